@@ -1,0 +1,129 @@
+#include "app/commands/commands.h"
+
+#include "app/document/opening.h"
+#include "app/mainwindow.h"
+
+#include <QApplication>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QSlider>
+
+namespace fringelight {
+namespace {
+
+double quantile(std::vector<double> values, double share)
+{
+    std::ranges::sort(values);
+    return values[size_t(share * double(values.size() - 1) + 0.5)];
+}
+
+double rounded(double number)
+{
+    return QString::number(number, 'g', 4).toDouble();
+}
+
+double msSince(const QElapsedTimer& clock)
+{
+    return double(clock.nsecsElapsed()) * 1e-6;
+}
+
+/// Renders the scene at one orientation after another. The first two frames build kernels and warm the device.
+QJsonObject timeFrames(const Options& options)
+{
+    const SceneFile file = loadScene(options.files.front(), options.settings);
+    const std::unique_ptr<Compute> compute = openDevice(options.device);
+    Resolver resolver;
+    Renderer renderer(*compute, resolver);
+    Scene scene = file.scene;
+    std::vector<double> deviceMs;
+    std::vector<double> wallMs;
+    QElapsedTimer whole;
+    for (int frame = -2; frame < 5 || (frame < 400 && whole.elapsed() < 2000); ++frame) {
+        if (frame == 0)
+            whole.start();
+        scene.orientation.turnDeg[1] += 0.1;
+        QElapsedTimer clock;
+        clock.start();
+        try {
+            renderer.render(Request(scene));
+        } catch (const KeyError& error) {
+            throw file.locate(error);
+        }
+        if (frame >= 0) {
+            wallMs.push_back(msSince(clock));
+            deviceMs.push_back(renderer.frame().deviceMs);
+        }
+    }
+    QJsonObject result{{"device", compute->name()},
+                       {"frames", int(deviceMs.size())},
+                       {"frame_ms", rounded(quantile(deviceMs, 0.5))},
+                       {"wall_ms", rounded(quantile(wallMs, 0.5))}};
+    if (const std::optional<double> error = renderer.frame().progress.error) {
+        result["error_estimate"] = rounded(*error);
+        result["passes"] = renderer.frame().progress.passes;
+    }
+    return result;
+}
+
+int report(const QJsonObject& result)
+{
+    print(QJsonDocument(result).toJson(QJsonDocument::Compact));
+    return 0;
+}
+
+} // namespace
+
+int runBench(const Options& options)
+{
+    return report(timeFrames(options));
+}
+
+/// Moves an orientation slider each time that the last move's picture has reached the screen.
+int runLiveBench(const Options& options)
+{
+    constexpr size_t warmUp = 10;
+    QJsonObject result = timeFrames(options);
+    MainWindow window({options.device, options.sharing}, options.files, options.settings);
+    auto* slider = window.findChild<QSlider*>("orientation.turn_deg/slider1");
+    std::vector<double> latencies;
+    int leastSide = INT_MAX;
+    QElapsedTimer whole;
+    QElapsedTimer sinceMove;
+    QString problem;
+    QObject::connect(&window, &MainWindow::problemShown, [&](const QString& text) {
+        problem = text;
+        QApplication::exit();
+    });
+    QObject::connect(&window.pattern(), &PatternView::swappedIn, [&](const Shown& shown) {
+        const bool dragging = sinceMove.isValid();
+        if (shown.frame.request != Request(window.document().scene()) || (!dragging && !shown.frame.progress.final))
+            return;
+        if (dragging)
+            latencies.push_back(msSince(sinceMove));
+        if (latencies.size() == warmUp)
+            whole.start();
+        if (latencies.size() > warmUp) {
+            const QSize computed = shown.info.canvas / shown.frame.binning;
+            leastSide = std::min({leastSide, computed.width(), computed.height()});
+        }
+        if (latencies.size() >= warmUp + 60 && whole.elapsed() > 3000) {
+            result["display"] = shown.pixels->texture != 0 ? "shared" : "copied";
+            result["frames_per_s"] = rounded(1000.0 * double(latencies.size() - warmUp) / msSince(whole));
+            QApplication::exit();
+            return;
+        }
+        sinceMove.start();
+        slider->setValue((slider->value() + 1) % slider->maximum());
+    });
+    window.show();
+    QApplication::exec();
+    if (!result.contains("display"))
+        throw Error(problem.isEmpty() ? "the window was closed before the drag was over" : problem);
+    latencies.erase(latencies.begin(), latencies.begin() + warmUp);
+    result["first_image_ms_p95"] = rounded(quantile(latencies, 0.95));
+    result["first_image_ms_median"] = rounded(quantile(latencies, 0.5));
+    result["first_image_least_side"] = leastSide;
+    return report(result);
+}
+
+} // namespace fringelight

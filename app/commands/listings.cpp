@@ -1,0 +1,54 @@
+#include "app/commands/commands.h"
+
+#include "engine/compute/devices.h"
+#include "engine/scene/scenefile.h"
+
+namespace fringelight {
+namespace {
+
+QString allowedValues(const Parameter& row)
+{
+    switch (row.field.kind) {
+    case Kind::Flag:
+        return "true, false";
+    case Kind::Text:
+        return row.isFile() ? "a file" : "text";
+    case Kind::Choice:
+        return '"' + row.choices.join("\", \"") + '"';
+    case Kind::Rows:
+        return "a list";
+    case Kind::Numbers:
+        break;
+    }
+    const QString range = QString::number(row.limits.low) + " to " + QString::number(row.limits.high) + ' ' + row.unit;
+    return ((row.components.isEmpty() ? "" : '[' + row.components.join(", ") + "], ") + range).trimmed();
+}
+
+} // namespace
+
+int runDevices(const Options& options)
+{
+    const std::vector<cl::Device> devices = allDevices();
+    const std::unique_ptr<Compute> chosen = openDevice(options.device);
+    for (size_t i = 0; i < devices.size(); ++i) {
+        const cl::Device& device = devices[i];
+        print(QStringLiteral("%1 %2  %3: %4, %5 compute units, %6 GB%7")
+                  .arg(device == chosen->device() ? "*" : " ", QString::number(i), deviceName(device),
+                       (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0 ? "CPU" : "GPU",
+                       QString::number(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
+                       QString::number(double(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) / 1e9, 'f', 0),
+                       device == chosen->device() ? " (default)" : ""));
+    }
+    return 0;
+}
+
+int runKeys()
+{
+    print("| key | values | default | meaning |\n| --- | --- | --- | --- |");
+    for (const Parameter& row : parameters())
+        print("| `" + row.key + "` | " + allowedValues(row) + " | " +
+              (row.required ? "required" : valueText(row, row.field.get(Scene()))) + " | " + row.help + " |");
+    return 0;
+}
+
+} // namespace fringelight

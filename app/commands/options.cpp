@@ -1,0 +1,84 @@
+#include "app/commands/commands.h"
+
+#include "engine/scene/error.h"
+
+#include <QCommandLineParser>
+
+#include <iostream>
+
+namespace fringelight {
+namespace {
+
+constexpr auto usage = R"(Diffraction patterns, live and right at every crystal size.
+
+Usage:
+  fringelight [FILE...]               open the viewer on a scene, a structure, reflections,
+                                      or an HDF5 or PNG that it exported
+  fringelight render SCENE -o OUT...  write .h5 or .png; needs no display
+  fringelight bench SCENE [--live]    time a frame, or with --live a drag in the window
+  fringelight devices                 list the OpenCL devices
+  fringelight keys                    list the scene's keys
+
+Options:
+  -o, --output FILE      a file to write; may be repeated
+  --set KEY=VALUE        change a scene key, as in --set crystal.cells=[5,5,5]; may be repeated
+  --device INDEX|NAME    compute on this device
+  --no-sharing           copy pictures to the screen, even where textures can be shared
+  -h, --help             show this
+  --version              show the version
+
+Exit status: 0 done, 2 bad input, 1 anything else.)";
+
+void require(bool condition, const QString& where, const QString& message)
+{
+    if (!condition)
+        throw InputError(where, message + "; see fringelight --help");
+}
+
+} // namespace
+
+Options parseOptions(const QStringList& arguments)
+{
+    QCommandLineParser parser;
+    parser.addOptions({{{"o", "output"}, "", "FILE"},
+                       {"set", "", "KEY=VALUE"},
+                       {"device", "", "NAME"},
+                       {"live", ""},
+                       {"no-sharing", ""},
+                       {{"h", "help"}, ""},
+                       {"version", ""}});
+    const bool parsed = parser.parse(arguments);
+    require(parsed, "the command line", parser.errorText().chopped(parsed ? 0 : 1));
+    if (parser.isSet("help") || parser.isSet("version"))
+        return {.answer = parser.isSet("help") ? usage : "fringelight " FRINGELIGHT_VERSION};
+
+    Options options{.files = parser.positionalArguments(),
+                    .outputs = parser.values("output"),
+                    .settings = parser.values("set"),
+                    .device = parser.value("device"),
+                    .live = parser.isSet("live"),
+                    .sharing = !parser.isSet("no-sharing")};
+    if (QStringList{"render", "bench", "devices", "keys"}.contains(options.files.value(0)))
+        options.command = options.files.takeFirst();
+    const QString& command = options.command;
+    if (command == "render" || command == "bench")
+        require(options.files.size() == 1, command, "give one scene, as in fringelight " + command + " scene.toml");
+    else if (!command.isEmpty())
+        require(options.files.isEmpty(), command, "takes no file");
+    require(command != "render" || !options.outputs.isEmpty(), command, "say what to write, as in -o pattern.h5");
+    require(command == "render" || options.outputs.isEmpty(), "--output", "belongs to fringelight render");
+    require(command == "bench" || !options.live, "--live", "belongs to fringelight bench");
+    return options;
+}
+
+void print(const QString& text)
+{
+    std::cout << text.toStdString() << '\n' << std::flush;
+}
+
+void tell(const QString& text)
+{
+    std::cerr << text.toStdString() << '\n';
+}
+
+} // namespace fringelight

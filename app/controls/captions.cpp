@@ -1,0 +1,69 @@
+#include "app/controls/captions.h"
+
+#include "engine/crystal/crystal.h"
+
+namespace fringelight {
+namespace {
+
+QString digits(double number, int count)
+{
+    return QString::number(QString::number(number, 'g', count).toDouble(), 'g', 10);
+}
+
+QString structureCaption(const Crystal& crystal)
+{
+    const auto& [a, b, c, alpha, beta, gamma] = crystal.cell;
+    QString text =
+        crystal.spaceGroup + QStringLiteral(" · %1 × %2 × %3 Å").arg(digits(a, 4), digits(b, 4), digits(c, 4));
+    if (alpha != 90.0 || beta != 90.0 || gamma != 90.0)
+        text += QStringLiteral(" · %1° %2° %3°").arg(digits(alpha, 4), digits(beta, 4), digits(gamma, 4));
+    QStringList contents;
+    if (!crystal.formula.isEmpty() && !crystal.synthetic)
+        contents << crystal.formula << digits(crystal.density, 3) + " g/cm³";
+    if (std::isfinite(crystal.lastQ))
+        contents << "data end at " + digits(1.0 / crystal.lastQ, 3) + " Å";
+    return contents.isEmpty() ? text : text + '\n' + contents.join(" · ");
+}
+
+QString sizeCaption(const Experiment& experiment)
+{
+    const Vector3 nm =
+        Vector3(experiment.crystal->cell.data()).cwiseProduct(toVector(experiment.scene.crystal.cells)) / 10.0;
+    const bool large = nm.minCoeff() >= 1000.0;
+    const Vector3 size = large ? Vector3(nm / 1000.0) : nm;
+    return QStringLiteral("%1 × %2 × %3 %4")
+        .arg(digits(size[0], 3), digits(size[1], 3), digits(size[2], 3), large ? "µm" : "nm");
+}
+
+} // namespace
+
+std::map<QString, QString> captions(const Experiment& experiment)
+{
+    const double k = experiment.spectrum.meanK();
+    const double tolerance = experiment.scene.sampling.tolerance;
+    return {{"crystal.structure", structureCaption(*experiment.crystal)},
+            {"crystal.cells", sizeCaption(experiment)},
+            {"sampling.tolerance", tolerance > 0.03    ? "draft quality"
+                                   : tolerance < 0.004 ? "publication quality"
+                                                       : "screen quality"},
+            {"detector.distance_mm",
+             "reaches " + digits(1.0 / (k * experiment.detector->scatteringRange().second), 3) + " Å"}};
+}
+
+Scene suggestions(const Experiment& experiment)
+{
+    Scene scene;
+    scene.crystal.cell = experiment.crystal->cell;
+    return scene;
+}
+
+void keepWhatFilesGave(Scene& scene, const Scene& suggested)
+{
+    CrystalSettings& crystal = scene.crystal;
+    if (crystal.structure.isEmpty() && !crystal.cell)
+        crystal.cell = suggested.crystal.cell;
+    if (crystal.structure.isEmpty() && crystal.reflections.isEmpty())
+        crystal.constantF = crystal.constantF.value_or(100.0);
+}
+
+} // namespace fringelight

@@ -1,0 +1,154 @@
+#include "app/controls/control.h"
+
+#include "app/controls/numberscontrol.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QToolButton>
+#include <QWheelEvent>
+
+namespace fringelight {
+namespace {
+
+/// A list that lets the panel scroll under the pointer, unless it has been chosen.
+class ChoiceBox : public QComboBox {
+public:
+    ChoiceBox()
+    {
+        setFocusPolicy(Qt::StrongFocus);
+        setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override
+    {
+        if (hasFocus())
+            QComboBox::wheelEvent(event);
+        else
+            event->ignore();
+    }
+};
+
+class FlagControl : public Control {
+public:
+    explicit FlagControl(const Parameter& row) : Control(row), m_box(named(new QCheckBox(row.label), "flag"))
+    {
+        addLine(nullptr, {m_box});
+        connect(m_box, &QCheckBox::clicked, this, [this](bool on) { emit edited(on); });
+    }
+
+    void showValue(const Value& value, bool /*given*/) override { m_box->setChecked(std::get<bool>(value)); }
+
+private:
+    QCheckBox* m_box;
+};
+
+class ChoiceControl : public Control {
+public:
+    explicit ChoiceControl(const Parameter& row) : Control(row), m_box(named(new ChoiceBox, "choice"))
+    {
+        m_box->addItems(row.choices);
+        addLine(new QLabel(row.label), {m_box});
+        connect(m_box, &QComboBox::activated, this, [this](int index) { emit edited(Numbers{double(index)}); });
+    }
+
+    void showValue(const Value& value, bool /*given*/) override
+    {
+        m_box->setCurrentIndex(int(std::get<Numbers>(value).front()));
+    }
+
+private:
+    QComboBox* m_box;
+};
+
+class FileControl : public Control {
+public:
+    explicit FileControl(const Parameter& row)
+        : Control(row), m_choose(named(new QPushButton, "choose")), m_clear(named(new QToolButton, "clear", tr("off")))
+    {
+        m_choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        m_clear->setText("×");
+        m_clear->setToolTip(tr("Do without this file"));
+        m_clear->setAutoRaise(true);
+        addLine(new QLabel(row.label), {m_choose, m_clear});
+        connect(m_choose, &QPushButton::clicked, this, &Control::fileWanted);
+        connect(m_clear, &QToolButton::clicked, this, [this] { emit edited({}); });
+    }
+
+    void showValue(const Value& value, bool given) override
+    {
+        const QString name = QFileInfo(Coding<QString>::decode(value)).fileName();
+        const QString brief = fontMetrics().elidedText(name, Qt::ElideMiddle, 24 * fontMetrics().averageCharWidth());
+        m_choose->setText(given ? QString(brief).replace('&', "&&") : tr("Choose…"));
+        m_clear->setVisible(given);
+    }
+
+private:
+    QPushButton* m_choose;
+    QToolButton* m_clear;
+};
+
+} // namespace
+
+Control* Control::make(const Parameter& parameter)
+{
+    switch (parameter.field.kind) {
+    case Kind::Flag:
+        return new FlagControl(parameter);
+    case Kind::Choice:
+        return new ChoiceControl(parameter);
+    case Kind::Text:
+        return new FileControl(parameter);
+    default:
+        return new NumbersControl(parameter);
+    }
+}
+
+Control::Control(const Parameter& parameter) : m_parameter(parameter)
+{
+    setObjectName(parameter.key);
+    setToolTip("<p>" + parameter.help.toHtmlEscaped() + "</p><p><code>" + parameter.key + "</code></p>");
+    auto* lines = new QVBoxLayout(this);
+    lines->setContentsMargins({});
+    lines->setSpacing(3);
+}
+
+QWidget* Control::addLine(QWidget* name, const QList<QWidget*>& widgets)
+{
+    auto* line = new QWidget;
+    auto* row = new QHBoxLayout(line);
+    row->setContentsMargins({});
+    row->setSpacing(5);
+    if (name != nullptr) {
+        name->setFixedWidth(fontMetrics().horizontalAdvance("Beam centre") + 24);
+        row->addWidget(name);
+    }
+    for (QWidget* widget : widgets)
+        row->addWidget(widget, widget == widgets.front() ? 1 : 0);
+    layout()->addWidget(line);
+    return line;
+}
+
+QLabel* Control::caption()
+{
+    if (m_caption == nullptr) {
+        m_caption = named(new QLabel, "caption");
+        m_caption->setTextFormat(Qt::PlainText);
+        m_caption->setWordWrap(true);
+        m_caption->setForegroundRole(QPalette::PlaceholderText);
+        m_caption->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    }
+    return m_caption;
+}
+
+void Control::setCaption(const QString& text)
+{
+    if (caption()->parent() == nullptr)
+        layout()->addWidget(m_caption);
+    m_caption->setText(text);
+}
+
+} // namespace fringelight

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/scene/parameter.h"
+
+#include <QLabel>
+
+namespace fringelight {
+
+/// The widgets of one parameter. They are named after its key: "beam.bandwidth/slider", "orientation.turn_deg/box1".
+class Control : public QWidget {
+    Q_OBJECT
+
+public:
+    /// The right kind of control for the parameter.
+    static Control* make(const Parameter& parameter);
+
+    const Parameter& parameter() const { return m_parameter; }
+    /// `given` says whether the scene holds the value, or it is only what would apply.
+    virtual void showValue(const Value& value, bool given) = 0;
+    /// Adds a line of plain text below, such as a size in nanometres.
+    void setCaption(const QString& text);
+
+signals:
+    void edited(const fringelight::Value& value);
+    void fileWanted();
+
+protected:
+    explicit Control(const Parameter& parameter);
+
+    /// Adds a line: a name in the first column, if there is one, and then the widgets, of which the first stretches.
+    QWidget* addLine(QWidget* name, const QList<QWidget*>& widgets);
+
+    /// The caption's label, for a control that has its own place for it.
+    QLabel* caption();
+
+    /// Names a widget for tests and for screen readers.
+    template <typename Widget>
+    Widget* named(Widget* widget, const QString& part, const QString& component = {}) const
+    {
+        widget->setObjectName(m_parameter.key + '/' + part);
+        widget->setAccessibleName((m_parameter.label + ' ' + component).trimmed());
+        return widget;
+    }
+
+private:
+    const Parameter& m_parameter;
+    QLabel* m_caption = nullptr;
+};
+
+} // namespace fringelight

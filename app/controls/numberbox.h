@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/scene/parameter.h"
+
+#include <QDoubleSpinBox>
+
+namespace fringelight {
+
+/// A box for one number of a parameter. It takes any magnitude, with a point or a comma, and shows no needless digits.
+class NumberBox : public QDoubleSpinBox {
+public:
+    NumberBox(const Parameter& parameter, const QString& unit, QWidget* parent = nullptr);
+
+    QString textFromValue(double value) const override;
+    double valueFromText(const QString& text) const override;
+    QValidator::State validate(QString& text, int& position) const override;
+    void fixup(QString& text) const override;
+    void stepBy(int steps) override;
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+
+private:
+    std::optional<double> parse(QString text) const;
+
+    const Parameter& m_parameter;
+};
+
+} // namespace fringelight

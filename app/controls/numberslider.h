@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/scene/parameter.h"
+
+#include <QSlider>
+
+namespace fringelight {
+
+/// A slider for one number of a parameter. It stops at round values, and a logarithmic one at 0 too if that is allowed.
+class NumberSlider : public QSlider {
+    Q_OBJECT
+
+public:
+    explicit NumberSlider(const Parameter& parameter, QWidget* parent = nullptr);
+
+    /// Moves the handle without a signal.
+    void showNumber(double number);
+
+signals:
+    void numberChosen(double number);
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+
+private:
+    double numberAt(int position) const;
+
+    const Parameter& m_parameter;
+};
+
+} // namespace fringelight

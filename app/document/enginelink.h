@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/render/engine.h"
+
+#include <QObject>
+#include <QOffscreenSurface>
+
+namespace fringelight {
+
+/// How the window computes, and how pictures reach it.
+struct DeviceOptions {
+    QString device;      ///< an index or part of a name; empty for the best
+    bool sharing = true; ///< whether to try shared textures
+};
+
+/// The engine, with its news as signals on the UI thread.
+class EngineLink : public QObject {
+    Q_OBJECT
+
+public:
+    explicit EngineLink(const DeviceOptions& options, QObject* parent = nullptr);
+
+    Engine& engine() { return m_engine; }
+
+signals:
+    void pictureReady(const fringelight::Shown& shown);
+    void progressed(const fringelight::Progress& progress);
+    void failed(const QString& problem);
+    void deviceChanged(const QString& name, const QStringList& all);
+
+private:
+    void deliverNews();
+
+    QOffscreenSurface m_surface;
+    Engine m_engine;
+};
+
+} // namespace fringelight

@@ -1,0 +1,118 @@
+#include "app/document/filejobs.h"
+
+#include "app/document/opening.h"
+#include "app/figure/png.h"
+#include "engine/render/export.h"
+
+#include <QFileInfo>
+
+namespace fringelight {
+
+FileJobs::FileJobs(Document& document, Engine& engine, QObject* parent)
+    : QObject(parent), m_document(document), m_engine(engine)
+{
+    m_poll.setInterval(100);
+    connect(&m_poll, &QTimer::timeout, this, &FileJobs::reportProgress);
+}
+
+void FileJobs::submit(std::function<bool(Workshop&)> step, std::function<void(bool)> done)
+{
+    emit started();
+    m_engine.submit({std::move(step), [this, done = std::move(done)](const QString& problem) {
+                         done(problem.isEmpty());
+                         if (!problem.isEmpty())
+                             emit failed(problem);
+                         emit ended();
+                     }});
+}
+
+void FileJobs::open(const QStringList& paths, const QStringList& settings)
+{
+    const auto opened = std::make_shared<Opened>();
+    submit(
+        [=, current = m_document.scene()](Workshop& workshop) {
+            *opened = openFiles(paths, settings, current, workshop.resolver);
+            return true;
+        },
+        [this, opened](bool good) {
+            if (!good)
+                return;
+            m_document.replace(opened->scene, opened->scenePath);
+            m_engine.reload(); // the scene may be the same, and its files not
+            if (!opened->warnings.isEmpty())
+                emit warned(opened->warnings.join(' '));
+        });
+}
+
+void FileJobs::save(const QString& path)
+{
+    ++m_saving;
+    const Scene scene = m_document.scene();
+    submit(
+        [=](Workshop&) {
+            PendingFile file(path);
+            file.write(sceneText(scene, path).toUtf8());
+            file.commit();
+            return true;
+        },
+        [this, scene, path](bool good) {
+            --m_saving;
+            if (!good)
+                return;
+            m_document.markSaved(scene, path);
+            emit succeeded(tr("Saved %1").arg(QFileInfo(path).fileName()));
+        });
+}
+
+void FileJobs::exportTo(const QString& path)
+{
+    struct Work {
+        std::shared_ptr<Compute> device;
+        std::optional<Export> task;
+    };
+    const auto state = m_exports.emplace_back(std::make_shared<ExportState>());
+    const auto warnings = std::make_shared<QStringList>();
+    m_poll.start();
+    submit(
+        [=, scene = m_document.scene(), work = std::make_shared<Work>()](Workshop& workshop) {
+            if (state->cancelled)
+                return true;
+            if (!work->task) {
+                work->device = workshop.device();
+                work->task.emplace(scene, QStringList{path}, makePng).prepare(workshop.resolver);
+            }
+            const bool complete = work->task->step(*work->device);
+            state->fraction = complete ? 1.0 : std::min(work->task->fraction(), 0.99);
+            for (const Note& note : work->task->notes())
+                if (complete && note.warning)
+                    *warnings << note.text;
+            return complete;
+        },
+        [this, state, warnings, path](bool good) {
+            m_exports.remove(state);
+            reportProgress();
+            if (good)
+                emit succeeded(
+                    (state->fraction == 1.0 ? tr("Exported %1") : tr("Cancelled %1")).arg(QFileInfo(path).fileName()));
+            if (!warnings->isEmpty())
+                emit warned(warnings->join(' '));
+        });
+}
+
+void FileJobs::cancelExports()
+{
+    for (const auto& state : m_exports)
+        state->cancelled = true;
+}
+
+void FileJobs::reportProgress()
+{
+    std::optional<double> fraction;
+    for (const auto& state : m_exports)
+        fraction = fraction.value_or(0.0) + state->fraction / double(m_exports.size());
+    if (!fraction)
+        m_poll.stop();
+    emit exportProgressed(fraction);
+}
+
+} // namespace fringelight

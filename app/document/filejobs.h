@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/document/document.h"
+#include "engine/render/engine.h"
+
+#include <QTimer>
+
+#include <list>
+
+namespace fringelight {
+
+/// Opens, saves and exports the document, all on the engine's thread.
+class FileJobs : public QObject {
+    Q_OBJECT
+
+public:
+    FileJobs(Document& document, Engine& engine, QObject* parent = nullptr);
+
+    /// `settings` are as for --set. If the files cannot be used, the document stays as it is.
+    void open(const QStringList& paths, const QStringList& settings = {});
+    void save(const QString& path);
+    /// The kind of file goes by its name.
+    void exportTo(const QString& path);
+    void cancelExports();
+    /// Whether closing now would lose a file that the user has asked for.
+    bool isWriting() const { return m_saving > 0 || !m_exports.empty(); }
+
+signals:
+    void started();
+    void succeeded(const QString& message);
+    void failed(const QString& problem);
+    void warned(const QString& warning);
+    /// The share of the exports that is done; nothing when there are none.
+    void exportProgressed(std::optional<double> fraction);
+    /// A job has ended, well or badly.
+    void ended();
+
+private:
+    /// What the two threads share of an export.
+    struct ExportState {
+        std::atomic<double> fraction = 0.0;
+        std::atomic<bool> cancelled = false;
+    };
+
+    /// `done` is told whether it went well.
+    void submit(std::function<bool(Workshop&)> step, std::function<void(bool)> done);
+    void reportProgress();
+
+    Document& m_document;
+    Engine& m_engine;
+    int m_saving = 0;
+    std::list<std::shared_ptr<ExportState>> m_exports;
+    QTimer m_poll;
+};
+
+} // namespace fringelight

@@ -1,0 +1,152 @@
+#include "app/document/opening.h"
+
+#include "app/figure/png.h"
+#include "engine/nexus/nexus.h"
+#include "engine/structure/formats.h"
+#include "engine/structure/structurefile.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace fringelight {
+namespace {
+
+constexpr qsizetype mostSceneBytes = 16 << 20;
+
+bool isExport(const QString& path)
+{
+    return QFileInfo(path).isFile() && (hdf5::Node::isHdf5(path) || isPng(path));
+}
+
+double twoDigits(double number)
+{
+    return QString::number(number, 'g', 2).toDouble();
+}
+
+/// The parts of a scene that a set of files gives.
+struct Parts {
+    QString scene;
+    QString structure;
+    QString reflections;
+};
+
+Parts sortFiles(const QStringList& paths)
+{
+    Parts parts;
+    for (const QString& given : paths) {
+        const QString path = isBuiltin(given) ? given : QFileInfo(given).absoluteFilePath();
+        if (isBuiltin(path)) {
+            parts.structure = path;
+        } else if (isExport(path) || path.endsWith(".toml", Qt::CaseInsensitive)) {
+            parts.scene = path;
+        } else {
+            const QByteArray bytes = readBytes(path);
+            const Format format = formatOf(bytes);
+            if (format != Format::Unknown)
+                (holdsReflections(format) ? parts.reflections : parts.structure) = path;
+            else if (toText(bytes).contains(QRegularExpression(R"((?m)^\s*(version\s*=|\[crystal\]))")))
+                parts.scene = path;
+            else
+                throw InputError(path,
+                                 "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF), "
+                                 "reflections (MTZ, hkl), or an HDF5 or PNG that it exported");
+        }
+    }
+    return parts;
+}
+
+/// A new structure is a new sample. Reflections and a bare cell each complete what is there, unless they bring a cell.
+void takeSample(Scene& scene, const Parts& parts)
+{
+    CrystalSettings& crystal = scene.crystal;
+    const Structure structure = parts.structure.isEmpty() ? Structure() : readStructure(parts.structure);
+    const std::optional<Cell> dataCell =
+        parts.reflections.isEmpty() ? std::nullopt : readReflections(parts.reflections).cell;
+    if (!structure.atoms.empty() || dataCell)
+        crystal = {.cells = crystal.cells};
+    if (!parts.structure.isEmpty()) {
+        crystal.structure = parts.structure;
+        crystal.cell.reset();
+    }
+    if (!parts.reflections.isEmpty()) {
+        crystal.reflections = parts.reflections;
+        crystal.constantF.reset();
+    }
+    if (structure.atoms.empty() && crystal.reflections.isEmpty())
+        crystal.constantF = crystal.constantF.value_or(100.0);
+    scene.title.clear();
+    if (const std::optional<Cell> cell = structure.cell ? structure.cell : dataCell)
+        fitToCell(scene, *cell);
+}
+
+} // namespace
+
+SceneFile loadScene(const QString& path, const QStringList& settings)
+{
+    if (isExport(path))
+        return parseScene(isPng(path) ? readPngScene(path) : readNexusScene(path), path, settings);
+    const QByteArray bytes = readBytes(path, mostSceneBytes);
+    try {
+        return parseScene(toText(bytes), path, settings);
+    } catch (const InputError&) {
+        if (path.endsWith(".toml", Qt::CaseInsensitive) || formatOf(bytes) == Format::Unknown)
+            throw;
+        throw InputError(path,
+                         "is not a scene; name it in one, as crystal.structure or crystal.reflections, or open it "
+                         "in the window and save the scene");
+    }
+}
+
+std::vector<Scene> examples()
+{
+    std::vector<Scene> scenes;
+    for (const QFileInfo& entry : QDir(":/resources/examples").entryInfoList()) {
+        QFile file(entry.filePath());
+        if (file.open(QIODevice::ReadOnly))
+            scenes.push_back(parseScene(toText(file.readAll()), entry.filePath()).scene);
+    }
+    return scenes;
+}
+
+Opened openFiles(const QStringList& paths, const QStringList& settings, const Scene& current, Resolver& resolver)
+{
+    const Parts parts = sortFiles(paths);
+    Opened opened;
+    SceneFile file{.scene = current};
+    if (!parts.scene.isEmpty()) {
+        file = loadScene(parts.scene, settings);
+        opened = {.scenePath = isExport(parts.scene) ? "" : parts.scene, .warnings = file.changedInputs()};
+    }
+    if (!parts.structure.isEmpty() || !parts.reflections.isEmpty())
+        takeSample(file.scene, parts);
+    applySettings(file, settings);
+    try {
+        resolver.resolve(Request(file.scene));
+    } catch (const KeyError& error) {
+        throw file.locate(error);
+    }
+    opened.scene = file.scene;
+    return opened;
+}
+
+void fitToCell(Scene& scene, const Cell& cell)
+{
+    const double edge = std::cbrt(cell[0] * cell[1] * cell[2]);
+    for (size_t i = 0; i < 3; ++i)
+        scene.crystal.cells[i] = int(std::clamp(std::round(7.0 * edge / cell[i]), 3.0, 20.0));
+    scene.view = {.scale = scene.view.scale, .colorMap = scene.view.colorMap};
+    if (!scene.detector.isSimple())
+        return;
+    // Enough orders to make a pattern, few enough that the fringes between them are several pixels wide.
+    const double spacing = edge / std::clamp(edge / 0.7, 4.0, 10.0);
+    const double energyEv = twoDigits(std::clamp(evAngstrom / (spacing / 5.0), 1800.0, 50'000.0));
+    const double twoTheta = 2.0 * std::asin(std::min(evAngstrom / energyEv / (2.0 * spacing), 0.4));
+    DetectorSettings& detector = scene.detector;
+    const double radiusMm =
+        std::min(detector.pixels[0] * detector.pixelMm[0], detector.pixels[1] * detector.pixelMm[1]) / 2.0;
+    parameter("beam.energy_ev").assign(scene, Numbers{energyEv});
+    detector.distanceMm = twoDigits(radiusMm / std::tan(twoTheta));
+    detector.beamCenterPx.reset();
+}
+
+} // namespace fringelight

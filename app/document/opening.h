@@ -1,0 +1,29 @@
+// What opening a file does to the scene. All of this reads files, so the window calls it on the engine's thread.
+#pragma once
+
+#include "engine/render/resolver.h"
+#include "engine/scene/scenefile.h"
+
+namespace fringelight {
+
+/// The scene in a TOML file or in an HDF5 or PNG that we exported, with `--set` applied. Throws InputError.
+SceneFile loadScene(const QString& path, const QStringList& settings = {});
+
+/// The scenes that come with the program. The first is the one that it opens on.
+std::vector<Scene> examples();
+
+struct Opened {
+    Scene scene;
+    QString scenePath; ///< the TOML file, if that is where it came from
+    QStringList warnings;
+};
+
+/// Opens files together, each as what its content says it is: a whole scene, or a part of the `current` one. The result
+/// is resolved once, so that bad input is refused here and the old scene stays. Throws InputError.
+Opened openFiles(const QStringList& paths, const QStringList& settings, const Scene& current, Resolver& resolver);
+
+/// Chooses size, energy and distance so that a crystal of this cell shows spots and fringes. Panels that the user has
+/// placed are left where they are, with their beam.
+void fitToCell(Scene& scene, const Cell& cell);
+
+} // namespace fringelight

@@ -1,0 +1,123 @@
+// The maps are paths through Oklab (Ottosson, 2020), where distance is perceived difference. Each rises steadily in
+// lightness, and is cut into steps of equal length.
+#include "app/figure/colormap.h"
+
+#include <cfloat>
+
+namespace fringelight {
+namespace {
+
+/// Lightness, chroma, and hue in degrees.
+using Knot = Vector3;
+
+QRgb toRgb(const Vector3& oklab)
+{
+    const Matrix3 toCones{
+        {1.0, 0.3963377774, 0.2158037573}, {1.0, -0.1055613458, -0.0638541728}, {1.0, -0.0894841775, -1.2914855480}};
+    const Matrix3 toLinear{{4.0767416621, -3.3077115913, 0.2309699292},
+                           {-1.2684380046, 2.6097574011, -0.3413193965},
+                           {-0.0041960863, -0.7034186147, 1.7076147010}};
+    const Vector3 linear = toLinear * (toCones * oklab).array().cube().matrix();
+    const auto encode = [](double light) {
+        light = std::clamp(light, 0.0, 1.0);
+        return int(
+            std::lround(255.0 * (light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1.0 / 2.4) - 0.055)));
+    };
+    return qRgb(encode(linear[0]), encode(linear[1]), encode(linear[2]));
+}
+
+/// The Bézier curve of the knots, which has no corners to show as false contours.
+Vector3 pointOn(std::vector<Knot> knots, double t)
+{
+    for (; knots.size() > 1; knots.pop_back())
+        for (size_t i = 0; i + 1 < knots.size(); ++i)
+            knots[i] += t * (knots[i + 1] - knots[i]);
+    const Knot& point = knots.front();
+    return {point[0], point[1] * std::cos(point[2] * degree), point[1] * std::sin(point[2] * degree)};
+}
+
+ColorTable tableAlong(const std::vector<Knot>& knots)
+{
+    constexpr size_t steps = 2048;
+    std::vector<Vector3> path{pointOn(knots, 0.0)};
+    std::vector<double> lengths{0.0};
+    for (size_t i = 1; i <= steps; ++i) {
+        path.push_back(pointOn(knots, double(i) / steps));
+        lengths.push_back(lengths.back() + (path[i] - path[i - 1]).norm());
+    }
+    ColorTable table{};
+    for (size_t i = 0; i < table.size(); ++i) {
+        const auto at = std::ranges::lower_bound(lengths, lengths.back() * (double(i) / 255.0));
+        table[i] = toRgb(path[at - lengths.begin()]);
+    }
+    return table;
+}
+
+} // namespace
+
+const ColorTable& colorTable(ColorMap map)
+{
+    static const std::array<ColorTable, 4> tables{
+        tableAlong({{0.1, 0.02, -90},
+                    {0.3, 0.2, -85},
+                    {0.5, 0.17, -10},
+                    {0.7, 0.22, 55},
+                    {0.88, 0.19, 85},
+                    {0.99, 0.03, 105}}),
+        tableAlong({{0.1, 0.02, 275},
+                    {0.3, 0.17, 275},
+                    {0.5, 0.06, 225},
+                    {0.7, 0.12, 190},
+                    {0.88, 0.19, 145},
+                    {0.99, 0.03, 110}}),
+        tableAlong({{0.1, 0.0, 0}, {1.0, 0.0, 0}}),
+        tableAlong({{1.0, 0.0, 230}, {0.7, 0.12, 240}, {0.4, 0.14, 265}, {0.14, 0.03, 275}})};
+    return tables[size_t(map)];
+}
+
+QRgb maskColor(ColorMap map)
+{
+    return map == ColorMap::Ink ? qRgb(222, 214, 200) : qRgb(52, 58, 64);
+}
+
+QRgb groundColor(ColorMap map)
+{
+    return map == ColorMap::Ink ? qRgb(236, 236, 238) : qRgb(28, 29, 33);
+}
+
+Transfer::Transfer(const View& view, const Levels& levels) : scale(view.scale)
+{
+    const bool logarithmic = scale == Scale::Logarithmic;
+    high = levels.bright > 0.0 ? levels.bright : 1.0;
+    low = logarithmic ? std::min(levels.faint / 2.0, high / 10.0) : 0.0;
+    if (view.rangePhotons) {
+        low = (*view.rangePhotons)[0];
+        high = (*view.rangePhotons)[1];
+    }
+    if (logarithmic && low <= 0.0)
+        low = high * 1e-6;
+}
+
+double Transfer::measure(double photons) const
+{
+    if (scale == Scale::Logarithmic)
+        return std::log2(std::max<double>(photons, FLT_MIN));
+    return scale == Scale::SquareRoot ? std::sqrt(photons) : photons;
+}
+
+QImage colorize(const Picture& picture, const View& view)
+{
+    const Transfer transfer(view, picture.info.levels);
+    const ColorTable& colors = colorTable(view.colorMap);
+    QImage image(picture.info.size, QImage::Format_RGB32);
+    if (image.isNull())
+        throw std::bad_alloc();
+    std::ranges::transform(picture.values, reinterpret_cast<QRgb*>(image.bits()), [&](float photons) {
+        if (photons < 0.0F)
+            return photons == maskedPixel ? maskColor(view.colorMap) : groundColor(view.colorMap);
+        return colors[std::lround(255.0 * std::clamp(transfer.position(photons), 0.0, 1.0))];
+    });
+    return image;
+}
+
+} // namespace fringelight

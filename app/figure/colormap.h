@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/render/frame.h"
+
+#include <QImage>
+
+namespace fringelight {
+
+/// The colours of a map from faint to bright. The shader and the exports use this same table.
+using ColorTable = std::array<QRgb, 256>;
+const ColorTable& colorTable(ColorMap map);
+
+/// The colours of masked pixels, and of where there is no panel.
+QRgb maskColor(ColorMap map);
+QRgb groundColor(ColorMap map);
+
+/// Takes photons to a place on the colour bar, from 0 to 1. resources/shaders/pattern.frag does the same.
+struct Transfer {
+    /// With the view's own range if it has one, and else from the levels.
+    Transfer(const View& view, const Levels& levels);
+
+    Scale scale;
+    double low;
+    double high;
+
+    bool operator==(const Transfer&) const = default;
+
+    /// Photons as the scale measures them: themselves, their root or their logarithm.
+    double measure(double photons) const;
+    double position(double photons) const { return (measure(photons) - measure(low)) / (measure(high) - measure(low)); }
+};
+
+QImage colorize(const Picture& picture, const View& view);
+
+} // namespace fringelight

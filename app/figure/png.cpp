@@ -1,0 +1,43 @@
+#include "app/figure/png.h"
+
+#include "app/figure/colormap.h"
+#include "engine/scene/scenefile.h"
+
+#include <QBuffer>
+#include <QImageReader>
+
+namespace fringelight {
+namespace {
+
+constexpr auto sceneKey = "Fringelight scene";
+
+} // namespace
+
+QByteArray makePng(const Picture& picture, const Scene& scene, const QString& path)
+{
+    QImage image = colorize(picture, scene.view);
+    image.setText(sceneKey, sceneText(scene, path, Checksums::Store));
+    QBuffer buffer;
+    if (!image.save(&buffer, "PNG"))
+        throw Error(path + ": the picture cannot be encoded");
+    return buffer.data();
+}
+
+bool isPng(const QString& path)
+{
+    return QImageReader::imageFormat(path) == "png";
+}
+
+QString readPngScene(const QString& path)
+{
+    // QImageReader::text would join the lines, so the picture is read too.
+    QImageReader::setAllocationLimit(0);
+    QImageReader reader(path, "png");
+    const QString text = reader.textKeys().contains(sceneKey) ? reader.read().text(sceneKey) : QString();
+    if (text.isEmpty())
+        throw InputError(
+            path, "carries no scene; give a whole PNG that Fringelight exported and no other program saved again");
+    return text;
+}
+
+} // namespace fringelight

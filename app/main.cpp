@@ -1,0 +1,61 @@
+#include "app/commands/commands.h"
+#include "app/mainwindow.h"
+#include "engine/scene/error.h"
+
+#include <QApplication>
+
+namespace fringelight {
+namespace {
+
+int runWithWindow(const Options& options, char* program)
+{
+#ifdef Q_OS_LINUX
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
+        throw Error("there is no display for the window; use fringelight render, which needs none");
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "wayland");
+#endif
+    prepareForWindows(!options.live);
+    int count = 1;
+    const QApplication application(count, &program);
+    QApplication::setApplicationName("fringelight");
+    QApplication::setWindowIcon(QIcon(":/resources/icon.png"));
+    if (options.live)
+        return runLiveBench(options);
+    MainWindow window({options.device, options.sharing}, options.files, options.settings);
+    QObject::connect(&window, &MainWindow::problemShown,
+                     [](const QString& problem) { tell("fringelight: " + problem); });
+    window.show();
+    return QApplication::exec();
+}
+
+int run(int count, char** arguments)
+{
+    const Options options = parseOptions(QStringList(arguments, arguments + count));
+    if (options.needsWindow())
+        return runWithWindow(options, arguments[0]);
+    const QCoreApplication application(count, arguments);
+    if (options.answer) {
+        print(*options.answer);
+        return 0;
+    }
+    if (options.command == "render")
+        return runRender(options);
+    if (options.command == "bench")
+        return runBench(options);
+    return options.command == "devices" ? runDevices(options) : runKeys();
+}
+
+} // namespace
+} // namespace fringelight
+
+int main(int count, char** arguments)
+{
+    using namespace fringelight;
+    try {
+        return run(count, arguments);
+    } catch (const std::exception& error) {
+        tell("fringelight: " + describe(error));
+        return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
+    }
+}

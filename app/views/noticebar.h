@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QFrame>
+#include <QLabel>
+#include <QToolButton>
+
+namespace fringelight {
+
+/// A line above the pattern that says what is wrong, while the last good picture stays.
+class NoticeBar : public QFrame {
+    Q_OBJECT
+
+public:
+    enum class Tone { Problem, Warning };
+
+    explicit NoticeBar(Tone tone, QWidget* parent = nullptr);
+
+    /// Empty text hides the bar. Of several lines, such as a build log, the rest are behind a button.
+    void setText(const QString& text);
+    QString text() const { return m_text; }
+
+private:
+    QString m_text;
+    QLabel* m_label;
+    QToolButton* m_details;
+};
+
+} // namespace fringelight

@@ -1,0 +1,123 @@
+#include "app/views/statusline.h"
+
+#include <QTextDocument>
+
+namespace fringelight {
+namespace {
+
+QString percent(double share)
+{
+    return QString::number(100.0 * share, 'f', share < 0.001 ? 3 : share < 0.01 ? 2 : share < 0.1 ? 1 : 0) + '%';
+}
+
+QLabel* plainLabel(const QString& name)
+{
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::PlainText);
+    label->setContentsMargins(6, 0, 6, 0);
+    return label;
+}
+
+} // namespace
+
+StatusLine::StatusLine(QWidget* parent)
+    : QStatusBar(parent), m_remarks(plainLabel("remarks")), m_export(new QProgressBar), m_cancel(new QToolButton),
+      m_state(plainLabel("state")), m_device(plainLabel("device"))
+{
+    m_remarks->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_export->setFormat(tr("exporting %p%"));
+    m_export->setFixedSize(12 * fontMetrics().height(), fontMetrics().height() + 2);
+    m_cancel->setText(tr("Cancel"));
+    m_cancel->setObjectName("cancelExport");
+    m_cancel->setFixedHeight(fontMetrics().height() + 4);
+    m_state->setToolTip(tr("The estimated share of the photons that are misplaced"));
+    m_device->setToolTip(tr("The device; whether pictures reach the screen in shared textures or as copies; and the "
+                            "device's time for this picture"));
+    addWidget(m_remarks, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_export, m_cancel, m_state, m_device})
+        addPermanentWidget(widget);
+    setExportProgress(std::nullopt);
+    connect(m_cancel, &QToolButton::clicked, this, &StatusLine::exportCancelled);
+
+    m_refresh.setSingleShot(true);
+    m_refresh.setInterval(100);
+    connect(&m_refresh, &QTimer::timeout, this, [this] {
+        m_state->setText(m_stateText);
+        m_device->setText(m_deviceName + m_timeText);
+    });
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(300);
+    connect(&m_patience, &QTimer::timeout, this, [this] {
+        m_stateText = tr("preparing…");
+        refresh();
+    });
+}
+
+void StatusLine::refresh()
+{
+    if (!m_refresh.isActive())
+        m_refresh.start();
+}
+
+void StatusLine::setDevice(const QString& name)
+{
+    m_deviceName = name.isEmpty() ? tr("no device") : name;
+    m_timeText.clear();
+    refresh();
+}
+
+void StatusLine::setShown(const Shown& shown)
+{
+    const double ms = shown.frame.deviceMs;
+    m_timeText = QStringLiteral(" · %1 · %2 ms")
+                     .arg(shown.pixels->texture != 0 ? tr("shared") : tr("copied"))
+                     .arg(ms, 0, 'f',
+                          ms < 1.0    ? 2
+                          : ms < 10.0 ? 1
+                                      : 0);
+    QStringList remarks;
+    for (const Note& note : shown.frame.experiment->notes)
+        if (!note.warning)
+            remarks << note.text;
+    m_remarks->setText(remarks.join("  "));
+    m_remarks->setToolTip(Qt::convertFromPlainText(remarks.join('\n')));
+    setProgress(shown.frame.progress);
+}
+
+void StatusLine::setProgress(const Progress& progress)
+{
+    m_patience.stop();
+    if (progress.error)
+        m_stateText = (!progress.final         ? tr("refining, error %1")
+                       : progress.stoppedShort ? tr("stopped short, error %1")
+                                               : tr("converged, error %1"))
+                          .arg(percent(*progress.error));
+    else if (progress.final)
+        m_stateText = tr("fixed grid");
+    else
+        m_stateText = progress.fraction > 0.0 ? tr("computing, %1%").arg(int(100.0 * progress.fraction)) : tr("draft");
+    refresh();
+}
+
+void StatusLine::setWaiting()
+{
+    if (!m_patience.isActive())
+        m_patience.start();
+}
+
+void StatusLine::setFailed()
+{
+    m_patience.stop();
+    m_stateText = tr("not up to date");
+    refresh();
+}
+
+void StatusLine::setExportProgress(std::optional<double> fraction)
+{
+    m_export->setValue(int(100.0 * fraction.value_or(0.0)));
+    m_export->setVisible(fraction.has_value());
+    m_cancel->setVisible(fraction.has_value());
+}
+
+} // namespace fringelight

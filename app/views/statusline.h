@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/render/engine.h"
+
+#include <QLabel>
+#include <QProgressBar>
+#include <QStatusBar>
+#include <QTimer>
+#include <QToolButton>
+
+namespace fringelight {
+
+/// Remarks on the left; on the right how far the image has come, the device, the path to the screen and the time.
+class StatusLine : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(QWidget* parent = nullptr);
+
+    void setDevice(const QString& name);
+    void setShown(const Shown& shown);
+    void setProgress(const Progress& progress);
+    /// A picture has been asked for. If it is slow to come, the line says so.
+    void setWaiting();
+    void setFailed();
+    /// The share of an export that is done, or nothing if there is no export.
+    void setExportProgress(std::optional<double> fraction);
+
+signals:
+    void exportCancelled();
+
+private:
+    void refresh();
+
+    QLabel* m_remarks;
+    QProgressBar* m_export;
+    QToolButton* m_cancel;
+    QLabel* m_state;
+    QLabel* m_device;
+    QString m_deviceName;
+    QString m_stateText;
+    QString m_timeText;
+    QTimer m_refresh; ///< text that changed with every picture of a drag could not be read
+    QTimer m_patience;
+};
+
+} // namespace fringelight

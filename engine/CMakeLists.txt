@@ -1,0 +1,16 @@
+# The engine links Qt Core alone, so it cannot come to depend on widgets or drawing.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+
+add_library(engine STATIC ${sources})
+qt_add_resources(engine kernels BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${kernels})
+target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(engine SYSTEM PRIVATE ${GEMMI_INCLUDE})
+target_compile_definitions(engine PUBLIC
+  FRINGELIGHT_VERSION="${PROJECT_VERSION}"
+  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
+  CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(engine
+  PUBLIC Qt6::Core OpenCL::OpenCL Eigen3::Eigen HDF5::HDF5 Threads::Threads
+  PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
+target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <QMap> <future>)

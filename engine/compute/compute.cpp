@@ -1,0 +1,125 @@
+#include "engine/compute/compute.h"
+
+#include "engine/compute/devices.h"
+#include "engine/compute/programs.h"
+#include "engine/scene/error.h"
+
+#include <bit>
+
+namespace fringelight {
+namespace {
+
+/// NVIDIA documents its hardware sine (2⁻²¹ absolute) and quotient (2 ulp). OpenCL itself promises nothing of them.
+bool hasAccurateNativeMath(const cl::Device& device)
+{
+    return device.getInfo<CL_DEVICE_VENDOR_ID>() == 0x10de;
+}
+
+} // namespace
+
+Compute::Compute(const cl::Device& device, cl::Context context)
+    : m_device(device), m_context(std::move(context)), m_queue(m_context, device, CL_QUEUE_PROFILING_ENABLE),
+      m_name(deviceName(device)), m_isGpu((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0),
+      m_width(m_isGpu ? 1 : std::bit_floor(std::clamp(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 4U, 16U))),
+      m_wave(size_t(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) * (m_isGpu ? 512 : 16))
+{
+    // Lets a CPU run the code path of a GPU, or of a narrower CPU, which is how the tests reach those.
+    if (const int width = qEnvironmentVariableIntValue("FRINGELIGHT_VECTOR_WIDTH"); width > 0)
+        m_width = std::bit_floor(std::min(unsigned(width), 16U));
+}
+
+cl::Kernel& Compute::kernel(const ProgramSource& source, const char* name)
+{
+    const QString programKey = (source.files + source.defines).join(' ');
+    const QString key = programKey + ' ' + name;
+    if (const auto found = m_kernels.find(key); found != m_kernels.end())
+        return found->second;
+    if (!m_programs.contains(programKey)) {
+        QStringList defines = source.defines;
+        defines << QStringLiteral("WIDTH=%1").arg(m_width);
+        if (hasAccurateNativeMath(m_device))
+            defines << "NATIVE_MATH";
+        m_programs[programKey] =
+            buildProgram(m_context, m_device, kernelText(QStringList{"arguments.h", "lanes.cl"} + source.files),
+                         "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w -D" + defines.join(" -D"));
+    }
+    return m_kernels[key] = cl::Kernel(m_programs[programKey], name);
+}
+
+void Compute::enqueue(cl::Kernel& kernel, size_t items)
+{
+    if (items == 0)
+        return;
+    // PoCL compiles a kernel anew for each size of group, so there is one size and surplus items do nothing.
+    const size_t group =
+        std::min<size_t>(m_isGpu ? 128 : 16, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device));
+    m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, (items + group - 1) / group * group, group, nullptr,
+                                 &m_running.emplace_back());
+}
+
+double Compute::finish()
+{
+    const std::vector<cl::Event> events = std::exchange(m_running, {});
+    m_queue.finish();
+    cl_ulong busyNs = 0;
+    for (const cl::Event& event : events) {
+        if (m_firstQueuedNs == 0)
+            m_firstQueuedNs = event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
+        m_lastEndNs = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+        busyNs += m_lastEndNs - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    }
+    return double(busyNs) * 1e-6;
+}
+
+double Compute::takeElapsedMs()
+{
+    finish();
+    return m_firstQueuedNs == 0 ? 0.0 : double(m_lastEndNs - std::exchange(m_firstQueuedNs, 0)) * 1e-6;
+}
+
+const cl::Buffer& DeviceMemory::reserveBytes(Compute& compute, size_t bytes)
+{
+    bytes = std::max<size_t>(bytes, 1 << 12);
+    m_small.clear();
+    if (bytes <= m_bytes && m_bytes - bytes < size_t(64) << 20U)
+        return m_buffer;
+    const size_t most = compute.device().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    if (bytes > most)
+        throw Error(QStringLiteral("this scene needs %1 MB in one piece, and %2 can give %3 MB; use fewer pixels or "
+                                   "another device")
+                        .arg(QString::number(bytes >> 20U), compute.name(), QString::number(most >> 20U)));
+    m_buffer = cl::Buffer();
+    m_bytes = 0;
+    m_buffer = cl::Buffer(compute.context(), CL_MEM_READ_WRITE, bytes);
+    m_bytes = bytes;
+    return m_buffer;
+}
+
+const cl::Buffer& DeviceMemory::uploadBytes(Compute& compute, const void* data, size_t bytes)
+{
+    const QByteArrayView content(static_cast<const char*>(data), qsizetype(bytes));
+    if (m_bytes > 0 && content == m_small)
+        return m_buffer;
+    reserveBytes(compute, bytes);
+    if (bytes > 0)
+        compute.queue().enqueueWriteBuffer(m_buffer, CL_TRUE, 0, bytes, data);
+    if (bytes <= 1 << 16)
+        m_small = content.toByteArray();
+    return m_buffer;
+}
+
+QString describe(const std::exception& error)
+{
+    if (const auto* failure = dynamic_cast<const cl::Error*>(&error)) {
+        const cl_int code = failure->err();
+        const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
+        return QStringLiteral("the OpenCL device %1 (%2 gave %3); %4choose another device")
+            .arg(memory ? "ran out of memory" : "failed", failure->what(), QString::number(code),
+                 memory ? "use fewer pixels, or " : "");
+    }
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+        return "there is not enough memory; use fewer pixels, or a coarser crystal.resolution_angstrom";
+    return error.what();
+}
+
+} // namespace fringelight

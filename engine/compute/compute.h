@@ -1,0 +1,119 @@
+#pragma once
+
+#include "engine/scene/physics.h"
+
+#include <CL/opencl.hpp>
+#include <QStringList>
+
+#include <map>
+
+namespace fringelight {
+
+/// The files in kernels/ that make one program, after the two that every program has, and its macros.
+struct ProgramSource {
+    QStringList files;
+    QStringList defines; ///< each "NAME" or "NAME=VALUE"
+};
+
+/// One OpenCL device with its queue and its programs. It belongs to one thread.
+class Compute {
+public:
+    Compute(const cl::Device& device, cl::Context context);
+
+    const QString& name() const { return m_name; }
+    const cl::Device& device() const { return m_device; }
+    const cl::Context& context() const { return m_context; }
+    cl::CommandQueue& queue() { return m_queue; }
+    bool isGpu() const { return m_isGpu; }
+    /// The floats in a kernel's `real`.
+    size_t width() const { return m_width; }
+    /// How many items keep the whole device busy.
+    size_t wave() const { return m_wave; }
+
+    /// Builds the program, or loads it from the cache on disk, when it is first needed.
+    cl::Kernel& kernel(const ProgramSource& source, const char* name);
+
+    /// Queues the items from `first` to `end`. Every kernel takes those two before its other arguments.
+    template <typename... Arguments>
+    void launch(cl::Kernel& kernel, size_t first, size_t end, const Arguments&... arguments)
+    {
+        cl_uint index = 0;
+        kernel.setArg(index++, cl_uint(first));
+        kernel.setArg(index++, cl_uint(end));
+        (kernel.setArg(index++, arguments), ...);
+        enqueue(kernel, end - first);
+    }
+
+    /// Waits for the queue. Returns how long the launches since the last call ran, by their events.
+    double finish();
+    /// From the queueing of the first launch since the last call to the end of the latest, by their events.
+    double takeElapsedMs();
+
+    template <typename T>
+    std::vector<T> read(const cl::Buffer& buffer, size_t count)
+    {
+        std::vector<T> values(count);
+        m_queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(T), values.data());
+        return values;
+    }
+
+private:
+    void enqueue(cl::Kernel& kernel, size_t items);
+
+    cl::Device m_device;
+    cl::Context m_context;
+    cl::CommandQueue m_queue;
+    QString m_name;
+    bool m_isGpu;
+    size_t m_width;
+    size_t m_wave;
+    std::map<QString, cl::Program> m_programs;
+    std::map<QString, cl::Kernel> m_kernels;
+    std::vector<cl::Event> m_running;
+    cl_ulong m_firstQueuedNs = 0;
+    cl_ulong m_lastEndNs = 0;
+};
+
+/// Memory on the device that is kept from frame to frame, and replaced only when the size needed really changes.
+class DeviceMemory {
+public:
+    const cl::Buffer& buffer() const { return m_buffer; }
+
+    /// Room for `count` values, with no promise about what it holds.
+    template <typename T>
+    const cl::Buffer& reserve(Compute& compute, size_t count)
+    {
+        return reserveBytes(compute, count * sizeof(T));
+    }
+
+    template <typename T>
+    const cl::Buffer& upload(Compute& compute, const std::vector<T>& values)
+    {
+        return uploadBytes(compute, values.data(), values.size() * sizeof(T));
+    }
+
+private:
+    const cl::Buffer& reserveBytes(Compute& compute, size_t bytes);
+    const cl::Buffer& uploadBytes(Compute& compute, const void* data, size_t bytes);
+
+    cl::Buffer m_buffer;
+    size_t m_bytes = 0;
+    QByteArray m_small; ///< a short content, kept to save sending it again
+};
+
+/// What the user should be told of any exception, OpenCL's included.
+QString describe(const std::exception& error);
+
+inline cl_float4 toFloat4(const Vector3& v, double w = 0.0)
+{
+    return {{float(v.x()), float(v.y()), float(v.z()), float(w)}};
+}
+
+/// What toFloat4 rounds away.
+inline cl_float4 restOfFloat4(const Vector3& v)
+{
+    const cl_float4 rounded = toFloat4(v);
+    return toFloat4(v - Vector3(rounded.s[0], rounded.s[1], rounded.s[2]));
+}
+
+} // namespace fringelight

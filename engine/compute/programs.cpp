@@ -1,0 +1,89 @@
+#include "engine/compute/programs.h"
+
+#include "engine/compute/devices.h"
+#include "engine/scene/error.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QSaveFile>
+#include <QStandardPaths>
+
+namespace fringelight {
+namespace {
+
+constexpr qsizetype digestBytes = 32;
+
+QByteArray digest(QByteArrayView bytes)
+{
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256);
+}
+
+/// A cached file is a binary's digest and then the binary, since drivers may crash on a damaged one.
+std::optional<cl::Program> loadBinary(const QString& path, const cl::Context& context, const cl::Device& device,
+                                      const QString& options)
+{
+    QFile file(path);
+    const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    if (bytes.size() <= digestBytes || !bytes.startsWith(digest(bytes.sliced(digestBytes))))
+        return std::nullopt;
+    try {
+        const cl::Program program(context, {device}, cl::Program::Binaries{{bytes.begin() + digestBytes, bytes.end()}});
+        program.build(device, options.toUtf8());
+        return program;
+    } catch (const cl::Error&) {
+        return std::nullopt;
+    }
+}
+
+/// A cache that cannot be written only costs time.
+void storeBinary(const QString& path, const cl::Program& program)
+{
+    QSaveFile file(path);
+    if (!QDir().mkpath(programCacheFolder()) || !file.open(QIODevice::WriteOnly))
+        return;
+    const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
+    const QByteArrayView bytes(binary.data(), qsizetype(binary.size()));
+    file.write(digest(bytes) + bytes.toByteArray());
+    file.commit();
+}
+
+} // namespace
+
+QByteArray kernelText(const QStringList& files)
+{
+    QByteArray text;
+    for (const QString& name : files) {
+        QFile file(":/kernels/" + name);
+        if (!file.open(QIODevice::ReadOnly))
+            throw Error("this build lacks the kernel file " + name);
+        text += "\n#line 1 \"" + name.toUtf8() + "\"\n" + file.readAll();
+    }
+    return text;
+}
+
+QString programCacheFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/fringelight/kernels";
+}
+
+cl::Program buildProgram(const cl::Context& context, const cl::Device& device, const QByteArray& text,
+                         const QString& options)
+{
+    const std::string driver =
+        device.getInfo<CL_DEVICE_NAME>() + device.getInfo<CL_DEVICE_VERSION>() + device.getInfo<CL_DRIVER_VERSION>();
+    const QString path = programCacheFolder() + '/' + digest(text + options.toUtf8() + driver.c_str()).toHex();
+    if (const std::optional<cl::Program> cached = loadBinary(path, context, device, options))
+        return *cached;
+    const cl::Program program(context, text.toStdString());
+    try {
+        program.build(device, options.toUtf8());
+    } catch (const cl::Error&) {
+        throw Error("a kernel does not build on " + deviceName(device) +
+                    "; choose another device, or update its driver. The log:\n" +
+                    QString::fromStdString(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    }
+    storeBinary(path, program);
+    return program;
+}
+
+} // namespace fringelight

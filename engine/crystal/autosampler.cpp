@@ -1,0 +1,227 @@
+#include "engine/crystal/autosampler.h"
+
+#include "engine/crystal/sobol.h"
+#include "engine/scene/error.h"
+
+namespace fringelight {
+namespace {
+
+constexpr size_t block = 256;
+constexpr size_t zones = 3; // the direct beam's peak, the rest of the forward scattering, and all else
+constexpr int topLevel = 8; // two million points a pixel
+constexpr size_t mostTasks = block << (2 * (topLevel - 1));
+constexpr int mostPasses = 60;
+
+// A cell spans at most this much of any index through its facet and its slice, so it holds one reflection at most.
+constexpr double facetSpan = 0.4;
+constexpr double sliceSpan = 0.5;
+constexpr int mostCellBits = 16;
+
+/// Rounding leaves about this error, which no replicate can see.
+constexpr double roundingError = 3e-5;
+
+/// How many cells the busiest pixel is cut into for a band, at most.
+double mostCells(const Experiment& experiment, const Detector& detector)
+{
+    const double edge = experiment.lattice.rowwise().norm().maxCoeff();
+    const double pixelSpan = std::sqrt(2.0) * edge * experiment.spectrum.highestK() * widestPixelAngle(detector);
+    const double bandSpan =
+        edge * detector.scatteringRange().second * std::ranges::max(experiment.spectrum.bands, {}, &Band::width).width;
+    return std::pow(std::max(pixelSpan / facetSpan, 1.0), 2) * std::max(bandSpan / sliceSpan, 1.0);
+}
+
+/// A figure's faint fringes should be smooth too, so a tight tolerance starts every pixel one level up.
+cl_uint surveyLevel(const Experiment& experiment, Quality quality)
+{
+    return quality == Quality::Full && experiment.scene.sampling.tolerance < 0.004 ? 1 : 0;
+}
+
+double itemCost(const Experiment& experiment, double cells, cl_uint level)
+{
+    return double(experiment.spectrum.bands.size()) * (cells + (level == 0 ? 8.0 : 24.0));
+}
+
+struct Totals {
+    double photons = 0.0;
+    double error = 0.0;
+    double effort = 0.0;
+    double bestGain = 0.0;
+
+    double share() const { return photons > 0.0 ? error / photons : 0.0; }
+};
+
+} // namespace
+
+double AutoSampler::firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const
+{
+    return m_surveyPacer.expectedMs(detector.imageStarts().back(), itemCost(experiment, mostCells(experiment, detector),
+                                                                            surveyLevel(experiment, quality)));
+}
+
+void AutoSampler::start(const Experiment& experiment, const Target& target, Quality quality)
+{
+    if (mostCells(experiment, *experiment.detector) > 1 << mostCellBits)
+        throw KeyError("sampling.mode", "one pixel spans more than 30 000 reflections, which is past the limit of auto "
+                                        "sampling; use smaller pixels, a narrower band, or \"fixed\"");
+    m_experiment = &experiment;
+    m_target = &target;
+    m_quality = quality;
+    m_progress = {};
+    m_surveyError.reset();
+    m_cells = mostCells(experiment, target.detector());
+    m_item = 0;
+    m_itemCount = target.length();
+
+    std::vector<kernel::Band> bands;
+    std::vector<float> profiles;
+    for (const Band& band : experiment.spectrum.bands) {
+        bands.push_back({.k = float(band.k),
+                         .kRest = restOfFloat4(Vector3::Constant(band.k)).s[0],
+                         .width = float(band.width),
+                         .weight = float(band.weight),
+                         .profileStart = cl_uint(profiles.size()),
+                         .profileBins = cl_uint(band.profile.size())});
+        profiles.insert(profiles.end(), band.profile.begin(), band.profile.end());
+    }
+    static const std::vector<SobolPoint> directions = sobolDirections();
+    m_directions.upload(m_compute, directions);
+    m_bands.upload(m_compute, bands);
+    m_profiles.upload(m_compute, profiles);
+    m_surveyErrors.reserve<float>(m_compute, experiment.detector->imageStarts().back()); // a draft is no larger
+    m_states.reserve<cl_uchar>(m_compute, experiment.detector->imageStarts().back());
+}
+
+Progress AutoSampler::step()
+{
+    if (m_progress.passes == 0)
+        survey();
+    else
+        refine();
+    return m_progress;
+}
+
+cl::Kernel& AutoSampler::kernel(const char* name)
+{
+    static const ProgramSource program{
+        {"detector.cl", "lattice.cl", "cell.cl", "steering.cl", "refinement.cl", "autosample.cl"},
+        {QStringLiteral("BLOCK=%1U").arg(block), QStringLiteral("TOP_LEVEL=%1").arg(topLevel),
+         QStringLiteral("FACET_SPAN=%1f").arg(facetSpan), QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan),
+         QStringLiteral("MOST_CELL_BITS=%1U").arg(mostCellBits)}};
+    return m_compute.kernel(program, name);
+}
+
+void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
+{
+    cl::Kernel& sampler = kernel("sampleAuto");
+    const cl::Buffer& intensities = m_intensities.of(m_compute, m_experiment->crystal);
+    m_item = pacer.advance(
+        m_compute, m_item, m_itemCount, itemCost(*m_experiment, m_cells, level), [&](size_t first, size_t end) {
+            m_compute.launch(sampler, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
+                             m_target->photons(), m_surveyErrors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
+                             level, kernelCrystal(*m_experiment), intensities, m_bands.buffer(),
+                             cl_uint(m_experiment->spectrum.bands.size()), m_profiles.buffer(), m_directions.buffer());
+        });
+}
+
+void AutoSampler::survey()
+{
+    sample(m_surveyPacer, surveyLevel(*m_experiment, m_quality), cl::Buffer());
+    m_progress.fraction = 0.4 * double(m_item) / double(m_itemCount);
+    if (m_item < m_itemCount)
+        return;
+    m_progress.passes = 1;
+    m_progress.final = m_quality == Quality::Draft;
+    m_blockTasks.clear();
+}
+
+void AutoSampler::refine()
+{
+    if (!m_surveyError) {
+        m_compute.launch(kernel("poolErrors"), 0, m_target->length(), m_target->panels(), m_target->panelCount(),
+                         m_target->photons(), m_surveyErrors.buffer(),
+                         m_errors.reserve<float>(m_compute, m_target->length()));
+        planPass();
+        return;
+    }
+    if (m_item == m_itemCount)
+        listBatch();
+    sample(m_taskPacer, 1, m_tasks.buffer());
+    if (m_item < m_itemCount)
+        return;
+    m_compute.launch(kernel("collect"), 0, m_itemCount, m_tasks.buffer(), m_results.buffer(), m_target->photons(),
+                     m_errors.buffer(), m_states.buffer());
+    if (m_block < m_blockTasks.size())
+        return;
+    ++m_progress.passes;
+    planPass();
+}
+
+void AutoSampler::planPass()
+{
+    const double tolerance = m_experiment->scene.sampling.tolerance;
+    const size_t blocks = (m_target->length() + block - 1) / block;
+    m_compute.launch(kernel("tallyBlocks"), 0, blocks, cl_uint(m_target->length()), m_target->photons(),
+                     m_errors.buffer(), m_states.buffer(), float(tolerance),
+                     m_tallies.reserve<kernel::Tally>(m_compute, zones * blocks));
+    const std::vector<kernel::Tally> tallies = m_compute.read<kernel::Tally>(m_tallies.buffer(), zones * blocks);
+    std::array<Totals, zones> totals;
+    for (size_t i = 0; i < tallies.size(); ++i) {
+        Totals& zone = totals[i % zones];
+        zone.photons += tallies[i].photons;
+        zone.error += tallies[i].error;
+        zone.effort += tallies[i].effort;
+        zone.bestGain = std::max<double>(zone.bestGain, tallies[i].bestGain);
+    }
+
+    // The estimate is itself uncertain, so the goal is half the tolerance.
+    const double goal = tolerance / 2.0;
+    bool unfinished = false;
+    for (size_t i = 0; i < zones; ++i) {
+        const Totals& zone = totals[i];
+        const bool open = zone.share() > goal && zone.bestGain > 0.01 * zone.error / zone.effort;
+        m_thresholds.s[i] = open ? float(std::min(2.0 * zone.error / zone.effort, zone.bestGain / 2.0)) : INFINITY;
+        unfinished = unfinished || open;
+    }
+    const bool onlyBeam = totals[1].photons + totals[2].photons == 0.0;
+    const double error = onlyBeam ? totals[0].share() : std::max(totals[1].share(), totals[2].share());
+    m_surveyError = m_surveyError.value_or(error);
+    m_progress.error = error + roundingError;
+    m_progress.final = !unfinished || m_progress.passes >= mostPasses;
+    m_progress.stoppedShort = m_progress.final && error > tolerance;
+    m_progress.fraction =
+        error > goal ? std::max(1.0 - 0.6 * std::log(error / goal) / std::log(std::max(*m_surveyError, error) / goal),
+                                m_progress.fraction)
+                     : 1.0;
+    if (m_progress.final)
+        return;
+
+    m_starts.reserve<cl_uint>(m_compute, blocks);
+    launchListing(0, blocks, cl::Buffer());
+    m_blockTasks = m_compute.read<cl_uint>(m_starts.buffer(), blocks);
+    while (!m_blockTasks.empty() && m_blockTasks.back() == 0)
+        m_blockTasks.pop_back();
+    m_progress.final = m_blockTasks.empty();
+    m_block = 0;
+}
+
+void AutoSampler::listBatch()
+{
+    const size_t firstBlock = m_block;
+    std::vector<cl_uint> starts(m_blockTasks.size());
+    m_item = 0;
+    m_itemCount = 0;
+    for (; m_block < m_blockTasks.size() && m_itemCount + m_blockTasks[m_block] <= mostTasks; ++m_block)
+        starts[m_block] = cl_uint(std::exchange(m_itemCount, m_itemCount + m_blockTasks[m_block]));
+    m_starts.upload(m_compute, starts);
+    m_results.reserve<cl_float2>(m_compute, m_itemCount);
+    launchListing(firstBlock, m_block, m_tasks.reserve<cl_uint2>(m_compute, m_itemCount));
+}
+
+void AutoSampler::launchListing(size_t firstBlock, size_t endBlock, const cl::Buffer& tasks)
+{
+    m_compute.launch(kernel("listTasks"), firstBlock, endBlock, cl_uint(m_target->length()), m_target->photons(),
+                     m_errors.buffer(), m_states.buffer(), float(m_experiment->scene.sampling.tolerance), m_thresholds,
+                     m_starts.buffer(), tasks);
+}
+
+} // namespace fringelight

@@ -1,0 +1,82 @@
+#include "engine/crystal/crystalnotes.h"
+
+#include "engine/crystal/crystal.h"
+#include "engine/crystal/devicecrystal.h"
+
+namespace fringelight {
+namespace {
+
+QString spacing(double q)
+{
+    return QString::number(1.0 / q, 'g', 3) + " Å";
+}
+
+Vector3 edgesAngstrom(const Experiment& experiment)
+{
+    return experiment.lattice.rowwise().norm().cwiseProduct(toVector(experiment.scene.crystal.cells));
+}
+
+std::optional<Note> reachNote(const Experiment& experiment)
+{
+    const Crystal& crystal = *experiment.crystal;
+    const auto [least, greatest] = experiment.qRange();
+    if (crystal.firstQ > 2.0 * experiment.spectrum.highestK())
+        return Note{
+            QStringLiteral("No reflection exists at this energy: the widest lattice spacing, %1, needs more than "
+                           "%2 eV. Raise the energy.")
+                .arg(spacing(crystal.firstQ))
+                .arg(evAngstrom * crystal.firstQ / 2.0, 0, 'f', 0),
+            true};
+    if (crystal.firstQ > greatest)
+        return Note{
+            QStringLiteral("No reflection reaches the detector: the first is at %1, and the detector ends at %2. "
+                           "Raise the energy, or move the detector closer.")
+                .arg(spacing(crystal.firstQ), spacing(greatest)),
+            true};
+    if (crystal.lastQ < least)
+        return Note{QStringLiteral("No reflection reaches the detector: the data end at %1, and the detector begins at "
+                                   "%2. Lower the energy, or move the detector towards the beam.")
+                        .arg(spacing(crystal.lastQ), spacing(least)),
+                    true};
+    return std::nullopt;
+}
+
+/// A grid aliases once its steps are longer than a fringe, which is 1/size wide in q.
+std::optional<Note> aliasingNote(const Experiment& experiment)
+{
+    const Sampling& sampling = experiment.scene.sampling;
+    if (sampling.mode != SamplingMode::Fixed)
+        return std::nullopt;
+    const double size = edgesAngstrom(experiment).maxCoeff();
+    const double inPixel = size * experiment.spectrum.highestK() * widestPixelAngle(*experiment.detector);
+    const double inBand = size * experiment.detector->scatteringRange().second *
+                          std::ranges::max(experiment.spectrum.bands, {}, &Band::width).width;
+    QStringList needs;
+    if (inPixel > sampling.subpixels)
+        needs << QString::number(std::ceil(inPixel), 'f', 0) + " sub-pixels a side";
+    if (inBand > sampling.wavelengths)
+        needs << QString::number(std::ceil(inBand), 'f', 0) + " wavelengths";
+    if (needs.isEmpty())
+        return std::nullopt;
+    return Note{"The fixed grid is too coarse for this crystal, so spots are missed or too bright. It needs at least " +
+                    needs.join(" and ") + "; or set the sampling mode to auto.",
+                true};
+}
+
+} // namespace
+
+std::vector<Note> crystalNotes(const Experiment& experiment)
+{
+    std::vector<Note> notes;
+    for (const std::optional<Note>& note : {reachNote(experiment), aliasingNote(experiment)})
+        if (note)
+            notes.push_back(*note);
+    if (experiment.crystal->synthetic)
+        notes.push_back({"The cell is photosystem I's, but the intensities are synthetic."});
+    if (std::cbrt(edgesAngstrom(experiment).prod()) > 1e4)
+        notes.push_back(
+            {"Past a micrometre, extinction, which is left out here, would weaken a perfect crystal's strong spots."});
+    return notes;
+}
+
+} // namespace fringelight

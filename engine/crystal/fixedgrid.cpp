@@ -1,0 +1,112 @@
+#include "engine/crystal/fixedgrid.h"
+
+#include "engine/crystal/crystal.h"
+#include "engine/scene/error.h"
+
+namespace fringelight {
+namespace {
+
+constexpr size_t texelsPerFringe = 64; // linear interpolation is then right to 3e-4
+constexpr size_t tableRow = 4096;
+constexpr cl_uint samplesPerVisit = 2048; // a pixel with more is visited again, so that no launch is long
+
+const ProgramSource& program(LatticeFactor factor)
+{
+    static const QStringList files{"detector.cl", "lattice.cl", "fixedgrid.cl"};
+    static const ProgramSource direct{files, {}};
+    static const ProgramSource table{files,
+                                     {"LATTICE_TABLE", QStringLiteral("TEXELS_PER_FRINGE=%1").arg(texelsPerFringe),
+                                      QStringLiteral("TABLE_ROW=%1").arg(tableRow)}};
+    return factor == LatticeFactor::Table ? table : direct;
+}
+
+Sampling samplingFor(const Experiment& experiment, Quality quality)
+{
+    Sampling sampling = experiment.scene.sampling;
+    if (quality == Quality::Draft) {
+        sampling.subpixels = std::min(sampling.subpixels, 4);
+        sampling.wavelengths = std::min(sampling.wavelengths, 16);
+        sampling.latticeFactor = LatticeFactor::Direct;
+    }
+    return sampling;
+}
+
+/// The work of a sub-pixel, in which its direction counts as one line.
+double subpixelCost(size_t lines)
+{
+    return double(lines) + 1.0;
+}
+
+} // namespace
+
+double FixedGrid::firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const
+{
+    const Sampling sampling = samplingFor(experiment, quality);
+    const double cost =
+        std::pow(sampling.subpixels, 2) * subpixelCost(experiment.spectrum.lines(sampling.wavelengths).size());
+    return m_pacers[size_t(sampling.latticeFactor)].expectedMs(detector.imageStarts().back() / m_compute.width(), cost);
+}
+
+void FixedGrid::start(const Experiment& experiment, const Target& target, Quality quality)
+{
+    m_experiment = &experiment;
+    m_target = &target;
+    m_sampling = samplingFor(experiment, quality);
+    std::vector<cl_float2> lines;
+    for (const Band& line : experiment.spectrum.lines(m_sampling.wavelengths))
+        lines.push_back({{float(line.k), float(line.weight / toVector(experiment.scene.crystal.cells).prod())}});
+    m_lines.upload(m_compute, lines);
+    m_lineCount = cl_uint(lines.size());
+    m_subpixel = 0;
+    m_item = 0;
+}
+
+Progress FixedGrid::step()
+{
+    const auto side = cl_uint(m_sampling.subpixels);
+    const cl_uint visitEnd = std::min(side * side, m_subpixel + std::max(samplesPerVisit / m_lineCount, 1U));
+    const size_t items = m_target->length() / m_compute.width();
+    cl::Kernel& kernel = m_compute.kernel(program(m_sampling.latticeFactor), "fixedGrid");
+    const cl::Buffer& intensities = m_intensities.of(m_compute, m_experiment->crystal);
+    const cl_uint bounded = m_experiment->qRange().second > m_experiment->crystal->coveredQ ? 1 : 0;
+
+    const auto advance = [&](const auto&... tables) {
+        m_item = m_pacers[size_t(m_sampling.latticeFactor)].advance(
+            m_compute, m_item, items, (visitEnd - m_subpixel) * subpixelCost(m_lineCount),
+            [&](size_t first, size_t end) {
+                m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
+                                 m_target->photons(), kernelCrystal(*m_experiment), intensities, bounded,
+                                 m_lines.buffer(), m_lineCount,
+                                 cl_uint4{{side, m_subpixel, visitEnd, m_subpixel == 0 ? 1U : 0U}}, tables...);
+            });
+    };
+    if (m_sampling.latticeFactor == LatticeFactor::Table)
+        advance(latticeTable(0), latticeTable(1), latticeTable(2));
+    else
+        advance();
+
+    const double done = m_subpixel + (visitEnd - m_subpixel) * double(m_item) / double(items);
+    if (m_item == items) {
+        m_subpixel = visitEnd;
+        m_item = 0;
+    }
+    const bool final = m_subpixel == side * side;
+    return {.passes = final ? 1 : 0, .final = final, .fraction = done / (side * side)};
+}
+
+const cl::Image2D& FixedGrid::latticeTable(int axis)
+{
+    const int cells = m_experiment->scene.crystal.cells[axis];
+    return m_tables[axis].get(cells, [&] {
+        const size_t rows = texelsPerFringe * cells / 2 / tableRow + 1;
+        if (rows > m_compute.device().getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>())
+            throw KeyError("sampling.lattice_factor",
+                           m_compute.name() + " has no image large enough for this table; give \"direct\"");
+        cl::Image2D table(m_compute.context(), CL_MEM_READ_WRITE, {CL_R, CL_FLOAT}, tableRow + 1, rows);
+        m_compute.launch(m_compute.kernel(program(LatticeFactor::Table), "fillLatticeTable"), 0, rows * (tableRow + 1),
+                         float(cells), table);
+        return table;
+    });
+}
+
+} // namespace fringelight

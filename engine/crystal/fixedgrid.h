@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/compute/pacer.h"
+#include "engine/crystal/devicecrystal.h"
+#include "engine/scene/memo.h"
+
+namespace fringelight {
+
+/// Samples a crystal on a regular grid of sub-pixels and wavelengths; see kernels/fixedgrid.cl.
+class FixedGrid : public Integration {
+public:
+    FixedGrid(Compute& compute, DeviceIntensities& intensities) : m_compute(compute), m_intensities(intensities) {}
+
+    double firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const override;
+    void start(const Experiment& experiment, const Target& target, Quality quality) override;
+    Progress step() override;
+
+private:
+    const cl::Image2D& latticeTable(int axis);
+
+    Compute& m_compute;
+    DeviceIntensities& m_intensities;
+    std::array<Pacer, 2> m_pacers; ///< for each kind of lattice factor
+    std::array<Memo<int, cl::Image2D>, 3> m_tables;
+    DeviceMemory m_lines;
+
+    const Experiment* m_experiment = nullptr;
+    const Target* m_target = nullptr;
+    Sampling m_sampling;
+    cl_uint m_lineCount = 0;
+    cl_uint m_subpixel = 0; ///< those below are done everywhere
+    size_t m_item = 0;      ///< and the next few are done below this item
+};
+
+} // namespace fringelight

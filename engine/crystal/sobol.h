@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace fringelight {
+
+constexpr size_t sobolDimensions = 8;
+using SobolPoint = std::array<uint32_t, sobolDimensions>;
+
+/// For each of an index's 32 bits, what it adds (by exclusive or) to the digits of Sobol's point.
+std::vector<SobolPoint> sobolDirections();
+
+} // namespace fringelight

@@ -1,0 +1,87 @@
+#include "engine/detector/canvas.h"
+
+namespace fringelight {
+namespace {
+
+/// Rows right, down and ahead, for someone at the sample who faces the panels.
+Matrix3 viewAxes(const std::vector<Panel>& panels)
+{
+    Vector3 ahead = Vector3::Zero();
+    for (const Panel& panel : panels) {
+        const Vector3 normal = double(panel.pixelCount()) * panel.fastMm.cross(panel.slowMm);
+        ahead += normal.dot(panel.cornerMm) > 0.0 ? normal : -normal;
+    }
+    ahead.normalize();
+    const Vector3 up = std::abs(ahead.y()) < 0.999 ? Vector3::UnitY() : Vector3(0.0, 0.0, -ahead.y());
+    const Vector3 right = ahead.cross(up).normalized();
+    Matrix3 axes;
+    axes << right, ahead.cross(right), ahead;
+    return axes.transpose();
+}
+
+bool isInView(const Panel& panel, const Matrix3& axes)
+{
+    const Vector3 normal = panel.fastMm.cross(panel.slowMm).normalized();
+    const double facing = axes.row(2).dot(normal.dot(panel.cornerMm) > 0.0 ? normal : Vector3(-normal));
+    return facing > 0.999 || std::ranges::all_of(panel.corners(), [&](const Vector3& corner) {
+               return axes.row(2).dot(corner.normalized()) > 0.25;
+           });
+}
+
+/// For each panel, the projective map from (f, s, 1) to the picture's plane, in pixels from some origin.
+std::vector<Matrix3> projections(const std::vector<Panel>& panels)
+{
+    const Matrix3 axes = viewAxes(panels);
+    std::vector<Matrix3> maps;
+    if (!std::ranges::all_of(panels, [&](const Panel& panel) { return isInView(panel, axes); })) {
+        double top = 0.0;
+        for (const Panel& panel : panels)
+            maps.push_back(
+                Matrix3{{1.0, 0.0, 0.0}, {0.0, 1.0, std::exchange(top, top + panel.height)}, {0.0, 0.0, 1.0}});
+        return maps;
+    }
+    double pitch = HUGE_VAL; // of the finest pixels, as an angle
+    for (const Panel& panel : panels)
+        pitch = std::min(pitch, std::min(panel.fastMm.norm(), panel.slowMm.norm()) /
+                                    axes.row(2).dot(panel.at(panel.width / 2.0, panel.height / 2.0)));
+    for (const Panel& panel : panels) {
+        Matrix3 toLab;
+        toLab << panel.fastMm, panel.slowMm, panel.cornerMm;
+        maps.emplace_back(Vector3(1.0 / pitch, 1.0 / pitch, 1.0).asDiagonal() * axes * toLab);
+    }
+    return maps;
+}
+
+Eigen::AlignedBox2d outline(const Panel& panel, const Matrix3& map)
+{
+    Eigen::AlignedBox2d box;
+    for (const int f : {0, panel.width})
+        for (const int s : {0, panel.height})
+            box.extend((map * Vector3(f, s, 1.0)).hnormalized());
+    return box;
+}
+
+} // namespace
+
+Canvas::Canvas(const Detector& detector)
+{
+    const std::vector<Matrix3> maps = projections(detector.panels);
+    Eigen::AlignedBox2d whole;
+    for (size_t i = 0; i < maps.size(); ++i)
+        whole.extend(outline(detector.panels[i], maps[i]));
+
+    // Small panels far apart would leave a vast and empty picture.
+    const double mostPixels = std::max(4.0 * double(detector.imageStarts().back()), 16e6);
+    const double scale = std::min({1.0, std::sqrt(mostPixels / whole.volume()), 1e6 / whole.sizes().maxCoeff()});
+    const Matrix3 toCanvas = (Eigen::Scaling(scale) * Eigen::Translation2d(-whole.min())).matrix();
+    const auto covering = [](double edge) { return std::max(int(std::ceil(edge - 1e-3)), 1); };
+    size = {covering(scale * whole.sizes().x()), covering(scale * whole.sizes().y())};
+    for (size_t i = 0; i < maps.size(); ++i) {
+        const Eigen::AlignedBox2d box = outline(detector.panels[i], toCanvas * maps[i]);
+        patches.push_back({.toPanel = (toCanvas * maps[i]).inverse(),
+                           .bounds = QRect(QPoint(int(box.min().x()), int(box.min().y())),
+                                           QPoint(covering(box.max().x()) - 1, covering(box.max().y()) - 1))});
+    }
+}
+
+} // namespace fringelight

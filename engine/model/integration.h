@@ -1,0 +1,56 @@
+// What a model does for the renderer: it fills a target with expected photons, a short step at a time.
+#pragma once
+
+#include "engine/compute/compute.h"
+#include "engine/model/experiment.h"
+#include "kernels/arguments.h"
+
+namespace fringelight {
+
+/// A detector on the device, with room for an image of it.
+class Target {
+public:
+    /// Does nothing if the detector is the one that it has.
+    void aim(Compute& compute, const Detector& detector);
+
+    const Detector& detector() const { return m_detector; }
+    size_t length() const { return m_length; }
+    cl_uint panelCount() const { return cl_uint(m_detector.panels.size()); }
+    const cl::Buffer& panels() const { return m_panels.buffer(); }
+    const cl::Buffer& mask() const { return m_mask.buffer(); }
+    const cl::Buffer& photons() const { return m_photons.buffer(); }
+
+private:
+    Detector m_detector;
+    size_t m_length = 0;
+    DeviceMemory m_panels;
+    DeviceMemory m_mask;
+    DeviceMemory m_photons;
+};
+
+/// A draft is wanted at once, and gets one cheap pass.
+enum class Quality { Draft, Full };
+
+struct Progress {
+    int passes = 0; ///< the target holds a whole image after the first, and a better one after each
+    bool final = false;
+    double fraction = 0.0;       ///< of the work, roughly
+    std::optional<double> error; ///< the estimated share of misplaced photons, where the method has one
+    bool stoppedShort = false;   ///< whether it ended above its tolerance
+};
+
+class Integration {
+public:
+    virtual ~Integration() = default;
+
+    /// How long the first pass over that detector would take, going by earlier ones.
+    virtual double firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const = 0;
+    /// The experiment and the target must last until the next start.
+    virtual void start(const Experiment& experiment, const Target& target, Quality quality) = 0;
+    /// Works for a few milliseconds.
+    virtual Progress step() = 0;
+};
+
+kernel::Polarization polarizationOf(const BeamSettings& beam);
+
+} // namespace fringelight

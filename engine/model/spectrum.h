@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/scene/scene.h"
+
+namespace fringelight {
+
+/// A part of the spectrum, in k = 1/λ (Å⁻¹), which is proportional to the photon energy.
+struct Band {
+    double k = 0.0;              ///< its middle
+    double width = 0.0;          ///< from end to end; a line has none
+    double weight = 1.0;         ///< its share of the photons
+    std::vector<double> profile; ///< its shape, as equal bins of mean 1; empty if it is flat
+};
+
+struct Spectrum {
+    std::vector<Band> bands; ///< their weights add up to 1
+
+    double lowestK() const;
+    double highestK() const;
+    double meanK() const;
+    /// The full width of the flat band that has the same variance.
+    double equivalentWidth() const;
+    /// Each band cut into `parts` equal parts, and each of those as a line at its middle.
+    std::vector<Band> lines(int parts) const;
+};
+
+Spectrum spectrumOf(const BeamSettings& beam);
+
+} // namespace fringelight

@@ -1,0 +1,92 @@
+#include "engine/nexus/instrument.h"
+
+#include "engine/crystal/crystal.h"
+
+#include <QFileInfo>
+
+namespace fringelight {
+namespace {
+
+using hdf5::Node;
+
+void describeAxis(const Node& axis, const QString& type, const Vector3& direction, const QString& dependsOn)
+{
+    const Vector3 unit = direction.isZero(0.0) ? Vector3::UnitZ() : direction.normalized();
+    const std::array<double, 3> none{};
+    axis.attribute("transformation_type", type)
+        .attribute("vector", std::span(unit.data(), 3))
+        .attribute("offset", none)
+        .attribute("depends_on", dependsOn);
+}
+
+void writeTranslation(const Node& parent, const QString& name, const Vector3& stepMm, const QString& dependsOn)
+{
+    describeAxis(parent.number(name, stepMm.norm(), "mm"), "translation", stepMm, dependsOn);
+}
+
+void writeModule(const Node& detector, const QString& name, const Panel& panel, const DataLayout& layout)
+{
+    std::vector<int32_t> origin(layout.shape.size());
+    std::vector<int32_t> size(layout.shape.size(), 1);
+    size_t stride = 1;
+    for (size_t axis = layout.shape.size(); axis-- > 0; stride *= layout.shape[axis]) {
+        origin[axis] = int32_t(panel.dataStart / stride % layout.shape[axis]);
+        if (layout.shape[axis] > 1)
+            size[axis] = stride == layout.fastStride && panel.width > 1 ? panel.width
+                         : stride == layout.slowStride                  ? panel.height
+                                                                        : 1;
+    }
+    const Node group = detector.group(name, "NXdetector_module");
+    group.array("data_origin", origin, {origin.size()});
+    group.array("data_size", size, {size.size()});
+    const QString offset = "/entry/instrument/detector/" + name + "/module_offset";
+    writeTranslation(group, "module_offset", panel.cornerMm, ".");
+    writeTranslation(group, "fast_pixel_direction", panel.fastMm, offset);
+    writeTranslation(group, "slow_pixel_direction", panel.slowMm, offset);
+}
+
+void writeDetector(const Node& instrument, const Detector& detector)
+{
+    const Node group = instrument.group("detector", "NXdetector");
+    group.text("description", "simulated");
+    group.text("depends_on", ".");
+    group.text("sensor_material", "Si"); // readers need a sensor, and one so thin has no parallax
+    group.number("sensor_thickness", 0.001, "mm");
+    group.number("x_pixel_size", detector.panels.front().fastMm.norm(), "mm");
+    group.number("y_pixel_size", detector.panels.front().slowMm.norm(), "mm");
+    group.array("pixel_mask", detector.toData<uint8_t>(detector.mask(), 1),
+                {detector.layout.shape.begin(), detector.layout.shape.end()});
+    for (size_t i = 0; i < detector.panels.size(); ++i)
+        writeModule(group, QStringLiteral("module%1").arg(i, 4, 10, QChar('0')), detector.panels[i], detector.layout);
+}
+
+void writeBeam(const Node& instrument, const Experiment& experiment)
+{
+    const double k = experiment.spectrum.meanK();
+    const Node beam = instrument.group("beam", "NXbeam");
+    beam.number("incident_wavelength", 1.0 / k, "angstrom");
+    beam.number("incident_wavelength_spread", experiment.spectrum.equivalentWidth() / (k * k), "angstrom");
+}
+
+void writeSample(const Node& entry, const Experiment& experiment)
+{
+    const CrystalSettings& settings = experiment.scene.crystal;
+    const Node sample = entry.group("sample", "NXsample");
+    sample.text("name", settings.structure.isEmpty() ? "crystal" : QFileInfo(settings.structure).fileName());
+    sample.array("unit_cell", std::vector(experiment.crystal->cell.begin(), experiment.crystal->cell.end()), {6});
+    sample.text("depends_on", ".");
+}
+
+} // namespace
+
+void writeInstrument(const Node& entry, const Experiment& experiment)
+{
+    entry.group("source", "NXsource").text("name", "simulated");
+    const Node instrument = entry.group("instrument", "NXinstrument");
+    instrument.text("name", "Fringelight").attribute("short_name", "Fringelight");
+    writeBeam(instrument, experiment);
+    writeDetector(instrument, *experiment.detector);
+    writeSample(entry, experiment);
+}
+
+} // namespace fringelight

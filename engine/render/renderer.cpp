@@ -1,0 +1,112 @@
+#include "engine/render/renderer.h"
+
+#include "engine/detector/canvas.h"
+
+#include <QElapsedTimer>
+
+namespace fringelight {
+namespace {
+
+constexpr int leastDraftSide = 256;
+
+/// What the first image may take. A GPU leaves most of a refresh to the window; a CPU has to share in any case.
+double firstImageBudgetMs(const Compute& compute)
+{
+    return compute.isGpu() ? 1.5 : 12.0;
+}
+
+} // namespace
+
+void Renderer::start(const Request& request, Audience audience)
+{
+    drop();
+    m_frame.request = request;
+    m_mayDraft = audience == Audience::Live;
+}
+
+void Renderer::drop()
+{
+    m_frame = {};
+    m_shown = nullptr;
+    m_integration = nullptr;
+}
+
+int Renderer::draftBinning(const Experiment& experiment) const
+{
+    const QSize canvas = Canvas(*experiment.detector).size;
+    const int side = std::min(canvas.width(), canvas.height());
+    int binning = 1;
+    for (;; binning *= 2) {
+        const double ms = m_integration->firstPassMs(experiment, experiment.detector->binned(binning), Quality::Draft);
+        // Only a scene that would stall the sliders goes below the least side.
+        const bool stalls = std::isfinite(ms) && ms > 100.0 && side / binning >= 128;
+        if (ms <= firstImageBudgetMs(m_compute) || (side / (2 * binning) < leastDraftSide && !stalls))
+            return binning;
+    }
+}
+
+void Renderer::beginStage()
+{
+    std::optional<Experiment> provisional = m_mayDraft ? m_resolver.provisional(m_frame.request) : std::nullopt;
+    m_experiment = std::make_shared<Experiment>(provisional ? *provisional : m_resolver.resolve(m_frame.request));
+    const Experiment& experiment = *m_experiment;
+    m_integration = &m_model.integrationFor(experiment.scene);
+
+    const bool drafts = std::exchange(m_mayDraft, false) &&
+                        (provisional || m_integration->firstPassMs(experiment, *experiment.detector, Quality::Full) >
+                                            firstImageBudgetMs(m_compute));
+    m_quality = drafts ? Quality::Draft : Quality::Full;
+    m_binning = drafts ? draftBinning(experiment) : 1;
+    m_passes = 0;
+    Target& target = drafts ? m_draft : m_full;
+    target.aim(m_compute, experiment.detector->binned(m_binning));
+    m_integration->start(experiment, target, m_quality);
+}
+
+bool Renderer::step()
+{
+    if (m_integration == nullptr)
+        beginStage();
+    m_compute.takeElapsedMs(); // the device may have served others since the last step
+    const Progress progress = m_integration->step();
+    m_frame.deviceMs += m_compute.takeElapsedMs();
+    const bool drafting = m_quality == Quality::Draft;
+    if (!drafting)
+        m_frame.progress = progress;
+    else if (progress.final)
+        m_integration = nullptr;
+    if (std::exchange(m_passes, progress.passes) == progress.passes && !progress.final)
+        return false;
+    m_frame.experiment = m_experiment;
+    m_frame.binning = m_binning;
+    m_shown = drafting ? &m_draft : &m_full;
+    return true;
+}
+
+void Renderer::render(const Request& request)
+{
+    start(request, Audience::None);
+    while (!isFinal())
+        step();
+}
+
+std::vector<float> Renderer::readImage()
+{
+    return m_compute.read<float>(m_full.photons(), m_full.length());
+}
+
+PictureInfo Renderer::assemble(int leastSide, int mostSide)
+{
+    PictureInfo info = m_assembler.assemble(*m_shown, m_shown->photons(), leastSide, mostSide);
+    info.canvas = Canvas(*m_frame.experiment->detector).size;
+    return info;
+}
+
+Picture Renderer::readPicture()
+{
+    constexpr int mostSide = 32767; // of a QImage that can be painted on
+    const PictureInfo info = assemble(mostSide, mostSide);
+    return {info, m_compute.read<float>(pictureBuffer(), size_t(info.size.width()) * info.size.height())};
+}
+
+} // namespace fringelight

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/crystal/crystalmodel.h"
+#include "engine/render/assembler.h"
+#include "engine/render/resolver.h"
+
+namespace fringelight {
+
+/// Whether someone is watching, and so wants a coarse image first if the true one would take longer than a refresh.
+enum class Audience { Live, None };
+
+/// Computes the image of a request, a short step at a time. It knows no threads.
+class Renderer {
+public:
+    Renderer(Compute& compute, Resolver& resolver)
+        : m_compute(compute), m_resolver(resolver), m_model(compute), m_assembler(compute)
+    {
+    }
+
+    void start(const Request& request, Audience audience);
+    /// Forgets the work and the image in hand.
+    void drop();
+    /// Works for a few milliseconds, or for as long as new structure factors take. Returns whether there is a newer
+    /// image. Throws InputError and Error, after which it must be started again.
+    bool step();
+    /// Starts, and steps to the final image.
+    void render(const Request& request);
+
+    bool hasImage() const { return m_shown != nullptr; }
+    bool isFinal() const { return m_frame.progress.final; }
+    const Frame& frame() const { return m_frame; }
+
+    /// The final image, panel after panel.
+    std::vector<float> readImage();
+    /// The newest image as a picture, which stays in pictureBuffer(). See Assembler for the sides.
+    PictureInfo assemble(int leastSide, int mostSide);
+    const cl::Buffer& pictureBuffer() const { return m_assembler.picture(); }
+    /// The picture at the detector's own resolution.
+    Picture readPicture();
+
+private:
+    void beginStage();
+    int draftBinning(const Experiment& experiment) const;
+
+    Compute& m_compute;
+    Resolver& m_resolver;
+    CrystalModel m_model;
+    Assembler m_assembler;
+    Target m_draft;
+    Target m_full;
+
+    Frame m_frame;
+    const Target* m_shown = nullptr;
+    bool m_mayDraft = false;
+    // The stage in hand, if m_integration is set.
+    Integration* m_integration = nullptr;
+    std::shared_ptr<const Experiment> m_experiment;
+    Quality m_quality = Quality::Full;
+    int m_binning = 1;
+    int m_passes = 0;
+};
+
+} // namespace fringelight

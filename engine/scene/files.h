@@ -1,0 +1,54 @@
+// Reading users' files, and writing ours without harming what was there.
+#pragma once
+
+#include <QByteArray>
+#include <QDateTime>
+#include <QString>
+#include <QTemporaryFile>
+
+#include <optional>
+
+namespace fringelight {
+
+/// A file's bytes, unpacked if it is gzipped. Throws InputError if it cannot be read or exceeds `mostBytes`.
+QByteArray readBytes(const QString& path, qsizetype mostBytes = qsizetype(1) << 30);
+
+/// Bytes as text, with "\n" ending each line.
+QString toText(const QByteArray& bytes);
+
+/// A finite number as users write it, in any locale of ours.
+std::optional<double> toNumber(QStringView text);
+
+/// Text from a file, cut short and in quotes, for a message.
+QString quoted(QStringView text);
+
+/// A file's SHA-256, in hexadecimal; empty if it cannot be read.
+QString checksum(const QString& path);
+
+/// Tells whether what was read from a file is still good.
+struct FileStamp {
+    explicit FileStamp(const QString& file = {});
+
+    QString path;
+    QDateTime modified;
+    qint64 size = 0;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// A file that takes its name only once it is whole. Until commit() it is a hidden neighbour, removed on destruction.
+class PendingFile {
+public:
+    explicit PendingFile(const QString& path);
+
+    const QString& finalPath() const { return m_path; }
+    QString temporaryPath() const { return m_temporary.fileName(); }
+    void write(const QByteArray& bytes);
+    void commit();
+
+private:
+    QString m_path;
+    QTemporaryFile m_temporary;
+};
+
+} // namespace fringelight

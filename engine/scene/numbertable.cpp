@@ -1,0 +1,70 @@
+#include "engine/scene/numbertable.h"
+
+#include "engine/scene/error.h"
+#include "engine/scene/files.h"
+
+#include <QRegularExpression>
+
+namespace fringelight {
+namespace {
+
+/// A row's fields. Commas separate only where nothing else does, so that "12,5" is never read as two numbers.
+QStringList fieldsOf(QString line)
+{
+    static const QRegularExpression tight(R"(\s*([;|])\s*)");
+    static const QRegularExpression spaces(R"(\s+)");
+    static const QRegularExpression commas(R"(\s*,\s*)");
+    static const QRegularExpression spaceAlone(R"([^\s,]\s+[^\s,])");
+    static const QRegularExpression padding(R"(^[\s,;|]+|[\s,;|]+$)");
+    line.remove('"').replace(u'−', '-').remove(padding);
+    if (line.isEmpty())
+        return {};
+    return line.split(line.contains(tight) ? tight : line.contains(spaceAlone) ? spaces : commas);
+}
+
+} // namespace
+
+NumberTable readNumberTable(const QString& text, const QString& path, const QString& example)
+{
+    const qsizetype columns = example.count(' ') + 1;
+    NumberTable table;
+    qsizetype number = 0;
+    for (const QStringView line : text.tokenize(u'\n')) {
+        ++number;
+        const qsizetype comment = line.indexOf('#');
+        const QStringList fields = fieldsOf(line.left(comment < 0 ? line.size() : comment).toString());
+        if (fields.isEmpty())
+            continue;
+        const auto isNumber = [](const QString& field) {
+            return toNumber(QString(field).replace(',', '.')).has_value();
+        };
+        const QStringList leading = fields.mid(0, columns);
+        if (table.rows.empty() &&
+            2 * std::ranges::count_if(leading, isNumber) < columns + (isNumber(fields[0]) ? 0 : 1)) {
+            table.headings = fieldsOf(line.toString().toLower());
+            table.headingLine = number;
+            continue;
+        }
+        NumberRow row{.line = number};
+        for (const QString& field : leading) {
+            const std::optional<double> value = toNumber(field);
+            if (!value)
+                throw InputError(place(path, number), quoted(field) +
+                                                          (isNumber(field) ? " has a comma; write decimals with a point"
+                                                                           : " is not a number; write each row") +
+                                                          ", like " + example);
+            row.numbers.push_back(*value);
+        }
+        if (leading.size() < columns)
+            throw InputError(place(path, number), QStringLiteral("found %1 number(s); write %2 in each row, like %3")
+                                                      .arg(leading.size())
+                                                      .arg(columns)
+                                                      .arg(example));
+        table.rows.push_back(std::move(row));
+    }
+    if (table.rows.empty())
+        throw InputError(path, "holds no rows of numbers; write each like " + example);
+    return table;
+}
+
+} // namespace fringelight

@@ -1,0 +1,104 @@
+#include "engine/scene/parameter.h"
+
+#include "engine/scene/error.h"
+
+#include <QLocale>
+
+#include <numeric>
+
+namespace fringelight {
+namespace {
+
+/// Levenshtein's distance: how many letters must be added, dropped or changed.
+qsizetype editDistance(const QString& from, const QString& to)
+{
+    std::vector<qsizetype> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar letter : from) {
+        qsizetype diagonal = row[0]++;
+        for (qsizetype j = 0; j < to.size(); ++j)
+            diagonal = std::exchange(row[j + 1], std::min({row[j] + 1, row[j + 1] + 1, diagonal + (letter != to[j])}));
+    }
+    return row.back();
+}
+
+const Parameter& nearestParameter(const QString& unknown)
+{
+    const QString key = unknown.left(100).toLower();
+    return *std::ranges::min_element(parameters(), {}, [&](const Parameter& known) {
+        // A key is also near if it is under the wrong heading, or only lacks its unit.
+        return std::min({editDistance(key, known.key), editDistance(key.section('.', -1), known.name()) + 2,
+                         editDistance(key, known.key.section('_', 0, -2)) + 1});
+    });
+}
+
+void checkNumbers(const Parameter& row, const Numbers& numbers)
+{
+    if (std::ssize(numbers) != row.field.count)
+        throw KeyError(row.key, QStringLiteral("found %1 number(s); give %2%3")
+                                    .arg(numbers.size())
+                                    .arg(row.field.count)
+                                    .arg(row.components.isEmpty() ? "" : ": [" + row.components.join(", ") + ']'));
+    if (row.field.kind == Kind::Choice)
+        return;
+    for (const double number : numbers) {
+        const bool inside = number >= row.limits.low && number <= row.limits.high; // false for NaN too
+        if (!inside || (row.field.whole && number != std::round(number)))
+            throw KeyError(row.key, QStringLiteral("found %1; give a %2 from %3 to %4")
+                                        .arg(numberText(number), row.field.whole ? "whole number" : "number",
+                                             numberText(row.limits.low), numberText(row.limits.high)));
+    }
+}
+
+} // namespace
+
+Value Parameter::effective(const Scene& scene) const
+{
+    const Value own = field.get(scene);
+    return own == Value() && implied ? implied(scene) : own;
+}
+
+void Parameter::assign(Scene& scene, const Value& value) const
+{
+    if (const auto* numbers = std::get_if<Numbers>(&value))
+        checkNumbers(*this, *numbers);
+    if (const auto* rows = std::get_if<Rows>(&value))
+        for (const Numbers& row : *rows)
+            checkNumbers(*this, row);
+    if (value != Value()) {
+        if (const QString problem = objection ? objection(value) : QString(); !problem.isEmpty())
+            throw KeyError(key, problem);
+        for (const Parameter& other : parameters())
+            if (!group.isEmpty() && other.group == group)
+                other.field.set(scene, {});
+    }
+    field.set(scene, value);
+}
+
+const Parameter& parameter(const QString& key)
+{
+    const auto found = std::ranges::find(parameters(), key, &Parameter::key);
+    if (found == parameters().end())
+        throw KeyError(key, "unknown key; the nearest known one is " + nearestParameter(key).key);
+    return *found;
+}
+
+void validate(const Scene& scene)
+{
+    const CrystalSettings& crystal = scene.crystal;
+    if (crystal.structure.isEmpty() && crystal.reflections.isEmpty() && !crystal.constantF)
+        throw KeyError("crystal.structure", "missing; give a structure file, or crystal.reflections, or "
+                                            "crystal.cell with crystal.constant_f");
+    if (!scene.beam.meanEnergyEv())
+        throw KeyError("beam.energy_ev", "missing; give it, such as 9000, or beam.wavelength_angstrom or beam.lines");
+    if (scene.detector.isSimple() && !scene.detector.distanceMm)
+        throw KeyError("detector.distance_mm", "missing; give the distance from the sample, such as 100");
+}
+
+QString numberText(double number)
+{
+    const bool plain = number == std::round(number) && std::abs(number) < 1e16;
+    return QString::number(number, plain ? 'f' : 'g', QLocale::FloatingPointShortest);
+}
+
+} // namespace fringelight

@@ -1,0 +1,72 @@
+// The parameter table describes each scene key once. Reading, writing, --set, validation, the window's controls and
+// the reference page all come from it.
+#pragma once
+
+#include "engine/scene/field.h"
+
+#include <QStringList>
+
+namespace fringelight {
+
+struct Range {
+    double low = 0.0;
+    double high = 0.0;
+};
+
+/// Where the window shows a parameter, within its section.
+enum class Placement { InSight, Folded, Nowhere };
+
+/// A named part of each row of a list that is written as [[tables]].
+struct Column {
+    QString name;
+    int count = 1;
+};
+
+struct Parameter {
+    QString key;
+    Field field;
+    QString label;
+    QString unit;
+    QString help; ///< what it does to the pattern, in one or two sentences
+    Placement placement = Placement::Folded;
+
+    Range limits; ///< of each number; a value outside is bad input
+    Range slider; ///< what the slider spans, left to right; without one there are only number boxes
+    bool logarithmic = false;
+    QStringList components; ///< the names of a vector's numbers
+    bool linkable = false;  ///< one number may stand for all of a vector's
+    QStringList choices;    ///< in the order of the enumeration
+    QString fileFilter;     ///< makes the text a path, and says what to offer in a file dialog
+    std::vector<Column> columns;
+
+    QString group;           ///< only one member of a group may be set
+    bool switchable = false; ///< the window offers to leave it out
+    bool required = false;   ///< wherever it applies, a scene file must give it
+    std::function<bool(const Scene&)> applies = [](const Scene&) { return true; };
+    /// What holds while the key is absent, if that follows from other keys.
+    std::function<Value(const Scene&)> implied;
+    /// What is wrong with a value whose numbers are each within the limits; empty if nothing.
+    std::function<QString(const Value&)> objection;
+
+    QString section() const { return key.section('.', 0, -2); }
+    QString name() const { return key.section('.', -1); }
+    bool isFile() const { return !fileFilter.isEmpty(); }
+
+    /// The value that holds in the scene: its own, or else the implied one.
+    Value effective(const Scene& scene) const;
+    /// Checks and stores a value, and clears the rest of its group. Throws KeyError.
+    void assign(Scene& scene, const Value& value) const;
+};
+
+const std::vector<Parameter>& parameters();
+
+/// The row of a key. Throws KeyError, naming the nearest known key, if there is none.
+const Parameter& parameter(const QString& key);
+
+/// Checks what no single key can: that the keys together describe an experiment. Throws KeyError.
+void validate(const Scene& scene);
+
+/// The shortest text that reads back as the same number, in any locale.
+QString numberText(double number);
+
+} // namespace fringelight

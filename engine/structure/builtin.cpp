@@ -1,0 +1,91 @@
+// Samples that need no file. Cells and positions are the published ones at room temperature; docs/physics.md lists
+// the sources.
+#include "engine/scene/error.h"
+#include "engine/scene/random.h"
+#include "engine/structure/structurefile.h"
+#include "engine/structure/symmetry.h"
+
+#include <QMap>
+
+namespace fringelight {
+namespace {
+
+struct Site {
+    int element;
+    Vector3 fractional;
+    double b;
+};
+
+Structure mineral(const Cell& cell, const QString& group, const std::vector<Site>& sites)
+{
+    Structure structure{.cell = cell, .symmetry = spaceGroup(group, cell, group)};
+    for (const Site& site : sites)
+        structure.atoms.push_back({.element = site.element,
+                                   .positionAngstrom = cellAxes(cell).transpose() * site.fractional,
+                                   .b = site.b * Matrix3::Identity()});
+    reduceSpecialOccupancies(structure);
+    return structure;
+}
+
+Cell cubic(double a)
+{
+    return {a, a, a, 90.0, 90.0, 90.0};
+}
+
+Structure rockSalt()
+{
+    return mineral(cubic(5.6402), "F m -3 m", {{11, {0.0, 0.0, 0.0}, 1.6}, {17, {0.5, 0.5, 0.5}, 1.4}});
+}
+
+Structure silicon()
+{
+    return mineral(cubic(5.43102), "F d -3 m:1", {{14, {0.0, 0.0, 0.0}, 0.46}});
+}
+
+Structure gold()
+{
+    return mineral(cubic(4.0782), "F m -3 m", {{79, {0.0, 0.0, 0.0}, 0.62}});
+}
+
+Structure quartz()
+{
+    return mineral({4.916, 4.916, 5.4054, 90.0, 90.0, 120.0}, "P 32 2 1",
+                   {{14, {0.4697, 0.0, 2.0 / 3.0}, 0.53}, {8, {0.4135, 0.2669, 0.1191 + 2.0 / 3.0}, 1.02}});
+}
+
+/// Photosystem I's cell and space group around a made-up molecule of its size: a random chain in an ellipsoid, with
+/// the electrons of a residue at each step.
+Structure syntheticProtein()
+{
+    Structure structure = mineral({281.0, 281.0, 165.2, 90.0, 90.0, 120.0}, "P 63", {});
+    structure.synthetic = true;
+    const Vector3 center(50.0, 81.1, 0.0);
+    const Vector3 semiAxes(55.0, 50.0, 40.0);
+    Random random(1);
+    Vector3 offset = Vector3::Zero();
+    while (structure.atoms.size() < 3000) {
+        const Vector3 next = offset + 12.0 * random.direction();
+        if (next.cwiseQuotient(semiAxes).norm() > 1.0)
+            continue;
+        offset = next;
+        structure.atoms.push_back(
+            {.element = 6, .positionAngstrom = center + offset, .occupancy = 8.0, .b = 100.0 * Matrix3::Identity()});
+    }
+    return structure;
+}
+
+} // namespace
+
+Structure builtinStructure(const QString& name)
+{
+    static const QMap<QString, Structure (*)()> samples{{"builtin:rock-salt", rockSalt},
+                                                        {"builtin:silicon", silicon},
+                                                        {"builtin:gold", gold},
+                                                        {"builtin:quartz", quartz},
+                                                        {"builtin:protein", syntheticProtein}};
+    if (const auto make = samples.value(name.toLower().replace('_', '-').replace(' ', '-')))
+        return make();
+    throw KeyError("crystal.structure", "there is no " + name + "; give one of " + samples.keys().join(", "));
+}
+
+} // namespace fringelight

@@ -1,0 +1,93 @@
+#include "engine/structure/structure.h"
+
+#include <QMap>
+#include <QStringList>
+
+#include <gemmi/elem.hpp>
+
+namespace fringelight {
+namespace {
+
+/// A symmetry operation on positions in Å.
+Eigen::Affine3d cartesian(const SymmetryOperation& operation, const Cell& cell)
+{
+    const Matrix3 toAngstrom = cellAxes(cell).transpose();
+    return Eigen::Translation3d(toAngstrom * operation.translation) *
+           Matrix3(toAngstrom * operation.rotation.cast<double>() * toAngstrom.inverse());
+}
+
+QMap<int, double> atomsPerCell(const Structure& structure)
+{
+    QMap<int, double> counts;
+    for (const Atom& atom : structure.atoms)
+        counts[atom.element] += atom.occupancy * double(structure.symmetry.operations.size());
+    return counts;
+}
+
+} // namespace
+
+Structure inCell(Structure structure, const Cell& cell)
+{
+    const Cell own = structure.cell.value_or(cell);
+    const auto keepsLengths = [&](const SymmetryOperation& operation) {
+        return cartesian(operation, cell).linear().isUnitary(1e-4);
+    };
+    if (!std::ranges::all_of(structure.symmetry.operations, keepsLengths))
+        structure = expanded(structure);
+    const Matrix3 strain = cellAxes(cell).transpose() * cellAxes(own).transpose().inverse();
+    for (Atom& atom : structure.atoms)
+        atom.positionAngstrom = strain * atom.positionAngstrom;
+    structure.cell = cell;
+    return structure;
+}
+
+Structure expanded(const Structure& structure)
+{
+    Structure whole{.cell = structure.cell, .synthetic = structure.synthetic};
+    for (const SymmetryOperation& operation : structure.symmetry.operations) {
+        const Eigen::Affine3d move = cartesian(operation, cellOf(structure));
+        for (Atom atom : structure.atoms) {
+            atom.positionAngstrom = move * atom.positionAngstrom;
+            atom.b = move.linear() * atom.b * move.linear().transpose();
+            whole.atoms.push_back(atom);
+        }
+    }
+    return whole;
+}
+
+void reduceSpecialOccupancies(Structure& structure)
+{
+    const Matrix3 toAngstrom = cellAxes(cellOf(structure)).transpose();
+    for (Atom& atom : structure.atoms) {
+        const Vector3 x = toAngstrom.inverse() * atom.positionAngstrom;
+        const auto coincides = [&](const SymmetryOperation& operation) {
+            const Eigen::Array3d shift = operation.rotation.cast<double>() * x + operation.translation - x;
+            return (toAngstrom * (shift - shift.round()).matrix()).norm() < 0.4;
+        };
+        atom.occupancy /= double(std::ranges::count_if(structure.symmetry.operations, coincides));
+    }
+}
+
+QString formula(const Structure& structure)
+{
+    const QMap<int, double> counts = atomsPerCell(structure);
+    QMap<QString, QString> sorted;
+    for (const auto& [element, count] : counts.asKeyValueRange()) {
+        const QString symbol = gemmi::Element(element).name();
+        const bool leads = counts.contains(6) && (element == 6 || element == 1);
+        const QString amount = count < 100.0 ? QString::number(count, 'g', 3) : QString::number(count, 'f', 0);
+        sorted[(leads ? " " : "") + symbol] = symbol + (amount == "1" ? "" : amount);
+    }
+    return sorted.values().join(' ');
+}
+
+double densityGramsPerCm3(const Structure& structure)
+{
+    constexpr double daltonPerCubicAngstrom = 1.66053907; // in g/cm³
+    double daltons = 0.0;
+    for (const auto& [element, count] : atomsPerCell(structure).toStdMap())
+        daltons += count * gemmi::Element(element).weight();
+    return daltonPerCubicAngstrom * daltons / cellAxes(cellOf(structure)).determinant();
+}
+
+} // namespace fringelight

@@ -1,0 +1,61 @@
+// The contents of a unit cell, whatever file they came from.
+#pragma once
+
+#include "engine/scene/cell.h"
+
+#include <QString>
+
+#include <optional>
+#include <vector>
+
+namespace fringelight {
+
+using Miller = Eigen::Vector3i;
+
+/// x → rotation · x + translation, on fractional coordinates.
+struct SymmetryOperation {
+    Eigen::Matrix3i rotation = Eigen::Matrix3i::Identity();
+    Vector3 translation = Vector3::Zero();
+};
+
+struct Symmetry {
+    QString name = "P 1";
+    std::vector<SymmetryOperation> operations{{}};
+};
+
+struct Atom {
+    int element = 0; ///< its atomic number
+    Vector3 positionAngstrom = Vector3::Zero();
+    double occupancy = 1.0;      ///< of each symmetry image, so reduced on a special position
+    Matrix3 b = Matrix3::Zero(); ///< 8π²U in Å², on the sample's axes
+};
+
+/// An asymmetric unit and the symmetry that fills the cell with it. A .cell file gives one without atoms.
+struct Structure {
+    std::optional<Cell> cell;
+    Symmetry symmetry;
+    std::vector<Atom> atoms;
+    bool synthetic = false; ///< whether the atoms are made up
+};
+
+/// The same fractional coordinates in another cell. Symmetry that this cell lacks is spelled out as atoms.
+Structure inCell(Structure structure, const Cell& cell);
+
+/// Every atom of the cell, with no symmetry left.
+Structure expanded(const Structure& structure);
+
+/// Shares each atom's occupancy among those of its symmetry images that lie within 0.4 Å of it.
+void reduceSpecialOccupancies(Structure& structure);
+
+/// The content of one cell in Hill's order, such as "Cl4 Na4".
+QString formula(const Structure& structure);
+
+double densityGramsPerCm3(const Structure& structure);
+
+/// The cell of a structure that is known to have one.
+inline Cell cellOf(const Structure& structure)
+{
+    return structure.cell.value_or(Cell{1.0, 1.0, 1.0, 90.0, 90.0, 90.0});
+}
+
+} // namespace fringelight

@@ -1,0 +1,254 @@
+#include "engine/structure/structurefactors.h"
+
+#include "engine/scene/error.h"
+#include "engine/structure/symmetry.h"
+
+#include <Eigen/Eigenvalues>
+#include <fftw3.h>
+#include <gemmi/fprime.hpp>
+#include <gemmi/it92.hpp>
+#include <gemmi/solmask.hpp>
+
+#include <map>
+#include <mutex>
+
+namespace fringelight {
+namespace {
+
+using Complex = std::complex<double>;
+using Transform = std::function<Complex(const Miller&)>;
+
+/// An atom's scattering as five Gaussians in s: f = Σ a·exp(−b s²). The last has b = 0, and takes f′ + if″.
+struct FormFactor {
+    std::array<Complex, 5> a;
+    std::array<double, 5> b;
+};
+
+std::map<int, FormFactor> formFactors(const Structure& structure, std::optional<double> energyEv)
+{
+    std::map<int, FormFactor> factors;
+    for (const Atom& atom : structure.atoms) {
+        if (factors.contains(atom.element))
+            continue;
+        const auto& f = gemmi::IT92<double>::get(gemmi::Element(atom.element));
+        double absorption = 0.0;
+        const double dispersion = energyEv ? gemmi::cromer_liberman(atom.element, *energyEv, &absorption) : 0.0;
+        factors[atom.element] = {{f.a(0), f.a(1), f.a(2), f.a(3), Complex(f.c() + dispersion, absorption)},
+                                 {f.b(0), f.b(1), f.b(2), f.b(3), 0.0}};
+    }
+    return factors;
+}
+
+/// Real values on a grid over the unit cell, which turn in place into their Fourier coefficients.
+class CellGrid {
+public:
+    explicit CellGrid(const Vector3& leastSize)
+        : m_size(gemmi::good_grid_size({leastSize[0], leastSize[1], leastSize[2]}, true, nullptr).data()),
+          m_rowLength(2 * (m_size[2] / 2 + 1)), m_values(size_t(m_size[0]) * m_size[1] * m_rowLength)
+    {
+    }
+
+    const Miller& size() const { return m_size; }
+    float* row(int u, int v) { return &m_values[rowStart(u, v)]; }
+
+    void transform()
+    {
+        static std::mutex planner; // FFTW's planner is not re-entrant
+        const std::scoped_lock lock(planner);
+        fftwf_plan plan = fftwf_plan_dft_r2c_3d(m_size[0], m_size[1], m_size[2], m_values.data(),
+                                                reinterpret_cast<fftwf_complex*>(m_values.data()), FFTW_ESTIMATE);
+        fftwf_execute(plan);
+        fftwf_destroy_plan(plan);
+    }
+
+    /// After transform(): the mean over the cell of value · exp(+2πi hkl·x). FFTW keeps l ≥ 0, with the other sign.
+    Complex coefficient(const Miller& hkl) const
+    {
+        if ((2 * hkl.array().abs() >= m_size.array()).any())
+            return 0.0;
+        const int sign = hkl[2] > 0 ? 1 : -1;
+        const size_t at = rowStart(sign * hkl[0], sign * hkl[1]) + 2 * size_t(sign * hkl[2]);
+        return Complex(m_values[at], -sign * double(m_values[at + 1])) / m_size.cast<double>().prod();
+    }
+
+private:
+    size_t rowStart(int u, int v) const
+    {
+        return (size_t(gemmi::modulo(u, m_size[0])) * m_size[1] + gemmi::modulo(v, m_size[1])) * m_rowLength;
+    }
+
+    Miller m_size;
+    int m_rowLength;
+    std::vector<float> m_values;
+};
+
+/// Adds the density whose transform is electrons · exp(−sᵀ B s), out to where it has fallen by e⁻¹³.
+void addGaussian(CellGrid& grid, const Matrix3& stepsToAngstrom, const Vector3& center, double electrons,
+                 const Matrix3& b)
+{
+    constexpr double cutoff = 13.0;
+    const Matrix3 m = 4.0 * pi * pi * stepsToAngstrom.transpose() * b.inverse() * stepsToAngstrom; // ρ ∝ exp(−dᵀ m d)
+    const double peak = electrons * std::sqrt(std::pow(4.0 * pi, 3) / b.determinant());
+    const Vector3 extent = (cutoff * m.inverse().diagonal()).cwiseSqrt();
+    const double bend = std::exp(-2.0 * m(2, 2));
+    for (int u = int(std::ceil(center[0] - extent[0])); u <= center[0] + extent[0]; ++u) {
+        for (int v = int(std::ceil(center[1] - extent[1])); v <= center[1] + extent[1]; ++v) {
+            // Along a row the exponent is a parabola, lowest at `middle`, so each value follows from the last.
+            Vector3 d(u - center[0], v - center[1], 0.0);
+            d[2] = -m.row(2).dot(d) / m(2, 2);
+            const double lowest = d.dot(m * d);
+            if (lowest >= cutoff)
+                continue;
+            const double middle = center[2] + d[2];
+            const double half = std::sqrt((cutoff - lowest) / m(2, 2));
+            const int first = int(std::ceil(middle - half));
+            double value = peak * std::exp(-lowest - m(2, 2) * (first - middle) * (first - middle));
+            double ratio = std::exp(-m(2, 2) * (2.0 * (first - middle) + 1.0));
+            float* row = grid.row(u, v);
+            for (int w = first, at = gemmi::modulo(first, grid.size()[2]); w <= middle + half; ++w) {
+                row[at] += float(value);
+                value *= ratio;
+                ratio *= bend;
+                at = at + 1 == grid.size()[2] ? 0 : at + 1;
+            }
+        }
+    }
+}
+
+/// The asymmetric unit's transform by FFT. An added B widens every atom until a grid of three points a period holds
+/// it, and is divided out afterwards.
+Transform gridTransform(const Structure& structure, const std::map<int, FormFactor>& factors, double reach)
+{
+    const Matrix3 axes = cellAxes(cellOf(structure));
+    double sharpest = HUGE_VAL;
+    for (const Atom& atom : structure.atoms)
+        sharpest = std::min(sharpest, Eigen::SelfAdjointEigenSolver<Matrix3>().computeDirect(atom.b).eigenvalues()[0]);
+    const double blur = std::max(11.0 / (reach * reach) - sharpest, 0.0);
+
+    const auto transformed = [&](const Complex& part) {
+        auto grid = std::make_shared<CellGrid>(3.0 * reach * axes.rowwise().norm());
+        const Matrix3 stepsToAngstrom = axes.transpose() * grid->size().cast<double>().cwiseInverse().asDiagonal();
+        for (const Atom& atom : structure.atoms) {
+            throwIfInterrupted();
+            const FormFactor& f = factors.at(atom.element);
+            for (size_t i = 0; i < f.a.size(); ++i)
+                if (const double electrons = atom.occupancy * (f.a[i] / part).real(); electrons != 0.0)
+                    addGaussian(*grid, stepsToAngstrom, stepsToAngstrom.inverse() * atom.positionAngstrom, electrons,
+                                atom.b + (f.b[i] + blur) * Matrix3::Identity());
+        }
+        grid->transform();
+        return grid;
+    };
+    const Complex i(0.0, 1.0);
+    const bool absorbs =
+        std::ranges::any_of(factors, [](const auto& entry) { return entry.second.a.back().imag() != 0.0; });
+    return [=, real = transformed(1.0), imaginary = absorbs ? transformed(i) : nullptr, volume = axes.determinant(),
+            toQ = Matrix3(axes.inverse())](const Miller& hkl) {
+        const Complex mean = real->coefficient(hkl) + (imaginary ? i * imaginary->coefficient(hkl) : 0.0);
+        return volume * mean * std::exp(blur * (toQ * hkl.cast<double>()).squaredNorm() / 4.0);
+    };
+}
+
+/// The asymmetric unit's transform, atom by atom.
+Transform directTransform(const Structure& structure, const std::map<int, FormFactor>& factors)
+{
+    return [&, toQ = Matrix3(cellAxes(cellOf(structure)).inverse())](const Miller& hkl) {
+        const Vector3 q = toQ * hkl.cast<double>();
+        Complex sum;
+        for (const Atom& atom : structure.atoms) {
+            const FormFactor& factor = factors.at(atom.element);
+            Complex f;
+            for (size_t i = 0; i < factor.a.size(); ++i)
+                f += factor.a[i] * std::exp(-factor.b[i] * q.squaredNorm() / 4.0);
+            sum += atom.occupancy * f *
+                   std::exp(Complex(-q.dot(atom.b * q) / 4.0, 2.0 * pi * q.dot(atom.positionAngstrom)));
+        }
+        return sum;
+    };
+}
+
+/// F(h) = Σ over operations (R, t) of exp(2πi h·t) · F_unit(Rᵀh), which gives all the equivalents of h at once.
+Amplitudes wholeCell(const Structure& structure, double reach, const Transform& unit)
+{
+    const Miller highest = highestIndices(cellOf(structure), reach).cast<int>();
+    const Matrix3 toQ = cellAxes(cellOf(structure)).inverse();
+    const auto shift = [](const Miller& hkl, const SymmetryOperation& operation) {
+        return std::polar(1.0, 2.0 * pi * hkl.cast<double>().dot(operation.translation));
+    };
+    Amplitudes amplitudes(-highest, highest);
+    amplitudes.forEach([&](const Miller& hkl) {
+        if (hkl[2] == 0)
+            throwIfInterrupted();
+        if (amplitudes[hkl] != 0.0F || (toQ * hkl.cast<double>()).norm() > reach || !allows(structure.symmetry, hkl))
+            return;
+        Complex sum;
+        double scale = 0.0;
+        for (const SymmetryOperation& operation : structure.symmetry.operations) {
+            const Complex part = unit(operation.rotation.transpose() * hkl);
+            sum += shift(hkl, operation) * part;
+            scale += std::norm(part);
+        }
+        if (std::norm(sum) < 1e-20 * scale) // atoms on special positions cancel; rounding must not leave a spot
+            return;
+        for (const SymmetryOperation& operation : structure.symmetry.operations)
+            if (const Miller equivalent = operation.rotation.transpose() * hkl; amplitudes.contains(equivalent))
+                amplitudes[equivalent] = sum * std::conj(shift(hkl, operation));
+    });
+    return amplitudes;
+}
+
+} // namespace
+
+Vector3 highestIndices(const Cell& cell, double reach)
+{
+    return (reach * Vector3(cell.data())).array().floor();
+}
+
+Amplitudes atomAmplitudes(const Structure& structure, double reach, std::optional<double> energyEv, Summation summation)
+{
+    const std::map<int, FormFactor> factors = formFactors(structure, energyEv);
+    if (summation == Summation::Cheaper) {
+        const double reflections = 4.0 / 3.0 * pi * std::pow(reach, 3) * cellAxes(cellOf(structure)).determinant();
+        summation = structure.atoms.size() <= 4 || reflections * double(structure.atoms.size()) < 1e6
+                        ? Summation::Direct
+                        : Summation::Fft;
+    }
+    return wholeCell(structure, reach,
+                     summation == Summation::Direct ? directTransform(structure, factors)
+                                                    : gridTransform(structure, factors, reach));
+}
+
+Amplitudes solventAmplitudes(const Structure& structure, double reach)
+{
+    const Cell cell = cellOf(structure);
+    const double volume = cellAxes(cell).determinant();
+    const double spacing = std::max(0.6, std::cbrt(volume / 1.6e7));
+    CellGrid grid((Vector3(cell.data()) / spacing).cwiseMax(16.0));
+
+    gemmi::Grid<int8_t> mask;
+    mask.set_unit_cell(cell[0], cell[1], cell[2], cell[3], cell[4], cell[5]);
+    mask.set_size_without_checking(grid.size()[0], grid.size()[1], grid.size()[2]);
+    const gemmi::SolventMasker masker(gemmi::AtomicRadiiSet::VanDerWaals);
+    masker.clear(mask);
+    for (const Atom& atom : expanded(structure).atoms) {
+        throwIfInterrupted();
+        const gemmi::Position position(atom.positionAngstrom[0], atom.positionAngstrom[1], atom.positionAngstrom[2]);
+        if (atom.occupancy > 0.0)
+            mask.use_points_around<true>(
+                mask.unit_cell.fractionalize(position), gemmi::Element(atom.element).vdw_r() + masker.rprobe,
+                [](int8_t& point, double) { point = 0; }, false);
+    }
+    if (spacing < masker.rshrink)
+        masker.shrink(mask);
+
+    for (int u = 0; u < mask.nu; ++u)
+        for (int v = 0; v < mask.nv; ++v)
+            for (int w = 0; w < mask.nw; ++w)
+                grid.row(u, v)[w] = mask.get_value_q(u, v, w);
+    grid.transform();
+    // The grid need not share the symmetry, so the mean over the operations restores it.
+    const double share = volume / double(structure.symmetry.operations.size());
+    return wholeCell(structure, reach, [&](const Miller& hkl) { return share * grid.coefficient(hkl); });
+}
+
+} // namespace fringelight

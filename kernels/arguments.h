@@ -1,0 +1,60 @@
+// The records that the host hands to kernels. This file is both C++ and OpenCL C, so the two cannot disagree.
+// A member named …Rest is what rounding its neighbour to a float left over.
+#ifndef FRINGELIGHT_ARGUMENTS_H
+#define FRINGELIGHT_ARGUMENTS_H
+
+#ifdef __cplusplus
+#include <CL/cl_platform.h>
+namespace fringelight::kernel {
+using float4 = cl_float4;
+using int4 = cl_int4;
+using uint = cl_uint;
+#endif
+
+// NOLINTBEGIN(modernize-use-using,modernize-avoid-c-arrays)
+
+typedef struct {
+    float4 corner, fast, slow; // mm
+    float4 cornerRest, fastRest, slowRest;
+    float volume; // |fast × slow · corner|, so that a pixel at r has the solid angle volume / |r|³
+    uint start;   // of its pixels in an image
+    uint width, height;
+} Panel;
+
+// P = 1 − along·(u·e)² − across·(u·(ẑ×e))², with the field e = (x, y, 0).
+typedef struct {
+    float x, y, along, across;
+} Polarization;
+
+// A part of the spectrum, in k = 1/λ. A line has no width.
+typedef struct {
+    float k, kRest, width, weight;
+    uint profileStart, profileBins; // its shape, as equal bins of mean 1; without any it is flat
+} Band;
+
+// How a table of |F|² is indexed. Beyond `low` and `high` it repeats its edge.
+typedef struct {
+    float4 low, high;
+    uint strideH, strideK, origin, last;
+} TableShape;
+
+typedef struct {
+    float4 axes[3], axesRest[3]; // a, b, c in the lab, in Å
+    float4 cells;                // Na, Nb, Nc, and 1/(Na·Nb·Nc)
+    TableShape table;
+    Polarization polarization;
+    float scale; // fluence · rₑ² · Na·Nb·Nc
+    uint unused[3];
+} Crystal;
+
+// What a block of pixels adds to one zone's totals, in auto sampling.
+typedef struct {
+    float photons, error, effort, bestGain;
+} Tally;
+
+// NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)
+
+#ifdef __cplusplus
+} // namespace fringelight::kernel
+#endif
+#endif

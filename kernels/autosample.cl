@@ -1,0 +1,169 @@
+// A crystal's pattern, integrated over each pixel and the spectrum by steered quasi-random points.
+//
+// The unit of work gives two independent estimates of one pixel. Its lanes are streams of points: each stream works
+// in one cell for one of the two estimates, so that neither CPU lanes nor GPU threads wait for a busier pixel.
+// Points are Sobol's, shifted by a hash of pixel, cell, replicate and level, so a scene always gives the same image.
+
+// Which estimate is wanted, and how hard to try.
+typedef struct {
+    uint seed;
+    uint pointBits; // 2^pointBits points for each strategy and estimate, shared among the cells
+    uint chunk;     // which stretch of that length, of one long Sobol sequence
+    bool survey;    // whether this is the first look at the pixel
+} Effort;
+
+typedef struct {
+    bits x, y, z;
+} Digits;
+
+// Adds the Sobol point whose index is `index` << `shift`, of `count` bits.
+INLINE Digits plusSobol(Digits point, bits index, uint shift, uint count, constant uint8* directions)
+{
+    for (uint bit = 0; bit < count; ++bit) {
+        const bits present = -((index >> bit) & 1U);
+        point.x ^= present & directions[shift + bit].s0;
+        point.y ^= present & directions[shift + bit].s1;
+        point.z ^= present & directions[shift + bit].s2;
+    }
+    return point;
+}
+
+// What the integrand needs besides the geometry.
+typedef struct {
+    const Crystal* crystal;
+    global const float* intensities;
+    const Band* band;
+    global const float* profiles;
+} Scatterer;
+
+// Ω·P · spectrum · |F|² · lattice factor / (Na·Nb·Nc), in units of the pixel's solid angle.
+INLINE real integrand(Vec t, const Cell* cell, const Pixel* pixel, const Scatterer* scatterer, real cellIntensity)
+{
+    const Crystal* crystal = scatterer->crystal;
+    const Point point = pointAt(t, cell, pixel, crystal);
+    const Vec shift = minus(rounded(point.delta), spread(ROUNDER));
+    real value = boxFactor(minus(point.delta, shift), crystal->cells) * crystal->cells.w * point.weight;
+    if (ANY(largest(shift) != 0.0f && point.weight > 0.0f))
+        value *= intensityAt(withinTable(plus(cell->reflection, shift), &crystal->table), scatterer->intensities,
+                             &crystal->table);
+    else
+        value *= cellIntensity;
+    const uint bins = scatterer->band->profileBins;
+    if (bins > 0) {
+        const real bin = greater((cell->inBand + t.z * cell->slice) * (float)bins, 0.0f);
+        value *= gather(scatterer->profiles + scatterer->band->profileStart, toBits(lesser(bin, bins - 1.0f)));
+    }
+    return point.weight > 0.0f ? value : 0.0f;
+}
+
+// The mean of the integrand over each lane's cell. A lane takes every 2^shareBits-th point, from number `share` on.
+INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scatterer, Effort effort, bits seed,
+                     bits share, uint shareBits, uint pointBits, constant uint8* directions)
+{
+    const Crystal* crystal = scatterer->crystal;
+    const Steering steering = steer(cell, pixel, crystal);
+    const real cellIntensity =
+        intensityAt(withinTable(cell->reflection, &crystal->table), scatterer->intensities, &crystal->table);
+    if (effort.survey && ANY(steering.best == 7 || (cell->dk == 0.0f && (steering.best & (steering.best - 1)) != 0)))
+        pointBits += 2; // a whole spot is here, and must not sparkle
+
+    Digits start = {hash(seed), hash(seed + 1), hash(seed + 2)};
+    start = plusSobol(start, share, 0, shareBits, directions);
+    start = plusSobol(start, effort.chunk, shareBits + pointBits, 32 - clz(effort.chunk), directions);
+
+    real sum = 0.0f;
+    for (int axes = 0; axes < 8; ++axes) {
+        const whole used = steering.minor[axes] > 0.0f;
+        if (!ANY(used))
+            continue;
+        const Matrix solver = solverOf(steering.jacobian, axes);
+        Digits digits = start;
+        for (uint i = 1; i <= 1U << pointBits; ++i) {
+            const Vec uniform = vec(unitInterval(digits.x), unitInterval(digits.y), unitInterval(digits.z));
+            const Vec t = drawPoint(&steering, axes, solver, uniform);
+            const whole counts = used && largest(t) <= 0.5f;
+            if (ANY(counts))
+                sum += counts
+                           ? divide(integrand(t, cell, pixel, scatterer, cellIntensity), combinedDensity(&steering, t))
+                           : 0.0f;
+            const uint8 step = directions[shareBits + 31 - clz(i & -i)]; // in the order of the Gray code
+            digits.x ^= step.s0;
+            digits.y ^= step.s1;
+            digits.z ^= step.s2;
+        }
+    }
+    return sum * (1.0f / (1U << pointBits));
+}
+
+// Two estimates of a pixel's photons from one band, in units of scale · weight · solid angle.
+INLINE float2 overBand(const Pixel* pixel, const Scatterer* scatterer, Effort effort, constant uint8* directions)
+{
+    const Cuts cuts = cutsOf(pixel, scatterer->band, scatterer->crystal);
+    const uint cellBits = 2 * cuts.facetBits + cuts.sliceBits;
+    const uint streamBits = max(cellBits, sub_sat(31U - clz((uint)WIDTH), 1U)); // of each estimate
+    float2 sums = 0.0f;
+    for (uint first = 0; first < 2U << streamBits; first += WIDTH) {
+        const bits stream = (first + lane()) >> 1;
+        const bits replicate = (first + lane()) & 1U;
+        const bits index = stream & ((1U << cellBits) - 1);
+        const Cell cell = cellOf(index, cuts, pixel, scatterer->band, scatterer->crystal);
+        float means[WIDTH];
+        STORE(overCell(&cell, pixel, scatterer, effort, hash(effort.seed + 2 * index + replicate), stream >> cellBits,
+                       streamBits - cellBits, sub_sat(effort.pointBits, streamBits), directions),
+              means);
+#pragma unroll
+        for (uint i = 0; i < WIDTH; ++i)
+            sums += (first + i) & 1 ? (float2)(0.0f, means[i]) : (float2)(means[i], 0.0f);
+    }
+    return sums / (1U << streamBits);
+}
+
+// The direct beam's peak is in the pixel if the beam passes within the pixel's own size, or the peak's, of its centre.
+INLINE uchar zoneOf(const Pixel* pixel, float k, const Crystal* crystal)
+{
+    const float3 hkl = fabs(k * convert_float3(pixel->g));
+    const float3 span = k * (fabs(onAxes(crystal, pixel->fast)) + fabs(onAxes(crystal, pixel->slow)));
+    if (longest(fdim(hkl, 0.5f * span) * crystal->cells.xyz) < 1.0f)
+        return DIRECT_BEAM;
+    return longest(hkl) < 0.5f ? FORWARD : BRAGG;
+}
+
+// Launch: an item for each task, or in a survey (`tasks` is null) for each entry of the image.
+// A survey writes each pixel's photons, error and state, at the given level. A task writes its two estimates.
+kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
+                       global float* photons, global float* errors, global uchar* states, global const uint2* tasks,
+                       global float2* results, uint surveyLevel, const Crystal crystal, global const float* intensities,
+                       global const Band* bands, uint bandCount, global const float* profiles,
+                       constant uint8* directions)
+{
+    const uint item = first + get_global_id(0);
+    if (item >= end)
+        return;
+    const uint2 task = tasks ? tasks[item] : (uint2)(item, 0);
+    const uint index = task.x;
+    if (mask[index]) {
+        photons[index] = errors[index] = 0.0f;
+        states[index] = MASKED << 4;
+        return;
+    }
+    const uint level = tasks ? levelOf(states[index]) + 1 : surveyLevel;
+    const Pixel pixel = pixelAt(index, panelOf(index, panels, panelCount), &crystal);
+
+    float2 estimates = 0.0f;
+    for (uint i = 0; i < bandCount; ++i) {
+        const Band band = bands[i];
+        const Scatterer scatterer = {&crystal, intensities, &band, profiles};
+        const Effort effort = {scalarHash(scalarHash(index) + (i * 16 + level) * PAIRS + task.y % PAIRS),
+                               level == 0 ? TASK_POINT_BITS - 2 : TASK_POINT_BITS, task.y / PAIRS, !tasks};
+        estimates += band.weight * overBand(&pixel, &scatterer, effort, directions);
+    }
+    estimates = fmin(estimates * pixel.solidAngle * crystal.scale, MOST_PHOTONS);
+
+    if (tasks) {
+        results[item] = estimates;
+    } else {
+        photons[index] = 0.5f * (estimates.x + estimates.y);
+        errors[index] = 0.5f * fabs(estimates.x - estimates.y);
+        states[index] = zoneOf(&pixel, bands[0].k, &crystal) << 4 | level;
+    }
+}

@@ -1,0 +1,34 @@
+// Where the pixels are. An image holds panel after panel, each starting at a multiple of 16.
+
+// The panel that holds an entry of the image.
+INLINE global const Panel* panelOf(uint pixel, global const Panel* panels, uint panelCount)
+{
+    while (panelCount > 1) {
+        const uint below = panelCount / 2;
+        panels += panels[below].start <= pixel ? below : 0;
+        panelCount -= below;
+    }
+    return panels;
+}
+
+// The corners of WIDTH pixels from `first` on, in mm.
+INLINE Vec pixelCorners(uint first, global const Panel* panel)
+{
+    const uint index = first - panel->start;
+    const real along = toReal(lane() + index % panel->width);
+    const real rows = WIDTH == 1 ? 0.0f : floor((along + 0.5f) / (float)panel->width);
+    const Vec start =
+        plusTimes(spread(panel->corner.xyz), rows + (float)(index / panel->width), spread(panel->slow.xyz));
+    return plusTimes(start, along - rows * (float)panel->width, spread(panel->fast.xyz));
+}
+
+// u − ẑ for a unit vector u, without the cancellation near the beam.
+INLINE Vec deflection(Vec u)
+{
+    return vec(u.x, u.y, u.z > 0.0f ? divide(u.x * u.x + u.y * u.y, -1.0f - u.z) : u.z - 1.0f);
+}
+
+INLINE real polarizationFactor(Polarization p, Vec u)
+{
+    return greater(1.0f - p.along * square(u.x * p.x + u.y * p.y) - p.across * square(u.y * p.x - u.x * p.y), 0.0f);
+}

@@ -1,0 +1,183 @@
+// Puts a cell's samples where the light is.
+//
+// Over a cell the indices are nearly linear, δ = δ₀ + J t, and the lattice factor is a product of one sharp function
+// of each. A strategy is a set of axes: it draws their indices from the envelope of that function, draws the rest of
+// t uniformly, and solves for t. The strategies are combined by the balance heuristic (Veach and Guibas, 1995).
+// Nothing here changes the integral's value, only its variance.
+
+// The envelope of one axis is min(1, w²/δ²). This is its integral from δ to +∞, in units of w.
+INLINE real tailFrom(real delta, real w)
+{
+    return fabs(delta) <= w ? 2.0f - divide(delta, w) : divide(w, delta) + (delta < 0.0f ? (real)4.0f : 0.0f);
+}
+
+// The envelope of an axis, over the span that a cell has of it.
+typedef struct {
+    real w;
+    real sign;       // of δ₀. The span is mirrored to the positive side, where the tail's integral keeps its digits.
+    real tail, mass; // the integrals beyond the span and over it
+    real peak;       // the greatest density, or 0 if the envelope is so flat that uniform draws serve
+} Envelope;
+
+INLINE Envelope envelopeOf(real delta, Vec row, real w)
+{
+    const real halfSpan = 0.5f * (fabs(row.x) + fabs(row.y) + fabs(row.z));
+    const real from = fabs(delta) - halfSpan;
+    const real to = fabs(delta) + halfSpan;
+    const real closest = greater(from, w);
+    Envelope e;
+    e.w = w;
+    e.sign = delta < 0.0f ? (real)-1.0f : 1.0f;
+    e.tail = tailFrom(to, w);
+    e.mass = greater(tailFrom(from, w) - e.tail, 1e-12f);
+    e.peak = lesser(to, 0.5f) > 6.0f * closest ? divide(w, square(closest) * e.mass) : 0.0f;
+    return e;
+}
+
+INLINE real drawFrom(Envelope e, real uniform)
+{
+    const real tail = e.tail + uniform * e.mass;
+    return e.sign * (fabs(tail - 2.0f) <= 1.0f ? (2.0f - tail) * e.w
+                                               : divide(e.w, tail < 2.0f ? tail : lesser(tail - 4.0f, -1e-7f)));
+}
+
+INLINE real densityOf(Envelope e, real delta)
+{
+    return divide(e.w, square(greater(fabs(delta), e.w)) * e.mass);
+}
+
+// Strategies are numbered by their axes: 1 for h, 2 for k, 4 for l.
+typedef struct {
+    Vec delta;       // δ₀
+    Matrix jacobian; // J
+    Envelope h, k, l;
+    real minor[8]; // of J, for the part of t that each strategy solves for; 0 where the strategy is not worth it
+    whole best;    // the strategy with the greatest density
+} Steering;
+
+// Fills in all but δ₀ and J. `sag` is how far the true indices may lie from the linear ones.
+INLINE void chooseStrategies(Steering* s, float3 peakWidths, Vec sag)
+{
+    const Matrix j = s->jacobian;
+    s->h = envelopeOf(s->delta.x, j.x, greater(0.25f * sag.x, peakWidths.x));
+    s->k = envelopeOf(s->delta.y, j.y, greater(0.25f * sag.y, peakWidths.y));
+    s->l = envelopeOf(s->delta.z, j.z, greater(0.25f * sag.z, peakWidths.z));
+    const real minors[8] = {1.0f,
+                            largest(j.x),
+                            largest(j.y),
+                            largest(outer(j.x, j.y)),
+                            largest(j.z),
+                            largest(outer(j.z, j.x)),
+                            largest(outer(j.y, j.z)),
+                            fabs(inner(j.x, outer(j.y, j.z)))};
+    real highest = 1.0f;
+    s->best = 0;
+    s->minor[0] = 1.0f;
+#pragma unroll
+    for (int axes = 1; axes < 8; ++axes) {
+        const real peak = minors[axes] * (axes & 1 ? s->h.peak : 1.0f) * (axes & 2 ? s->k.peak : 1.0f) *
+                          (axes & 4 ? s->l.peak : 1.0f);
+        s->minor[axes] = peak > 1.0f ? minors[axes] : 0.0f;
+        s->best = peak > highest ? axes : s->best;
+        highest = greater(peak, highest);
+    }
+}
+
+// The coordinate axis that lies closest to v.
+INLINE Vec dominantAxis(Vec v)
+{
+    const real size = largest(v);
+    const real x = fabs(v.x) == size ? (real)1.0f : 0.0f;
+    const real y = fabs(v.y) == size ? 1.0f - x : 0.0f;
+    return vec(x, y, 1.0f - x - y);
+}
+
+// What stands in for a row of J that a strategy does not use: an axis of t that the other two rows leave free.
+INLINE Vec freeAxis(Vec next, whole usesNext, Vec last, whole usesLast, Vec own)
+{
+    const Vec n = dominantAxis(next);
+    const Vec l = dominantAxis(last);
+    return either(usesNext, either(usesLast, dominantAxis(outer(next, last)), vec(n.y, n.z, n.x)),
+                  either(usesLast, vec(l.z, l.x, l.y), own));
+}
+
+// The matrix that takes a strategy's three draws to t. A draw is δ − δ₀ on its axes, and uniform on the others.
+INLINE Matrix solverOf(Matrix j, whole axes)
+{
+    const whole h = (axes & 1) != 0;
+    const whole k = (axes & 2) != 0;
+    const whole l = (axes & 4) != 0;
+    const Vec a = either(h, j.x, freeAxis(j.y, k, j.z, l, vec(1.0f, 0.0f, 0.0f)));
+    const Vec b = either(k, j.y, freeAxis(j.z, l, j.x, h, vec(0.0f, 1.0f, 0.0f)));
+    const Vec c = either(l, j.z, freeAxis(j.x, h, j.y, k, vec(0.0f, 0.0f, 1.0f)));
+    const real determinant = inner(a, outer(b, c));
+    const real inverse = fabs(determinant) > 1e-30f ? divide((real)1.0f, determinant) : 0.0f;
+    return fromColumns(times(inverse, outer(b, c)), times(inverse, outer(c, a)), times(inverse, outer(a, b)));
+}
+
+// Fits δ₀ and J to the exact indices around the point `t`. Returns how much each index bends along each axis of t.
+INLINE Matrix linearize(Steering* s, Vec t, const Cell* cell, const Pixel* pixel, const Crystal* crystal)
+{
+    const Vec center = pointAt(t, cell, pixel, crystal).delta;
+    Vec slopes[3];
+    Vec bends[3];
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vec step = vec(axis == 0 ? 0.5f : 0.0f, axis == 1 ? 0.5f : 0.0f, axis == 2 ? 0.5f : 0.0f);
+        const Vec ahead = pointAt(plus(t, step), cell, pixel, crystal).delta;
+        const Vec behind = pointAt(minus(t, step), cell, pixel, crystal).delta;
+        slopes[axis] = minus(ahead, behind);
+        bends[axis] = absolute(minus(times(0.5f, plus(ahead, behind)), center));
+    }
+    s->jacobian = fromColumns(slopes[0], slopes[1], slopes[2]);
+    s->delta = minus(center, apply(s->jacobian, t));
+    return fromColumns(bends[0], bends[1], bends[2]);
+}
+
+// Where a peak is narrower than the Ewald sphere's sag over the cell, the linear model is fitted again at the peak
+// itself. Only the sag along the directions that the best strategy leaves free then has to widen the envelopes.
+INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* crystal)
+{
+    const float3 peakWidths = M_1_PI_F / crystal->cells.xyz;
+    Steering s;
+    Vec t = spread(0.0f);
+    Vec freedom = spread(1.0f); // how far along each axis of t the samples stray from there, squared
+    for (int fit = 0;; ++fit) {
+        const Matrix bends = linearize(&s, t, cell, pixel, crystal);
+        const Vec sag = apply(bends, freedom);
+        chooseStrategies(&s, peakWidths, sag);
+        const whole pinned = (s.best & (s.best - 1)) != 0;
+        if (fit == 2 ||
+            (fit == 0 && !ANY(pinned && (sag.x > peakWidths.x || sag.y > peakWidths.y || sag.z > peakWidths.z))))
+            return s;
+
+        const Matrix solver = solverOf(s.jacobian, s.best);
+        const Vec uses = vec(toReal(s.best & 1), toReal((s.best >> 1) & 1), toReal(s.best >> 2));
+        const Vec peak = apply(solver, vec(-uses.x * s.delta.x, -uses.y * s.delta.y, -uses.z * s.delta.z));
+        const Vec stray = absolute(apply(solver, minus(spread(1.0f), uses)));
+        const whole inside = pinned && largest(peak) < 0.55f;
+        t = either(inside, peak, spread(0.0f));
+        freedom = either(
+            inside, vec(lesser(square(stray.x), 1.0f), lesser(square(stray.y), 1.0f), lesser(square(stray.z), 1.0f)),
+            spread(1.0f));
+    }
+}
+
+// A strategy's point for three uniform numbers.
+INLINE Vec drawPoint(const Steering* s, int axes, Matrix solver, Vec uniform)
+{
+    return apply(solver, vec(axes & 1 ? drawFrom(s->h, uniform.x) - s->delta.x : uniform.x - 0.5f,
+                             axes & 2 ? drawFrom(s->k, uniform.y) - s->delta.y : uniform.y - 0.5f,
+                             axes & 4 ? drawFrom(s->l, uniform.z) - s->delta.z : uniform.z - 0.5f));
+}
+
+// The density of t, summed over all strategies.
+INLINE real combinedDensity(const Steering* s, Vec t)
+{
+    const Vec delta = plus(s->delta, apply(s->jacobian, t));
+    const real h = densityOf(s->h, delta.x);
+    const real k = densityOf(s->k, delta.y);
+    const real l = densityOf(s->l, delta.z);
+    const real* m = s->minor;
+    return m[0] + h * m[1] + k * (m[2] + h * m[3]) + l * (m[4] + h * m[5] + k * (m[6] + h * m[7]));
+}

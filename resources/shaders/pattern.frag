@@ -1,0 +1,37 @@
+#version 330 core
+// Photons to colour, as app/figure/colormap.cpp does it for exports.
+
+uniform sampler2D picture;
+uniform sampler2D colors;
+uniform ivec2 size;    // of the picture, which may fill only part of its texture
+uniform vec2 origin;   // where the screen's lower left corner is on the picture
+uniform vec2 stride;   // picture pixels for each screen pixel, rightwards and upwards
+uniform bool shrinks;  // whether that is more than one
+uniform int scale;     // 0 linear, 1 square root, 2 logarithmic
+uniform vec2 range;    // the lower end, and the inverse of the span, as the scale measures them
+uniform vec4 maskColor;
+uniform vec4 groundColor;
+
+out vec4 color;
+
+float at(vec2 point)
+{
+    return texelFetch(picture, clamp(ivec2(point), ivec2(0), size - 1), 0).r;
+}
+
+void main()
+{
+    vec2 point = origin + stride * gl_FragCoord.xy;
+    float photons;
+    if (shrinks) {
+        // A screen pixel takes the brightest of the two by two at most whose centres it covers, so no spot is lost.
+        vec2 reach = 0.5 * abs(stride) - 0.5;
+        photons = max(max(at(point - reach), at(point + reach)),
+                      max(at(point + vec2(reach.x, -reach.y)), at(point + vec2(-reach.x, reach.y))));
+    } else {
+        photons = at(point);
+    }
+    float measure = scale == 2 ? log2(max(photons, 1.175e-38)) : scale == 1 ? sqrt(max(photons, 0.0)) : photons;
+    int index = int(255.0 * clamp((measure - range.x) * range.y, 0.0, 1.0) + 0.5);
+    color = photons >= 0.0 ? texelFetch(colors, ivec2(index, 0), 0) : photons > -1.5 ? maskColor : groundColor;
+}
