@@ -34,6 +34,7 @@ void prepareForWindows(bool vsync)
     format.setSwapInterval(vsync ? 1 : 0);
     QSurfaceFormat::setDefaultFormat(format);
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QCoreApplication::setAttribute(Qt::AA_DontCreateNativeWidgetSiblings);
 }
 
 MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, const QStringList& settings)
@@ -66,21 +67,16 @@ void MainWindow::layOut()
     m_problem->setObjectName("problem");
     m_warning->setObjectName("warning");
 
-    // The notices lie over the top of the pattern, so that it does not jump when one appears during a drag.
-    auto* notices = new QVBoxLayout(m_pattern);
-    notices->setContentsMargins({});
-    notices->setSpacing(0);
-    notices->setSizeConstraint(QLayout::SetNoConstraint);
-    notices->addWidget(m_problem);
-    notices->addWidget(m_warning);
-    notices->addStretch();
-
     auto* stage = new QWidget;
-    auto* row = new QHBoxLayout(stage);
-    row->setContentsMargins({});
-    row->setSpacing(0);
-    row->addWidget(m_pattern, 1);
-    row->addWidget(colorBar);
+    auto* grid = new QGridLayout(stage);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(m_problem, 0, 0, 1, 2);
+    grid->addWidget(m_warning, 1, 0, 1, 2);
+    grid->addWidget(m_pattern, 2, 0);
+    grid->addWidget(colorBar, 2, 1);
+    grid->setRowStretch(2, 1);
+    grid->setColumnStretch(0, 1);
 
     auto* splitter = new QSplitter;
     splitter->addWidget(m_panel);

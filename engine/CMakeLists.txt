@@ -14,3 +14,5 @@ target_link_libraries(engine
   PUBLIC Qt6::Core OpenCL::OpenCL Eigen3::Eigen HDF5::HDF5 Threads::Threads
   PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
 target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <QMap> <future>)
+# GCC 12 sees an overrun that is not there in a string that gemmi's header builds.
+set_source_files_properties(structure/symmetry.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)

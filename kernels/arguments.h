@@ -35,7 +35,7 @@ typedef struct {
 // How a table of |F|² is indexed. Beyond `low` and `high` it repeats its edge.
 typedef struct {
     float4 low, high;
-    uint strideH, strideK, origin, last;
+    uint strideH, strideK, origin, unused;
 } TableShape;
 
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
 
 // What a block of pixels adds to one zone's totals, in auto sampling.
 typedef struct {
-    float photons, error, effort, bestGain;
+    float photons, error, effort, bestGain, worstError;
 } Tally;
 
 // NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)

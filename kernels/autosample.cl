@@ -41,11 +41,10 @@ INLINE real integrand(Vec t, const Cell* cell, const Pixel* pixel, const Scatter
 {
     const Crystal* crystal = scatterer->crystal;
     const Point point = pointAt(t, cell, pixel, crystal);
-    const Vec shift = minus(rounded(point.delta), spread(ROUNDER));
+    const Vec shift = nearestReflection(point.delta);
     real value = boxFactor(minus(point.delta, shift), crystal->cells) * crystal->cells.w * point.weight;
     if (ANY(largest(shift) != 0.0f && point.weight > 0.0f))
-        value *= intensityAt(withinTable(plus(cell->reflection, shift), &crystal->table), scatterer->intensities,
-                             &crystal->table);
+        value *= intensityOf(plus(cell->reflection, shift), scatterer->intensities, &crystal->table);
     else
         value *= cellIntensity;
     const uint bins = scatterer->band->profileBins;
@@ -62,8 +61,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
 {
     const Crystal* crystal = scatterer->crystal;
     const Steering steering = steer(cell, pixel, crystal);
-    const real cellIntensity =
-        intensityAt(withinTable(cell->reflection, &crystal->table), scatterer->intensities, &crystal->table);
+    const real cellIntensity = intensityOf(cell->reflection, scatterer->intensities, &crystal->table);
     if (effort.survey && ANY(steering.best == 7 || (cell->dk == 0.0f && (steering.best & (steering.best - 1)) != 0)))
         pointBits += 2; // a whole spot is here, and must not sparkle
 

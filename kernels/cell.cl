@@ -82,7 +82,7 @@ typedef struct {
     float side;      // in pixels
     real k, inBand;  // its centre in the spectrum, and that as a fraction of the band
     float slice, dk; // its share of the band, and that in k
-    Vec reflection;  // the nearest one, plus ROUNDER
+    Vec reflection;  // the nearest one
     Vec offset;      // from there to the indices of the pixel's centre at k
     Vec sweep;       // what t₃ adds to them
     Matrix axes;
@@ -123,8 +123,8 @@ INLINE Cell cellOf(bits index, Cuts cuts, const Pixel* pixel, const Band* band, 
 
     real nearness;
     const Vec shift =
-        rounded(plusTimes(cell.offset, cell.k, apply(cell.axes, turnTo(pixel, cell.x, cell.y, &nearness))));
-    cell.offset = minus(cell.offset, minus(shift, spread(ROUNDER)));
+        nearestReflection(plusTimes(cell.offset, cell.k, apply(cell.axes, turnTo(pixel, cell.x, cell.y, &nearness))));
+    cell.offset = minus(cell.offset, shift);
     cell.reflection = plus(shift, spread(integers));
     return cell;
 }

@@ -3,6 +3,8 @@
 // Build options: LATTICE_TABLE reads the lattice factor from three images in place of computing it.
 // Accuracy: that of h in a float, so about 1e-6·N of the amplitude.
 
+#define UNROLL (WIDTH == 1 ? 2 : 1) // a CPU has no registers to spare
+
 #ifdef LATTICE_TABLE
 #define TABLE_PARAMETERS , read_only image2d_t tableA, read_only image2d_t tableB, read_only image2d_t tableC
 #define TABLES , tableA, tableB, tableC
@@ -47,26 +49,66 @@ INLINE real latticeFactor(Vec delta, float4 cells TABLE_PARAMETERS)
 #endif
 
 // The sum over lines for one direction, whose indices are hkl = k·g.
-INLINE real overLines(Vec g, const Crystal* crystal, global const float* intensities, bool bounded,
-                      global const float2* lines, uint lineCount TABLE_PARAMETERS)
+INLINE real overLines(Vec g, const Crystal* crystal, global const float* intensities, global const float2* lines,
+                      uint lineCount TABLE_PARAMETERS)
 {
     real sum = 0.0f;
-#pragma unroll 2
     for (uint i = 0; i < lineCount; ++i) {
         const float k = lines[i].x;
-        const Vec hkl = plusTimes(spread(ROUNDER), k, g);
-        const Vec delta = plusTimes(minus(spread(ROUNDER), hkl), k, g);
-        sum += latticeFactor(delta, crystal->cells TABLES) * lines[i].y *
-               intensityAt(bounded ? withinTable(hkl, &crystal->table) : hkl, intensities, &crystal->table);
+        const Vec reflection = nearestReflection(times(k, g));
+        sum += latticeFactor(plusTimes(times(-1.0f, reflection), k, g), crystal->cells TABLES) * lines[i].y *
+               intensityOf(reflection, intensities, &crystal->table);
+    }
+    return sum;
+}
+
+// The eight reflections around a point. A pixel's samples seldom have any others as their nearest, and choosing among
+// these is much cheaper than reading the table for each.
+typedef struct {
+    Vec middle;
+    real intensity[8];
+} Corners;
+
+INLINE Corners cornersAround(Vec hkl, const Crystal* crystal, global const float* intensities)
+{
+    const Vec lowest = nearestReflection(minus(hkl, spread(0.5f)));
+    Corners corners;
+    corners.middle = plus(lowest, spread(0.5f));
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+        corners.intensity[i] =
+            intensityOf(plus(lowest, vec(i >> 2, (i >> 1) & 1, i & 1)), intensities, &crystal->table);
+    return corners;
+}
+
+INLINE Vec fromMiddle(const Corners* corners, float k, Vec g)
+{
+    return plusTimes(times(-1.0f, corners->middle), k, g);
+}
+
+// The same sum as overLines, where all the lines stay among the corners.
+INLINE real overLinesAmong(const Corners* corners, Vec g, float4 cells, global const float2* lines,
+                           uint lineCount TABLE_PARAMETERS)
+{
+    const real* f = corners->intensity;
+    real sum = 0.0f;
+#pragma unroll UNROLL
+    for (uint i = 0; i < lineCount; ++i) {
+        const Vec d = fromMiddle(corners, lines[i].x, g);
+        const whole l = d.z > 0.0f;
+        const real lower = d.y > 0.0f ? (l ? f[3] : f[2]) : (l ? f[1] : f[0]);
+        const real upper = d.y > 0.0f ? (l ? f[7] : f[6]) : (l ? f[5] : f[4]);
+        sum +=
+            latticeFactor(minus(absolute(d), spread(0.5f)), cells TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
     }
     return sum;
 }
 
 // Launch: an item for each WIDTH entries of the image.
 // Adds the sub-pixels from subpixels.y to subpixels.z, of subpixels.x a side, and starts afresh if subpixels.w.
-// Each line is (k, weight / (Na·Nb·Nc)). `bounded` says that the detector may reach beyond the table of |F|².
+// Each line is (k, weight / (Na·Nb·Nc)), and they are in the order of k.
 kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
-                      global float* photons, const Crystal crystal, global const float* intensities, uint bounded,
+                      global float* photons, const Crystal crystal, global const float* intensities,
                       global const float2* lines, uint lineCount, uint4 subpixels TABLE_PARAMETERS)
 {
     const uint item = first + get_global_id(0);
@@ -78,6 +120,12 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
     const float n = subpixels.x;
     const float3 fast = panel->fast.xyz / n;
     const float3 slow = panel->slow.xyz / n;
+    const float lowestK = lines[0].x;
+    const float highestK = lines[lineCount - 1].x;
+
+    const Vec center = plus(corner, spread(0.5f * n * (fast + slow)));
+    const Vec centerG = apply(axesOf(&crystal), deflection(times(inverseRoot(inner(center, center)), center)));
+    const Corners corners = cornersAround(times(0.5f * (lowestK + highestK), centerG), &crystal, intensities);
 
     real sum = 0.0f;
     float2 at = (float2)(subpixels.y % subpixels.x, subpixels.y / subpixels.x) + 0.5f;
@@ -86,12 +134,13 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
         const real inverseDistance = inverseRoot(inner(r, r));
         const Vec u = times(inverseDistance, r);
         const Vec g = apply(axesOf(&crystal), deflection(u));
-        const real solidAngle = panel->volume * inverseDistance * inverseDistance * inverseDistance;
-        sum += solidAngle * polarizationFactor(crystal.polarization, u) *
-               (bounded ? overLines(g, &crystal, intensities, true, lines, lineCount TABLES)
-                        : overLines(g, &crystal, intensities, false, lines, lineCount TABLES));
+        const bool strays =
+            ANY(greater(largest(fromMiddle(&corners, lowestK, g)), largest(fromMiddle(&corners, highestK, g))) > 1.0f);
+        sum += inverseDistance * inverseDistance * inverseDistance * polarizationFactor(crystal.polarization, u) *
+               (strays ? overLines(g, &crystal, intensities, lines, lineCount TABLES)
+                       : overLinesAmong(&corners, g, crystal.cells, lines, lineCount TABLES));
         at = at.x + 1.0f < n ? (float2)(at.x + 1.0f, at.y) : (float2)(0.5f, at.y + 1.0f);
     }
-    sum = sum * (crystal.scale / (n * n)) + (subpixels.w ? 0.0f : LOAD(photons + pixel));
+    sum = sum * panel->volume * (crystal.scale / (n * n)) + (subpixels.w ? 0.0f : LOAD(photons + pixel));
     STORE(toWhole(LOAD(mask + pixel)) != 0 ? 0.0f : lesser(sum, FLT_MAX), photons + pixel);
 }

@@ -15,7 +15,7 @@ INLINE void interference(real delta, float n, real* numerator, real* denominator
     delta = greater(fabs(delta), divide(0.003f, n));
     *numerator *= native_sin(delta * (M_PI_F * n));
 #else
-    delta = greater(fabs(delta), 1e-4f / n);
+    delta += 1e-10f;
     *numerator *= waveOverPi(delta * n);
 #endif
     *denominator *= sineOverPi(delta);
@@ -35,23 +35,20 @@ INLINE real boxFactor(Vec delta, float4 cells)
     return square(divide(numerator, denominator));
 }
 
-// The indices of the nearest reflection, each plus ROUNDER. Their low bits then index the table.
-INLINE Vec rounded(Vec hkl)
+INLINE Vec nearestReflection(Vec hkl)
 {
-    return plus(hkl, spread(ROUNDER));
+    return vec(nearest(hkl.x), nearest(hkl.y), nearest(hkl.z));
 }
 
-INLINE Vec withinTable(Vec roundedHkl, const TableShape* shape)
+// An index that is kept within the table, as the bits of its sum with ROUNDER.
+INLINE bits indexBits(real index, float low, float high)
 {
-    const float4 low = shape->low + ROUNDER;
-    const float4 high = shape->high + ROUNDER;
-    return vec(lesser(greater(roundedHkl.x, low.x), high.x), lesser(greater(roundedHkl.y, low.y), high.y),
-               lesser(greater(roundedHkl.z, low.z), high.z));
+    return asBits(lesser(greater(index, low), high) + ROUNDER);
 }
 
-INLINE real intensityAt(Vec roundedHkl, global const float* intensities, const TableShape* shape)
+INLINE real intensityOf(Vec reflection, global const float* intensities, const TableShape* shape)
 {
-    const bits index =
-        asBits(roundedHkl.x) * shape->strideH + asBits(roundedHkl.y) * shape->strideK + asBits(roundedHkl.z);
-    return gather(intensities, min(index + shape->origin, (bits)shape->last));
+    return gather(intensities, indexBits(reflection.x, shape->low.x, shape->high.x) * shape->strideH +
+                                   indexBits(reflection.y, shape->low.y, shape->high.y) * shape->strideK +
+                                   indexBits(reflection.z, shape->low.z, shape->high.z) + shape->origin);
 }

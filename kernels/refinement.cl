@@ -63,32 +63,38 @@ kernel void tallyBlocks(uint first, uint end, uint length, global const float* p
     const uint block = first + get_global_id(0);
     if (block >= end)
         return;
-    float4 sums[MASKED + 1] = {(float4)0.0f, (float4)0.0f, (float4)0.0f, (float4)0.0f};
+    Tally sums[MASKED + 1] = {{0}, {0}, {0}, {0}};
     for (uint i = block * BLOCK; i < min((block + 1) * BLOCK, length); ++i) {
-        const uint zone = states[i] >> 4;
-        sums[zone].xyz += (float3)(photons[i], badness(photons[i], errors[i], tolerance), 1U << 2 * levelOf(states[i]));
-        sums[zone].w = fmax(sums[zone].w, gainOf(photons[i], errors[i], states[i], tolerance));
+        Tally* sum = &sums[states[i] >> 4];
+        const float error = badness(photons[i], errors[i], tolerance);
+        sum->photons += photons[i];
+        sum->error += error;
+        sum->effort += 1U << 2 * levelOf(states[i]);
+        sum->bestGain = max(sum->bestGain, gainOf(photons[i], errors[i], states[i], tolerance));
+        sum->worstError = max(sum->worstError, error);
     }
-    for (uint zone = 0; zone < MASKED; ++zone) {
-        const Tally tally = {sums[zone].x, sums[zone].y, sums[zone].z, sums[zone].w};
-        tallies[block * MASKED + zone] = tally;
-    }
+    for (uint zone = 0; zone < MASKED; ++zone)
+        tallies[block * MASKED + zone] = sums[zone];
 }
 
-// Finds the pixels whose gain is above their zone's threshold. Launch: an item for each BLOCK entries of the image.
+// Finds the pixels whose gain is above their zone's threshold. It also finds those so bright that the whole estimate
+// rests on their own, until they have enough replicates to be trusted.
+// Launch: an item for each BLOCK entries of the image.
 // Without `tasks`, counts each block's tasks into `starts`. With it, lists them from starts[block] on, as
 // (pixel, number).
 kernel void listTasks(uint first, uint end, uint length, global const float* photons, global const float* errors,
-                      global const uchar* states, float tolerance, float4 thresholds, global uint* starts,
-                      global uint2* tasks)
+                      global const uchar* states, float tolerance, float4 thresholds, float4 dominants,
+                      global uint* starts, global uint2* tasks)
 {
     const uint block = first + get_global_id(0);
     if (block >= end)
         return;
     const float threshold[MASKED + 1] = {thresholds.x, thresholds.y, thresholds.z, INFINITY};
+    const float dominant[MASKED + 1] = {dominants.x, dominants.y, dominants.z, INFINITY};
     uint next = tasks ? starts[block] : 0;
     for (uint i = block * BLOCK; i < min((block + 1) * BLOCK, length); ++i) {
-        if (!(gainOf(photons[i], errors[i], states[i], tolerance) > threshold[states[i] >> 4]))
+        const bool gains = gainOf(photons[i], errors[i], states[i], tolerance) > threshold[states[i] >> 4];
+        if (!gains && !(photons[i] > dominant[states[i] >> 4] && levelOf(states[i]) < 3))
             continue;
         const uint count = tasksAt(levelOf(states[i]) + 1);
         for (uint number = 0; tasks && number < count; ++number)

@@ -17,11 +17,6 @@ double quantile(std::vector<double> values, double share)
     return values[size_t(share * double(values.size() - 1) + 0.5)];
 }
 
-double rounded(double number)
-{
-    return QString::number(number, 'g', 4).toDouble();
-}
-
 double msSince(const QElapsedTimer& clock)
 {
     return double(clock.nsecsElapsed()) * 1e-6;
@@ -56,10 +51,10 @@ QJsonObject timeFrames(const Options& options)
     }
     QJsonObject result{{"device", compute->name()},
                        {"frames", int(deviceMs.size())},
-                       {"frame_ms", rounded(quantile(deviceMs, 0.5))},
-                       {"wall_ms", rounded(quantile(wallMs, 0.5))}};
+                       {"frame_ms", roundedTo(quantile(deviceMs, 0.5), 4)},
+                       {"wall_ms", roundedTo(quantile(wallMs, 0.5), 4)}};
     if (const std::optional<double> error = renderer.frame().progress.error) {
-        result["error_estimate"] = rounded(*error);
+        result["error_estimate"] = roundedTo(*error, 4);
         result["passes"] = renderer.frame().progress.passes;
     }
     return result;
@@ -108,7 +103,7 @@ int runLiveBench(const Options& options)
         }
         if (latencies.size() >= warmUp + 60 && whole.elapsed() > 3000) {
             result["display"] = shown.pixels->texture != 0 ? "shared" : "copied";
-            result["frames_per_s"] = rounded(1000.0 * double(latencies.size() - warmUp) / msSince(whole));
+            result["frames_per_s"] = roundedTo(1000.0 * double(latencies.size() - warmUp) / msSince(whole), 4);
             QApplication::exit();
             return;
         }
@@ -120,8 +115,8 @@ int runLiveBench(const Options& options)
     if (!result.contains("display"))
         throw Error(problem.isEmpty() ? "the window was closed before the drag was over" : problem);
     latencies.erase(latencies.begin(), latencies.begin() + warmUp);
-    result["first_image_ms_p95"] = rounded(quantile(latencies, 0.95));
-    result["first_image_ms_median"] = rounded(quantile(latencies, 0.5));
+    result["first_image_ms_p95"] = roundedTo(quantile(latencies, 0.95), 4);
+    result["first_image_ms_median"] = roundedTo(quantile(latencies, 0.5), 4);
     result["first_image_least_side"] = leastSide;
     return report(result);
 }

@@ -1,13 +1,14 @@
 #include "app/controls/captions.h"
 
 #include "engine/crystal/crystal.h"
+#include "engine/scene/parameter.h"
 
 namespace fringelight {
 namespace {
 
 QString digits(double number, int count)
 {
-    return QString::number(QString::number(number, 'g', count).toDouble(), 'g', 10);
+    return numberText(roundedTo(number, count));
 }
 
 QString structureCaption(const Crystal& crystal)

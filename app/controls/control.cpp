@@ -40,6 +40,7 @@ public:
         connect(m_box, &QCheckBox::clicked, this, [this](bool on) { emit edited(on); });
     }
 
+protected:
     void showValue(const Value& value, bool /*given*/) override { m_box->setChecked(std::get<bool>(value)); }
 
 private:
@@ -55,6 +56,7 @@ public:
         connect(m_box, &QComboBox::activated, this, [this](int index) { emit edited(Numbers{double(index)}); });
     }
 
+protected:
     void showValue(const Value& value, bool /*given*/) override
     {
         m_box->setCurrentIndex(int(std::get<Numbers>(value).front()));
@@ -78,6 +80,7 @@ public:
         connect(m_clear, &QToolButton::clicked, this, [this] { emit edited({}); });
     }
 
+protected:
     void showValue(const Value& value, bool given) override
     {
         const QString name = QFileInfo(Coding<QString>::decode(value)).fileName();
@@ -114,6 +117,13 @@ Control::Control(const Parameter& parameter) : m_parameter(parameter)
     auto* lines = new QVBoxLayout(this);
     lines->setContentsMargins({});
     lines->setSpacing(3);
+    connect(this, &Control::edited, this, [this] { m_shown.reset(); }); // the edit may be refused
+}
+
+void Control::setValue(const Value& value, bool given)
+{
+    if (std::exchange(m_shown, {{value, given}}) != std::pair(value, given))
+        showValue(value, given);
 }
 
 QWidget* Control::addLine(QWidget* name, const QList<QWidget*>& widgets)

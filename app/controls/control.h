@@ -16,7 +16,7 @@ public:
 
     const Parameter& parameter() const { return m_parameter; }
     /// `given` says whether the scene holds the value, or it is only what would apply.
-    virtual void showValue(const Value& value, bool given) = 0;
+    void setValue(const Value& value, bool given);
     /// Adds a line of plain text below, such as a size in nanometres.
     void setCaption(const QString& text);
 
@@ -26,6 +26,8 @@ signals:
 
 protected:
     explicit Control(const Parameter& parameter);
+
+    virtual void showValue(const Value& value, bool given) = 0;
 
     /// Adds a line: a name in the first column, if there is one, and then the widgets, of which the first stretches.
     QWidget* addLine(QWidget* name, const QList<QWidget*>& widgets);
@@ -45,6 +47,7 @@ protected:
 private:
     const Parameter& m_parameter;
     QLabel* m_caption = nullptr;
+    std::optional<std::pair<Value, bool>> m_shown;
 };
 
 } // namespace fringelight

@@ -34,7 +34,7 @@ ControlPanel::ControlPanel(Document& document, QWidget* parent) : QScrollArea(pa
 
 QSize ControlPanel::sizeHint() const
 {
-    return {fontMetrics().horizontalAdvance("0") * 50, 600};
+    return {fontMetrics().horizontalAdvance("0") * 44, 600};
 }
 
 QWidget* ControlPanel::makeSection(const QString& title, const QStringList& headings)
@@ -101,8 +101,8 @@ void ControlPanel::refresh()
     for (Control* control : std::as_const(m_controls)) {
         const Parameter& row = control->parameter();
         const Value value = row.effective(scene);
-        control->showValue(value != Value() || row.isFile() ? value : row.field.get(m_suggested),
-                           row.field.get(scene) != Value());
+        control->setValue(value != Value() || row.isFile() ? value : row.field.get(m_suggested),
+                          row.field.get(scene) != Value());
         if (control->isHidden() == row.applies(scene))
             control->setVisible(row.applies(scene));
     }
@@ -116,7 +116,7 @@ void ControlPanel::setShown(const Shown& shown)
     Scene suggested = suggestions(experiment);
     if (shown.frame.progress.final) {
         const Transfer transfer({.scale = m_document.scene().view.scale}, shown.info.levels);
-        suggested.view.rangePhotons = {transfer.low, transfer.high};
+        suggested.view.rangePhotons = {roundedTo(transfer.low, 2), roundedTo(transfer.high, 2)};
     } else {
         suggested.view = m_suggested.view;
     }

@@ -8,8 +8,7 @@ NumbersControl::NumbersControl(const Parameter& parameter) : Control(parameter)
 {
     const auto [left, right] = parameter.slider;
     // What a switch turns on, if nothing suggests a value.
-    m_numbers.assign(parameter.field.count,
-                     parameter.logarithmic ? QString::number(std::sqrt(left * right), 'g', 1).toDouble() : left);
+    m_numbers.assign(parameter.field.count, parameter.logarithmic ? roundedTo(std::sqrt(left * right), 1) : left);
     if (left != right)
         addSliders();
     else

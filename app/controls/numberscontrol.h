@@ -16,6 +16,7 @@ class NumbersControl : public Control {
 public:
     explicit NumbersControl(const Parameter& parameter);
 
+protected:
     void showValue(const Value& value, bool given) override;
 
 private:

@@ -39,7 +39,7 @@ double NumberSlider::numberAt(int position) const
     }
     if (position == 0 && m_parameter.limits.low == 0.0)
         return 0.0;
-    const double number = QString::number(left * std::pow(right / left, share), 'g', 3).toDouble();
+    const double number = roundedTo(left * std::pow(right / left, share), 3);
     return m_parameter.field.whole ? std::round(number) : number;
 }
 

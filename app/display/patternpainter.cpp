@@ -19,7 +19,7 @@ PatternPainter::PatternPainter()
 
 PatternPainter::~PatternPainter()
 {
-    glFinish();
+    waitUntilDrawn();
     glDeleteTextures(1, &m_copy);
     glDeleteTextures(1, &m_colors);
 }
@@ -34,14 +34,22 @@ GLuint PatternPainter::makeTexture()
     return texture;
 }
 
+/// The engine will write to a shared texture as soon as we let go of it.
+void PatternPainter::waitUntilDrawn()
+{
+    constexpr GLuint64 patienceNs = 2'000'000'000;
+    if (m_drawn != nullptr)
+        glClientWaitSync(m_drawn, GL_SYNC_FLUSH_COMMANDS_BIT, patienceNs);
+    glDeleteSync(std::exchange(m_drawn, nullptr));
+}
+
 void PatternPainter::bindPicture(const Shown& shown)
 {
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, shown.pixels->texture != 0 ? shown.pixels->texture : m_copy);
     if (shown.pixels == m_pixels)
         return;
-    if (m_pixels && m_pixels->texture != 0)
-        glFinish(); // the engine will write to that texture as soon as we let go of it
+    waitUntilDrawn();
     m_pixels = shown.pixels;
     if (m_pixels->texture == 0)
         glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, shown.info.size.width(), shown.info.size.height(), 0, GL_RED, GL_FLOAT,
@@ -93,6 +101,8 @@ void PatternPainter::paint(const Shown& shown, const QRectF& place, QSize screen
     glDisable(GL_SCISSOR_TEST);
     glBindTexture(GL_TEXTURE_2D, 0);
     m_program.release();
+    if (m_pixels->texture != 0)
+        glDeleteSync(std::exchange(m_drawn, glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
 }
 
 } // namespace fringelight

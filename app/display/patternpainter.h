@@ -3,14 +3,14 @@
 #include "app/figure/colormap.h"
 #include "engine/render/engine.h"
 
-#include <QOpenGLFunctions>
+#include <QOpenGLExtraFunctions>
 #include <QOpenGLShaderProgram>
 #include <QOpenGLVertexArrayObject>
 
 namespace fringelight {
 
 /// Draws pictures with OpenGL. It must be made, used and destroyed while the same context is current.
-class PatternPainter : protected QOpenGLFunctions {
+class PatternPainter : protected QOpenGLExtraFunctions {
 public:
     /// Throws Error if the shaders do not build.
     PatternPainter();
@@ -22,6 +22,7 @@ public:
 
 private:
     GLuint makeTexture();
+    void waitUntilDrawn();
     void bindPicture(const Shown& shown);
     void bindColors(ColorMap map);
 
@@ -30,6 +31,7 @@ private:
     GLuint m_copy = 0;
     GLuint m_colors = 0;
     std::shared_ptr<const Pixels> m_pixels; ///< those last drawn
+    GLsync m_drawn = nullptr;               ///< passed when the GPU is done with them
     std::optional<ColorMap> m_map;
 };
 

@@ -18,11 +18,6 @@ bool isExport(const QString& path)
     return QFileInfo(path).isFile() && (hdf5::Node::isHdf5(path) || isPng(path));
 }
 
-double twoDigits(double number)
-{
-    return QString::number(number, 'g', 2).toDouble();
-}
-
 /// The parts of a scene that a set of files gives.
 struct Parts {
     QString scene;
@@ -139,13 +134,13 @@ void fitToCell(Scene& scene, const Cell& cell)
         return;
     // Enough orders to make a pattern, few enough that the fringes between them are several pixels wide.
     const double spacing = edge / std::clamp(edge / 0.7, 4.0, 10.0);
-    const double energyEv = twoDigits(std::clamp(evAngstrom / (spacing / 5.0), 1800.0, 50'000.0));
+    const double energyEv = roundedTo(std::clamp(evAngstrom / (spacing / 5.0), 1800.0, 50'000.0), 2);
     const double twoTheta = 2.0 * std::asin(std::min(evAngstrom / energyEv / (2.0 * spacing), 0.4));
     DetectorSettings& detector = scene.detector;
     const double radiusMm =
         std::min(detector.pixels[0] * detector.pixelMm[0], detector.pixels[1] * detector.pixelMm[1]) / 2.0;
     parameter("beam.energy_ev").assign(scene, Numbers{energyEv});
-    detector.distanceMm = twoDigits(radiusMm / std::tan(twoTheta));
+    detector.distanceMm = roundedTo(radiusMm / std::tan(twoTheta), 2);
     detector.beamCenterPx.reset();
 }
 

@@ -9,7 +9,7 @@
 namespace fringelight {
 namespace {
 
-constexpr auto sceneKey = "Fringelight scene";
+constexpr auto sceneKey = "FringelightScene";
 
 } // namespace
 

@@ -2,6 +2,7 @@
 
 #include "app/figure/colorbar.h"
 
+#include <QTimer>
 #include <QWidget>
 
 namespace fringelight {
@@ -9,12 +10,17 @@ namespace fringelight {
 /// The colour bar beside the pattern, on the same ground.
 class ColorBarView : public QWidget {
 public:
-    using QWidget::QWidget;
+    ColorBarView()
+    {
+        m_repaint.setSingleShot(true);
+        m_repaint.setInterval(50);
+        connect(&m_repaint, &QTimer::timeout, this, qOverload<>(&QWidget::update));
+    }
 
     void setScale(ColorMap map, const Transfer& transfer)
     {
-        if (std::exchange(m_scale, {{map, transfer}}) != std::pair(map, transfer))
-            update();
+        if (std::exchange(m_scale, {{map, transfer}}) != std::pair(map, transfer) && !m_repaint.isActive())
+            m_repaint.start();
     }
 
     QSize sizeHint() const override { return {colorBarWidth(fontMetrics()), 200}; }
@@ -33,6 +39,7 @@ protected:
 
 private:
     std::optional<std::pair<ColorMap, Transfer>> m_scale;
+    QTimer m_repaint; ///< its ticks creep during a drag, which need not take time from every picture
 };
 
 } // namespace fringelight

@@ -3,6 +3,7 @@
 #include "engine/scene/parameter.h"
 
 #include <QMouseEvent>
+#include <QVBoxLayout>
 
 namespace fringelight {
 namespace {
@@ -11,8 +12,18 @@ constexpr double degreesPerPixel = 0.1;
 
 } // namespace
 
-PatternView::PatternView(Document& document, QWidget* parent) : QOpenGLWidget(parent), m_document(document)
+PatternView::PatternView(Document& document, QWidget* parent)
+    : QWidget(parent), m_document(document),
+      m_surface(new PatternSurface([this](PatternPainter& painter, QSize screen) { draw(painter, screen); }))
 {
+    QWidget* container = createWindowContainer(m_surface);
+    container->setAttribute(Qt::WA_TransparentForMouseEvents);
+    container->setAcceptDrops(false);
+    container->setFocusPolicy(Qt::NoFocus);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(container);
+
     setMinimumSize(256, 256);
     setFocusPolicy(Qt::StrongFocus);
     setCursor(Qt::OpenHandCursor);
@@ -24,27 +35,21 @@ PatternView::PatternView(Document& document, QWidget* parent) : QOpenGLWidget(pa
     connect(&document, &Document::changed, this, [this] {
         if (std::exchange(m_view, m_document.scene().view) == m_document.scene().view)
             return;
-        update();
+        m_surface->redraw();
         emit transferChanged();
     });
-    connect(this, &QOpenGLWidget::frameSwapped, this, [this] {
-        if (m_shown && m_painted && !std::exchange(m_announced, true))
+    connect(m_surface, &PatternSurface::failed, this, &PatternView::failed);
+    connect(m_surface, &PatternSurface::swapped, this, [this] {
+        if (m_shown && !std::exchange(m_announced, true))
             emit swappedIn(*m_shown);
     });
-}
-
-PatternView::~PatternView()
-{
-    makeCurrent();
-    m_painter.reset();
-    doneCurrent();
 }
 
 void PatternView::present(const Shown& shown)
 {
     const bool reshaped = !m_shown || m_shown->info.canvas != shown.info.canvas;
     m_shown = shown;
-    m_painted = m_announced = false;
+    m_announced = false;
     if (m_awaitsNewScene)
         m_contrast.reset();
     if (shown.frame.request == Request(m_document.scene()) ? shown.frame.progress.passes > 0 : m_document.isModified())
@@ -63,7 +68,7 @@ void PatternView::glide()
         m_glide.stop();
     else
         m_glide.start();
-    update();
+    m_surface->redraw();
     emit transferChanged();
 }
 
@@ -87,32 +92,19 @@ int PatternView::side() const
     return int(std::ceil(std::max(place().width(), place().height()) * devicePixelRatioF()));
 }
 
-void PatternView::initializeGL()
-{
-    try {
-        m_painter = std::make_unique<PatternPainter>();
-    } catch (const std::exception& error) {
-        emit failed(error.what());
-    }
-}
-
-void PatternView::resizeGL(int /*width*/, int /*height*/)
+void PatternView::resizeEvent(QResizeEvent* /*event*/)
 {
     emit sideChanged();
 }
 
-void PatternView::paintGL()
+void PatternView::draw(PatternPainter& painter, QSize screen)
 {
-    if (!m_painter)
-        return;
     const ColorMap map = m_document.scene().view.colorMap;
     const double ratio = devicePixelRatioF();
     if (m_shown)
-        m_painter->paint(*m_shown, {place().topLeft() * ratio, place().size() * ratio}, size() * ratio, map,
-                         transfer());
+        painter.paint(*m_shown, {place().topLeft() * ratio, place().size() * ratio}, screen, map, transfer());
     else
-        m_painter->clear(map);
-    m_painted = true;
+        painter.clear(map);
 }
 
 void PatternView::mousePressEvent(QMouseEvent* event)
@@ -157,7 +149,7 @@ void PatternView::keyPressEvent(QKeyEvent* event)
     else if (event->key() == Qt::Key_PageUp || event->key() == Qt::Key_PageDown)
         turn({0.0, 0.0, event->key() == Qt::Key_PageUp ? -1.0 : 1.0});
     else
-        QOpenGLWidget::keyPressEvent(event);
+        QWidget::keyPressEvent(event);
 }
 
 void PatternView::drag(QPointF shift, bool pans)

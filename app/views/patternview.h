@@ -1,22 +1,21 @@
 #pragma once
 
 #include "app/display/contrast.h"
-#include "app/display/patternpainter.h"
+#include "app/display/patternsurface.h"
 #include "app/document/document.h"
 
 #include <QElapsedTimer>
-#include <QOpenGLWidget>
 #include <QTimer>
+#include <QWidget>
 
 namespace fringelight {
 
 /// The pattern. Dragging turns the sample, the wheel zooms at the cursor, and the middle button or Shift-drag pans.
-class PatternView : public QOpenGLWidget {
+class PatternView : public QWidget {
     Q_OBJECT
 
 public:
     explicit PatternView(Document& document, QWidget* parent = nullptr);
-    ~PatternView() override;
 
     void present(const Shown& shown);
     const std::optional<Shown>& shown() const { return m_shown; }
@@ -27,6 +26,7 @@ public:
     int side() const;
     /// Where the detector is in the widget.
     QRectF place() const;
+    QImage screenshot() { return m_surface->grab(); }
 
     void zoomBy(double factor) { zoomAt(QRectF(rect()).center(), factor); }
     void fit();
@@ -39,9 +39,7 @@ signals:
     void failed(const QString& problem);
 
 protected:
-    void initializeGL() override;
-    void resizeGL(int width, int height) override;
-    void paintGL() override;
+    void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -55,12 +53,12 @@ private:
     void zoomAt(QPointF anchor, double factor);
     void moveTo(double zoom, QPointF center);
     void glide();
+    void draw(PatternPainter& painter, QSize screen);
 
     Document& m_document;
     View m_view; ///< as last drawn
-    std::unique_ptr<PatternPainter> m_painter;
+    PatternSurface* m_surface;
     std::optional<Shown> m_shown;
-    bool m_painted = false;
     bool m_announced = false;
     SteadyContrast m_contrast;
     bool m_awaitsNewScene = true; ///< whose pictures owe nothing to the old contrast

@@ -29,6 +29,10 @@ public:
     size_t width() const { return m_width; }
     /// How many items keep the whole device busy.
     size_t wave() const { return m_wave; }
+    /// How long a launch should take. Longer ones waste less, but a desktop jerks from about 50 ms on.
+    double launchMs() const { return m_launchMs; }
+    /// Shortens launches, so that a newer scene need hardly wait.
+    void beResponsive() { m_launchMs = m_isGpu ? 2.5 : 6.0; }
 
     /// Builds the program, or loads it from the cache on disk, when it is first needed.
     cl::Kernel& kernel(const ProgramSource& source, const char* name);
@@ -67,6 +71,7 @@ private:
     bool m_isGpu;
     size_t m_width;
     size_t m_wave;
+    double m_launchMs = 40.0;
     std::map<QString, cl::Program> m_programs;
     std::map<QString, cl::Kernel> m_kernels;
     std::vector<cl::Event> m_running;

@@ -15,8 +15,7 @@ public:
     template <typename Launch>
     size_t advance(Compute& compute, size_t first, size_t end, double cost, Launch launch)
     {
-        const double budgetMs = compute.isGpu() ? 2.5 : 6.0;
-        const auto affordable = size_t(std::min(budgetMs / (m_msPerCost * cost), 1e12));
+        const auto affordable = size_t(std::min(compute.launchMs() / (m_msPerCost * cost), 1e12));
         const size_t count = std::min(end - first, std::max(affordable / compute.wave(), size_t(1)) * compute.wave());
         compute.finish();
         launch(first, first + count);

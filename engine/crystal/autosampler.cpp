@@ -46,8 +46,10 @@ struct Totals {
     double error = 0.0;
     double effort = 0.0;
     double bestGain = 0.0;
+    double worstError = 0.0;
 
-    double share() const { return photons > 0.0 ? error / photons : 0.0; }
+    /// The errors of many pixels add up to their expectation, but those of a few may well exceed it.
+    double share() const { return photons > 0.0 ? (error + 1.5 * worstError) / photons : 0.0; }
 };
 
 } // namespace
@@ -170,37 +172,34 @@ void AutoSampler::planPass()
         zone.photons += tallies[i].photons;
         zone.error += tallies[i].error;
         zone.effort += tallies[i].effort;
+        zone.worstError = std::max<double>(zone.worstError, tallies[i].worstError);
         zone.bestGain = std::max<double>(zone.bestGain, tallies[i].bestGain);
     }
 
     // The estimate is itself uncertain, so the goal is half the tolerance.
     const double goal = tolerance / 2.0;
-    bool unfinished = false;
     for (size_t i = 0; i < zones; ++i) {
         const Totals& zone = totals[i];
         const bool open = zone.share() > goal && zone.bestGain > 0.01 * zone.error / zone.effort;
         m_thresholds.s[i] = open ? float(std::min(2.0 * zone.error / zone.effort, zone.bestGain / 2.0)) : INFINITY;
-        unfinished = unfinished || open;
+        m_dominants.s[i] = float(0.01 * zone.photons);
     }
     const bool onlyBeam = totals[1].photons + totals[2].photons == 0.0;
     const double error = onlyBeam ? totals[0].share() : std::max(totals[1].share(), totals[2].share());
     m_surveyError = m_surveyError.value_or(error);
     m_progress.error = error + roundingError;
-    m_progress.final = !unfinished || m_progress.passes >= mostPasses;
-    m_progress.stoppedShort = m_progress.final && error > tolerance;
     m_progress.fraction =
         error > goal ? std::max(1.0 - 0.6 * std::log(error / goal) / std::log(std::max(*m_surveyError, error) / goal),
                                 m_progress.fraction)
                      : 1.0;
-    if (m_progress.final)
-        return;
 
     m_starts.reserve<cl_uint>(m_compute, blocks);
     launchListing(0, blocks, cl::Buffer());
     m_blockTasks = m_compute.read<cl_uint>(m_starts.buffer(), blocks);
     while (!m_blockTasks.empty() && m_blockTasks.back() == 0)
         m_blockTasks.pop_back();
-    m_progress.final = m_blockTasks.empty();
+    m_progress.final = m_blockTasks.empty() || m_progress.passes >= mostPasses;
+    m_progress.stoppedShort = m_progress.final && error > tolerance;
     m_block = 0;
 }
 
@@ -221,7 +220,7 @@ void AutoSampler::launchListing(size_t firstBlock, size_t endBlock, const cl::Bu
 {
     m_compute.launch(kernel("listTasks"), firstBlock, endBlock, cl_uint(m_target->length()), m_target->photons(),
                      m_errors.buffer(), m_states.buffer(), float(m_experiment->scene.sampling.tolerance), m_thresholds,
-                     m_starts.buffer(), tasks);
+                     m_dominants, m_starts.buffer(), tasks);
 }
 
 } // namespace fringelight

@@ -50,7 +50,8 @@ private:
     size_t m_itemCount = 0;
 
     // A pass lists its tasks in batches of whole blocks of pixels, which bounds its memory.
-    cl_float4 m_thresholds{};
+    cl_float4 m_thresholds{}; ///< for each zone, of the gain
+    cl_float4 m_dominants{};  ///< and of the photons
     std::vector<cl_uint> m_blockTasks;
     size_t m_block = 0; ///< those below are listed
 };

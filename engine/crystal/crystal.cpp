@@ -61,22 +61,6 @@ MillerGrid<float> fromList(const Reflections& reflections, const Cell& cell, dou
     return table;
 }
 
-/// A table that holds every reflection of the box needs no bounds in the kernel's inner loop, so it is worth some
-/// zeros.
-void padToCover(Crystal& crystal, double reach)
-{
-    const Vector3 highest = highestIndices(crystal.cell, reach);
-    const MillerGrid<float>& table = crystal.intensities;
-    const bool covers = table.contains(highest.cast<int>()) && table.contains(-highest.cast<int>());
-    if (!covers && (2.0 * highest + Vector3::Constant(3.0)).prod() <= 1 << 22) {
-        MillerGrid<float> padded = borderedTable(-highest, highest);
-        padded.forEach([&](const Miller& hkl) { padded[hkl] = table.at(hkl); });
-        crystal.intensities = std::move(padded);
-    }
-    const Miller edge = crystal.intensities.high.cwiseMin(-crystal.intensities.low);
-    crystal.coveredQ = ((edge.cast<double>().array() + 0.49) / Eigen::Array3d(crystal.cell.data())).minCoeff();
-}
-
 double firstAllowedQ(const Symmetry& symmetry, const Cell& cell)
 {
     const Matrix3 toQ = cellAxes(cell).inverse();
@@ -161,7 +145,6 @@ Crystal CrystalSource::make(const Recipe& recipe)
                     .firstQ = firstAllowedQ(recipe.constantF ? Symmetry() : structure.symmetry, cell)};
     if (recipe.constantF) {
         crystal.intensities.values = {float(*recipe.constantF * *recipe.constantF)};
-        crystal.coveredQ = HUGE_VAL; // any index is cut down to the one entry
         return crystal;
     }
     if (!measured && structure.atoms.empty())
@@ -177,16 +160,14 @@ Crystal CrystalSource::make(const Recipe& recipe)
     }
     const double cutQ = recipe.resolutionAngstrom ? (1.0 + 1e-12) / *recipe.resolutionAngstrom : HUGE_VAL;
     crystal.lastQ = std::min(crystal.lastQ, cutQ);
-    const double needed = recipe.reach + roundingReach(cell);
-    crystal.intensities = measured ? fromList(reflections, cell, std::min(needed, cutQ))
-                                   : fromAtoms(recipe, structure, std::min(needed, cutQ));
+    const double reach = std::min(recipe.reach + roundingReach(cell), cutQ);
+    crystal.intensities = measured ? fromList(reflections, cell, reach) : fromAtoms(recipe, structure, reach);
     if (recipe.overallB != 0.0)
         crystal.intensities.forEach([&](const Miller& hkl) {
             float& intensity = crystal.intensities[hkl];
             if (intensity > 0.0F)
                 intensity = float(std::min(intensity * std::exp(-recipe.overallB * qOf(hkl) * qOf(hkl) / 2.0), 1e18));
         });
-    padToCover(crystal, needed);
     return crystal;
 }
 

@@ -21,8 +21,6 @@ struct Crystal {
     double lastQ = HUGE_VAL; ///< where the data end
     /// |F|². Beyond its box the value at the edge holds, which is 0 unless F is constant.
     MillerGrid<float> intensities{Miller::Zero(), Miller::Zero()};
-    /// Up to this |q| every point's nearest reflection is inside that box.
-    double coveredQ = 0.0;
 };
 
 /// Makes crystals, and keeps what it read and derived so that only the stale parts are redone. A copy shares those.

@@ -29,8 +29,7 @@ kernel::Crystal kernelCrystal(const Experiment& experiment)
                   .high = toFloat4(table.high.cast<double>()),
                   .strideH = strides[0],
                   .strideK = strides[1],
-                  .origin = 0U - strides.dot(lowBits),
-                  .last = cl_uint(table.values.size() - 1)},
+                  .origin = 0U - strides.dot(lowBits)},
         .polarization = polarizationOf(experiment.scene.beam),
         .scale = float(experiment.scene.beam.fluencePerM2 * electronRadiusM * electronRadiusM * cells.prod())};
     for (int i = 0; i < 3; ++i) {

@@ -55,6 +55,7 @@ void FixedGrid::start(const Experiment& experiment, const Target& target, Qualit
     std::vector<cl_float2> lines;
     for (const Band& line : experiment.spectrum.lines(m_sampling.wavelengths))
         lines.push_back({{float(line.k), float(line.weight / toVector(experiment.scene.crystal.cells).prod())}});
+    std::ranges::sort(lines, {}, [](const cl_float2& line) { return line.s[0]; });
     m_lines.upload(m_compute, lines);
     m_lineCount = cl_uint(lines.size());
     m_subpixel = 0;
@@ -68,16 +69,15 @@ Progress FixedGrid::step()
     const size_t items = m_target->length() / m_compute.width();
     cl::Kernel& kernel = m_compute.kernel(program(m_sampling.latticeFactor), "fixedGrid");
     const cl::Buffer& intensities = m_intensities.of(m_compute, m_experiment->crystal);
-    const cl_uint bounded = m_experiment->qRange().second > m_experiment->crystal->coveredQ ? 1 : 0;
 
     const auto advance = [&](const auto&... tables) {
         m_item = m_pacers[size_t(m_sampling.latticeFactor)].advance(
             m_compute, m_item, items, (visitEnd - m_subpixel) * subpixelCost(m_lineCount),
             [&](size_t first, size_t end) {
                 m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
-                                 m_target->photons(), kernelCrystal(*m_experiment), intensities, bounded,
-                                 m_lines.buffer(), m_lineCount,
-                                 cl_uint4{{side, m_subpixel, visitEnd, m_subpixel == 0 ? 1U : 0U}}, tables...);
+                                 m_target->photons(), kernelCrystal(*m_experiment), intensities, m_lines.buffer(),
+                                 m_lineCount, cl_uint4{{side, m_subpixel, visitEnd, m_subpixel == 0 ? 1U : 0U}},
+                                 tables...);
             });
     };
     if (m_sampling.latticeFactor == LatticeFactor::Table)

@@ -68,7 +68,7 @@ Levels Assembler::levelsOf(const Target& target, const cl::Buffer& image)
             brightest.push_back(glimpse.s[1]);
     }
     // The very brightest runs hold the direct beam, which may saturate.
-    return {.faint = quantile(typical.empty() ? brightest : typical, 0.4), .bright = quantile(brightest, 0.997)};
+    return {.faint = quantile(typical.empty() ? brightest : typical, 0.5), .bright = quantile(brightest, 0.997)};
 }
 
 } // namespace fringelight

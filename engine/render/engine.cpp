@@ -69,6 +69,7 @@ private:
                 names << deviceName(device);
             m_compute = fringelight::openDevice(
                 choice, [&](const cl::Device& device) { return m_handover->contextFor(device); });
+            m_compute->beResponsive();
             m_renderer.emplace(*m_compute, m_resolver);
         } catch (const std::exception& error) {
             m_deviceProblem = describe(error);

@@ -95,10 +95,17 @@ void validate(const Scene& scene)
         throw KeyError("detector.distance_mm", "missing; give the distance from the sample, such as 100");
 }
 
+double roundedTo(double number, int significantDigits)
+{
+    return QString::number(number, 'g', significantDigits).toDouble();
+}
+
 QString numberText(double number)
 {
-    const bool plain = number == std::round(number) && std::abs(number) < 1e16;
-    return QString::number(number, plain ? 'f' : 'g', QLocale::FloatingPointShortest);
+    const char form = std::abs(number) >= 1e16       ? 'e'
+                      : number == std::round(number) ? 'f'
+                                                     : 'g'; // TOML's integers end at 2⁶³
+    return QString::number(number, form, QLocale::FloatingPointShortest);
 }
 
 } // namespace fringelight

@@ -66,6 +66,8 @@ const Parameter& parameter(const QString& key);
 /// Checks what no single key can: that the keys together describe an experiment. Throws KeyError.
 void validate(const Scene& scene);
 
+double roundedTo(double number, int significantDigits);
+
 /// The shortest text that reads back as the same number, in any locale.
 QString numberText(double number);
 

@@ -53,23 +53,18 @@ Structure quartz()
                    {{14, {0.4697, 0.0, 2.0 / 3.0}, 0.53}, {8, {0.4135, 0.2669, 0.1191 + 2.0 / 3.0}, 1.02}});
 }
 
-/// Photosystem I's cell and space group around a made-up molecule of its size: a random chain in an ellipsoid, with
-/// the electrons of a residue at each step.
+/// Photosystem I's cell and space group, filled at random with lumps the size of a residue.
 Structure syntheticProtein()
 {
     Structure structure = mineral({281.0, 281.0, 165.2, 90.0, 90.0, 120.0}, "P 63", {});
     structure.synthetic = true;
-    const Vector3 center(50.0, 81.1, 0.0);
-    const Vector3 semiAxes(55.0, 50.0, 40.0);
-    Random random(1);
-    Vector3 offset = Vector3::Zero();
+    Random random(3);
     while (structure.atoms.size() < 3000) {
-        const Vector3 next = offset + 12.0 * random.direction();
-        if (next.cwiseQuotient(semiAxes).norm() > 1.0)
-            continue;
-        offset = next;
-        structure.atoms.push_back(
-            {.element = 6, .positionAngstrom = center + offset, .occupancy = 8.0, .b = 100.0 * Matrix3::Identity()});
+        const Vector3 fractional{random.uniform(), random.uniform(), random.uniform()};
+        structure.atoms.push_back({.element = 6,
+                                   .positionAngstrom = cellAxes(cellOf(structure)).transpose() * fractional,
+                                   .occupancy = 8.0,
+                                   .b = 100.0 * Matrix3::Identity()});
     }
     return structure;
 }

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/display/patternpainter.h"
+
+#include <QOpenGLContext>
+#include <QTimer>
+#include <QWindow>
+
+namespace fringelight {
+
+/// The native window in which OpenGL draws the pattern. A QOpenGLWidget would have Qt send the whole main window
+/// through OpenGL for every picture, which takes longer than computing it. Input passes through to the widget below.
+class PatternSurface : public QWindow {
+    Q_OBJECT
+
+public:
+    using Draw = std::function<void(PatternPainter& painter, QSize screen)>;
+
+    explicit PatternSurface(Draw draw);
+    ~PatternSurface() override;
+
+    /// Draws once the events in hand are dealt with.
+    void redraw() { m_redraw.start(); }
+    /// What it would draw now.
+    QImage grab();
+
+signals:
+    void swapped();
+    void failed(const QString& problem);
+
+protected:
+    void exposeEvent(QExposeEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    bool paint();
+    QSize screenSize() const { return size() * devicePixelRatio(); }
+
+    Draw m_draw;
+    QOpenGLContext m_context;
+    std::unique_ptr<PatternPainter> m_painter;
+    bool m_broken = false;
+    QTimer m_redraw;
+};
+
+} // namespace fringelight

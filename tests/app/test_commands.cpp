@@ -1,0 +1,117 @@
+#include "engine/nexus/nexus.h"
+#include "engine/scene/scenefile.h"
+#include "tests/app/program.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace fringelight {
+namespace {
+
+class TestCommands : public QObject {
+    Q_OBJECT
+
+private slots:
+    void renderWritesWhatWasComputed()
+    {
+        Scene scene = smallScene();
+        scene.detector.beamStopMm = 9.0;
+        const QString output = scratchPath("first/a.h5");
+        QCOMPARE(run({"render", saveScene(scene), "-o", output, "-o", scratchPath("first/a.png"), "--set",
+                      "crystal.cells=[5,5,5]"})
+                     .status,
+                 0);
+        scene.crystal.cells = {5, 5, 5};
+        const Rendered expected = render(scene);
+        QCOMPARE(readNumbers(output, "/entry/data/data").shape, (hdf5::Shape{1, 38, 50}));
+        QCOMPARE(readNumbers(output, "/entry_1/data_1/data").values, expected.data);
+        QCOMPARE(readNumbers(output, "/entry/simulation/lattice").values.at(1), expected.experiment().lattice(0, 1));
+        QCOMPARE(total(readNumbers(output, "/entry/instrument/detector/pixel_mask").values),
+                 double(std::ranges::count(expected.data, 0.0)));
+        for (const QString exported : {"first/a.h5", "first/a.png"}) {
+            QCOMPARE(run({"render", scratchPath(exported), "-o", scratchPath("again.h5")}).status, 0);
+            QCOMPARE(readNumbers(scratchPath("again.h5"), "/entry/data/data").values, expected.data);
+        }
+    }
+
+    void theErrorEstimateIsStored()
+    {
+        QCOMPARE(run({"render", saveScene(smallScene()), "-o", scratchPath("auto.h5"), "--set", "sampling.mode=auto"})
+                     .status,
+                 0);
+        const double estimate = readNumbers(scratchPath("auto.h5"), "/entry/simulation/error_estimate").values.at(0);
+        QVERIFY(estimate > 0.0 && estimate < 0.01);
+    }
+
+    void aFailedRunHarmsNothing()
+    {
+        const QString precious = writeFile("failing/a.h5", "precious");
+        const Outcome outcome = run({"render", saveScene(smallScene()), "-o", precious, "-o",
+                                     scratchPath("failing/b.png"), "--set", "crystal.structure=absent.pdb"});
+        QCOMPARE(outcome.status, 2);
+        VERIFY_CONTAINS(outcome.messages, "absent.pdb");
+        QCOMPARE(readBytes(precious), "precious");
+        QCOMPARE(QFileInfo(precious).dir().entryList(QDir::Files | QDir::Hidden), QStringList{"a.h5"});
+    }
+
+    void aStoppedRunLeavesNothing()
+    {
+        QProcess process;
+        const QDir folder = QFileInfo(scratchPath("stopped/a.h5")).dir();
+        process.start(programPath(), {"render", saveScene(smallScene()), "-o", folder.filePath("a.h5"), "--set",
+                                      "sampling.subpixels=4096", "--set", "detector.pixels=2000"});
+        process.setReadChannel(QProcess::StandardError);
+        QTRY_VERIFY_WITH_TIMEOUT(process.peek(1000).contains('%'), 120'000); // its progress
+        process.terminate();
+        QVERIFY(process.waitForFinished());
+        QCOMPARE(process.exitCode(), 1);
+        QVERIFY(folder.entryList(QDir::Files | QDir::Hidden).isEmpty());
+    }
+
+    void misuseIsBadInput()
+    {
+        const QString scene = saveScene(smallScene());
+        for (const QStringList& arguments : {QStringList{"render", scene},
+                                             {"render", scene, "-o", scratchPath("a.doc")},
+                                             {"--frobnicate"},
+                                             {"bench"},
+                                             {"bench", scene, "--device", "99"},
+                                             {"render", scene, "-o", scratchPath("a") + "/b/c.h5"}})
+            QCOMPARE(run(arguments).status, 2);
+    }
+
+    void devicesMarksTheDefault()
+    {
+        VERIFY_CONTAINS(run({"devices"}).output, "* 0  " + testDevice().name());
+        const Outcome none = run({"devices"}, {{"OCL_ICD_VENDORS", QFileInfo(scratchPath("empty/x")).path()}});
+        QCOMPARE(none.status, 1);
+        VERIFY_CONTAINS(none.messages, "install pocl-opencl-icd");
+    }
+
+    void aDamagedCacheIsRebuilt()
+    {
+        const QString cache = scratchPath("cache");
+        QCOMPARE(run({"devices"}, {{"XDG_CACHE_HOME", cache}}).status, 0);
+        const QString binary = QDir(cache + "/fringelight/kernels").entryInfoList(QDir::Files).at(0).filePath();
+        QVERIFY(QFile::resize(binary, 100));
+        QCOMPARE(run({"devices"}, {{"XDG_CACHE_HOME", cache}}).status, 0);
+        QCOMPARE_GT(QFileInfo(binary).size(), 100);
+    }
+
+    void benchReportsItsFigures()
+    {
+        const QJsonObject result =
+            QJsonDocument::fromJson(run({"bench", saveScene(smallScene()), "--live"}).output.toUtf8()).object();
+        QCOMPARE(result["device"].toString(), testDevice().name());
+        QVERIFY((QStringList{"shared", "copied"}).contains(result["display"].toString()));
+        for (const char* key : {"frame_ms", "frames_per_s", "first_image_ms_p95"})
+            QCOMPARE_GT(result[key].toDouble(), 0.0);
+    }
+};
+
+const bool enrolled = enroll<TestCommands>("commands");
+
+} // namespace
+} // namespace fringelight
+
+#include "test_commands.moc"

@@ -1,0 +1,244 @@
+#include "app/document/opening.h"
+#include "app/figure/png.h"
+#include "tests/app/viewer.h"
+
+#include <QComboBox>
+#include <QMenu>
+#include <QSlider>
+
+namespace fringelight {
+namespace {
+
+Picture pictureOf(const Scene& scene)
+{
+    Resolver resolver;
+    Renderer renderer(testDevice(), resolver);
+    renderer.render(Request(scene));
+    return renderer.readPicture();
+}
+
+/// The share of the picture's pixels whose colour on screen is more than a step of the table from the export's.
+double disagreement(Viewer& viewer)
+{
+    const QImage screen = viewer.settled();
+    const QImage figure = colorize(pictureOf(viewer.scene()), viewer.scene().view);
+    const QRectF place = viewer.pattern().place();
+    int wrong = 0;
+    for (int y = 0; y < figure.height(); ++y) {
+        for (int x = 0; x < figure.width(); ++x) {
+            const QPointF point = place.topLeft() + QPointF((x + 0.5) / figure.width() * place.width(),
+                                                            (y + 0.5) / figure.height() * place.height());
+            const QRgb shown = screen.pixel(int(point.x()), int(point.y()));
+            wrong += std::abs(qGray(shown) - qGray(figure.pixel(x, y))) > 2 ||
+                             std::abs(qBlue(shown) - qBlue(figure.pixel(x, y))) > 6
+                         ? 1
+                         : 0;
+        }
+    }
+    return double(wrong) / figure.width() / figure.height();
+}
+
+class TestWindow : public QObject {
+    Q_OBJECT
+
+private slots:
+    void everyExampleIsWorthLookingAt()
+    {
+        Viewer viewer;
+        for (QAction* example : viewer.findChild<QMenu*>("examples")->actions()) {
+            example->trigger();
+            QVERIFY(!viewer.settled().isNull());
+            const Levels levels = viewer.pattern().shown().value_or(Shown()).info.levels;
+            QCOMPARE_GT(levels.bright, 100.0 * levels.faint);
+            QCOMPARE(viewer.notice("problem") + viewer.notice("warning"), "");
+        }
+        QTRY_VERIFY(viewer.status().contains("converged"));
+    }
+
+    void eachSliderChangesThePicture_data()
+    {
+        QTest::addColumn<bool>("automatic");
+        for (const char* name : {"orientation.turn_deg/slider0", "beam.bandwidth/slider", "sampling.subpixels/slider",
+                                 "crystal.cells/slider", "beam.energy_ev/slider", "detector.distance_mm/slider"})
+            QTest::newRow(name) << false;
+        QTest::newRow("sampling.tolerance/slider") << true;
+    }
+
+    void eachSliderChangesThePicture()
+    {
+        QFETCH(const bool, automatic);
+        Viewer viewer;
+        if (automatic)
+            QTest::keyClick(viewer.findChild<QComboBox*>("sampling.mode/choice"), Qt::Key_Up);
+        const QImage before = viewer.settled();
+        auto* slider = viewer.findChild<QSlider*>(QTest::currentDataTag());
+        QVERIFY(slider->isVisible());
+        QTest::mouseClick(slider, Qt::LeftButton, {}, {slider->width() / 12, slider->height() / 2});
+        const QImage after = viewer.settled();
+        QVERIFY(!after.isNull() && after != before);
+    }
+
+    void linkedSizesKeepTheirProportions()
+    {
+        Viewer viewer;
+        viewer.type("crystal.cells/box", "1");
+        QCOMPARE(viewer.scene().crystal.cells, (std::array{1, 1, 1}));
+        viewer.type("crystal.cells/box", "110");
+        QCOMPARE(viewer.scene().crystal.cells, (std::array{50, 80, 110}));
+        viewer.settled();
+        QCOMPARE(viewer.findChild<QLabel*>("crystal.cells/caption")->text(), "155 × 344 × 572 nm");
+        VERIFY_CONTAINS(viewer.notice("warning"), "too coarse");
+        viewer.type("beam.bandwidth/box", "2,5e-3");
+        QCOMPARE(viewer.scene().beam.bandwidth, 0.0025);
+    }
+
+    void aStormEndsOnTheLastScene()
+    {
+        Viewer viewer;
+        Random random(8);
+        const QStringList names{"orientation.turn_deg/slider1", "beam.bandwidth/slider", "crystal.cells/slider",
+                                "beam.energy_ev/slider"};
+        for (int i = 0; i < 400; ++i) {
+            viewer.findChild<QSlider*>(names[i % 4])->setValue(int(random.uniform(500, 2500)));
+            QTest::qWait(i % 3);
+        }
+        QCOMPARE(disagreement(viewer), 0.0);
+    }
+
+    void screenAndExportAgreeOnEveryScaleAndMap()
+    {
+        Viewer viewer;
+        for (int i = 0; i < 4; ++i) {
+            viewer.document().edit(
+                [&](Scene& scene) { scene.view = {.scale = Scale(i % 3), .colorMap = ColorMap(i)}; });
+            QCOMPARE(disagreement(viewer), 0.0);
+        }
+    }
+
+    void sharedAndCopiedPicturesAreEqual()
+    {
+        Viewer shared({.sharing = true});
+        Viewer copied({.sharing = false});
+        shared.settled();
+        if (shared.pattern().shown().value_or(Shown()).pixels->texture == 0)
+            QSKIP("this device shares no textures");
+        for (const int side : {300, 1500, 90}) {
+            for (Viewer* viewer : {&shared, &copied})
+                viewer->document().edit([&](Scene& scene) { scene.detector.pixels = {side, side - 20}; });
+            shared.raise();
+            const QImage picture = shared.settled();
+            copied.raise();
+            QCOMPARE(copied.settled(), picture);
+        }
+        QTRY_VERIFY(shared.status().contains("shared") && copied.status().contains("copied"));
+    }
+
+    void singlePixelSpotsSurviveShrinking()
+    {
+        Viewer viewer;
+        viewer.document().edit([](Scene& scene) {
+            scene.crystal.cells = {20'000, 20'000, 20'000};
+            scene.detector = {.pixels = {1901, 40}, .pixelMm = {0.05, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
+            scene.beam.bandwidth = 0.03;
+            scene.sampling = {};
+            scene.view.colorMap = ColorMap::Gray;
+            scene.view.rangePhotons = {1e7, 1.001e7};
+        });
+        const QImage screen = viewer.settled();
+        const Picture picture = pictureOf(viewer.scene());
+        const QRectF place = viewer.pattern().place();
+        int spots = 0;
+        for (int i = 0; i < std::ssize(picture.values); ++i) {
+            if (picture.values[i] < 1.001e7F)
+                continue;
+            ++spots;
+            const QPoint pixel(i % 1901, i / 1901);
+            const QPoint point = (place.topLeft() + (pixel + QPointF(0.5, 0.5)) * place.width() / 1901).toPoint();
+            int brightest = 0;
+            for (int j = 0; j < 16; ++j)
+                if (const QPoint nearby = point + QPoint(j % 4 - 2, j / 4 - 2); screen.valid(nearby))
+                    brightest = std::max(brightest, qGray(screen.pixel(nearby)));
+            QCOMPARE(brightest, 255);
+        }
+        QCOMPARE_GT(spots, 10);
+    }
+
+    void theWheelZoomsAtTheCursorAndComputesNothing()
+    {
+        Viewer viewer;
+        viewer.settled();
+        const auto experiment = viewer.pattern().shown().value_or(Shown()).frame.experiment;
+        const QPointF cursor(300, 200);
+        const auto under = [&] {
+            return (cursor - viewer.pattern().place().topLeft()) / viewer.pattern().place().width();
+        };
+        const QPointF before = under();
+        QWheelEvent wheel(cursor, {}, {}, {0, 360}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
+        QCoreApplication::sendEvent(&viewer.pattern(), &wheel);
+        QCOMPARE_GT(viewer.scene().view.zoom, 1.5);
+        QCOMPARE_LT((under() - before).manhattanLength(), 1e-9);
+        viewer.dragPattern({30, 0}, Qt::MiddleButton);
+        QCOMPARE_LT(under().x(), before.x());
+        viewer.settled();
+        QCOMPARE(viewer.pattern().shown().value_or(Shown()).frame.experiment, experiment);
+    }
+
+    void dropTurnExportAndReopen()
+    {
+        Viewer viewer;
+        viewer.settled();
+        QVERIFY(viewer.drop(writeFile("my model.pdb", smallPdb())));
+        QCOMPARE(viewer.scene().crystal.structure, scratchPath("my model.pdb"));
+        viewer.dragPattern({50, 0});
+        QCOMPARE(viewer.scene().orientation.turnDeg, (std::array{0.0, 5.0, 0.0}));
+        const Scene scene = viewer.scene();
+        const QStringList paths{scratchPath("out/a.h5"), scratchPath("out/a.png"), scratchPath("out/a.toml")};
+        QVERIFY(viewer.awaitJob([&] { viewer.files().exportTo(paths[0]); }));
+        QVERIFY(viewer.awaitJob([&] { viewer.files().exportTo(paths[1]); }));
+        QVERIFY(viewer.awaitJob([&] { viewer.files().save(paths[2]); }));
+        const QImage picture = viewer.settled();
+        QCOMPARE(QImage(paths[1]), colorize(pictureOf(scene), scene.view));
+        for (const QString& path : paths) {
+            Viewer other;
+            other.settled();
+            QVERIFY(other.drop(path));
+            QVERIFY(other.scene() == scene);
+            QCOMPARE(other.settled(), picture);
+        }
+    }
+
+    void badInputKeepsTheLastGoodPicture()
+    {
+        Viewer viewer;
+        viewer.settled();
+        const Scene scene = viewer.scene();
+        QVERIFY(viewer.drop(writeFile("<b>bad.pdb", smallPdb().replace("4.400", "4.4O0"))));
+        VERIFY_CONTAINS(viewer.notice("problem"), "<b>bad.pdb:4:");
+        QVERIFY(viewer.scene() == scene);
+        QCOMPARE(disagreement(viewer), 0.0);
+    }
+
+    void closingDuringARenderIsClean()
+    {
+        Viewer viewer;
+        viewer.document().edit([](Scene& scene) { scene.sampling.subpixels = 4096; });
+        QTRY_VERIFY_WITH_TIMEOUT(viewer.status().contains("computing"), patienceMs);
+        QVERIFY(viewer.close());
+    }
+
+    void closingWaitsForAnExport()
+    {
+        Viewer viewer;
+        viewer.files().exportTo(scratchPath("late.h5"));
+        QVERIFY(!viewer.close());
+        QTRY_VERIFY_WITH_TIMEOUT(!viewer.isVisible(), patienceMs);
+        QVERIFY(loadScene(scratchPath("late.h5")).scene == viewer.scene());
+    }
+};
+
+const bool enrolled = enroll<TestWindow>("window");
+
+} // namespace
+} // namespace fringelight
+
+#include "test_window.moc"

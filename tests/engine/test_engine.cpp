@@ -1,0 +1,144 @@
+#include "engine/compute/programs.h"
+#include "engine/render/engine.h"
+#include "tests/support/fixtures.h"
+
+namespace fringelight {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// An engine, and a way to wait for what it says.
+class Rig {
+public:
+    Engine& engine() { return m_engine; }
+
+    bool waitFor(const std::function<bool(const News&)>& wanted)
+    {
+        std::unique_lock lock(m_mutex);
+        while (m_wake.wait_for(lock, 120s, [&] { return std::exchange(m_notified, false); })) {
+            const News news = m_engine.takeNews();
+            for (const auto& finish : news.finishedJobs)
+                finish();
+            if (wanted(news))
+                return true;
+        }
+        return false;
+    }
+
+    Shown finalOf(const Scene& scene)
+    {
+        Shown shown;
+        waitFor([&](const News& news) {
+            shown = news.shown.value_or(Shown());
+            return shown.frame.progress.final && shown.frame.request == Request(scene);
+        });
+        return shown;
+    }
+
+private:
+    std::mutex m_mutex;
+    std::condition_variable m_wake;
+    bool m_notified = false;
+    Engine m_engine{std::make_unique<Handover>(), {}, [this] {
+                        const std::scoped_lock lock(m_mutex);
+                        m_notified = true;
+                        m_wake.notify_one();
+                    }};
+};
+
+/// A scene that would take days.
+Scene endlessScene()
+{
+    Scene scene = smallScene();
+    scene.detector.pixels = {1024, 1024};
+    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 4096, .wavelengths = 1000};
+    return scene;
+}
+
+class TestEngine : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aStormEndsOnTheLastScene()
+    {
+        Rig rig;
+        Random random(6);
+        Scene scene = smallScene();
+        for (int i = 0; i < 300; ++i) {
+            setRotation(scene, random.rotation());
+            scene.detector.pixels = {int(random.uniform(20, 90)), 40};
+            rig.engine().show(Request(i % 50 == 7 ? endlessScene() : scene), 1000);
+            std::this_thread::sleep_for(int(random.uniform(0, 3)) * 1ms);
+        }
+        const Shown shown = rig.finalOf(scene);
+        QVERIFY(shown.pixels && std::ranges::equal(shown.pixels->values, render(scene).data));
+    }
+
+    void aSlowSceneIsDraftedAndCanBeAbandoned()
+    {
+        Rig rig;
+        rig.engine().show(Request(endlessScene()), 1000);
+        QVERIFY(rig.waitFor([](const News& news) {
+            return news.shown && !news.shown->frame.progress.final && news.shown->info.size.width() >= 256;
+        }));
+        QVERIFY(rig.waitFor([](const News& news) { return news.progress && news.progress->fraction > 0.0; }));
+    }
+
+    void shrinkingKeepsTheBrightestAndComputesNothing()
+    {
+        Rig rig;
+        const Scene scene = smallScene();
+        rig.engine().show(Request(scene), 1000);
+        const Shown whole = rig.finalOf(scene);
+        rig.engine().show(Request(scene), 10);
+        const Shown shrunk = rig.finalOf(scene);
+        QCOMPARE(shrunk.info.size, QSize(13, 10));
+        QCOMPARE(shrunk.frame.experiment, whole.frame.experiment);
+        QCOMPARE(std::ranges::max(shrunk.pixels->values), std::ranges::max(whole.pixels->values));
+    }
+
+    void aProblemIsReportedAndSurvived()
+    {
+        Rig rig;
+        Scene bad = smallScene();
+        bad.crystal.structure = scratchPath("absent.pdb");
+        rig.engine().show(Request(bad), 100);
+        QVERIFY(rig.waitFor([](const News& news) { return news.problem.value_or("").contains("absent.pdb"); }));
+        rig.engine().selectDevice("no such device");
+        rig.engine().show(Request(smallScene()), 100);
+        QVERIFY(rig.waitFor([](const News& news) { return news.problem.value_or("").contains("no such device"); }));
+        rig.engine().selectDevice("0");
+        QVERIFY(rig.finalOf(smallScene()).pixels);
+    }
+
+    void jobsRunBesideAnEndlessView()
+    {
+        Rig rig;
+        rig.engine().show(Request(endlessScene()), 100);
+        QStringList outcomes;
+        const auto note = [&](const QString& problem) { outcomes << problem; };
+        rig.engine().submit({[steps = 0](Workshop&) mutable { return ++steps == 5; }, note});
+        rig.engine().submit({[](Workshop&) -> bool { throw Error("it broke"); }, note});
+        QVERIFY(rig.waitFor([&](const News&) { return outcomes.size() == 2; }));
+        outcomes.sort();
+        QCOMPARE(outcomes, (QStringList{"", "it broke"}));
+    }
+
+    void aKernelThatFailsShowsItsLog()
+    {
+        QString message;
+        try {
+            buildProgram(testDevice().context(), testDevice().device(), "kernel void broken() { misspelt = 1; }", "");
+        } catch (const Error& error) {
+            message = error.what();
+        }
+        VERIFY_CONTAINS(message, "misspelt");
+    }
+};
+
+const bool enrolled = enroll<TestEngine>("engine");
+
+} // namespace
+} // namespace fringelight
+
+#include "test_engine.moc"

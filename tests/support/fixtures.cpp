@@ -1,0 +1,112 @@
+#include "tests/support/fixtures.h"
+
+#include "engine/compute/devices.h"
+
+#include <QTemporaryDir>
+
+#include <numeric>
+
+namespace fringelight {
+
+Compute& testDevice()
+{
+    static Compute* const compute = openDevice().release(); // drivers may be gone before static destructors run
+    return *compute;
+}
+
+Rendered render(const Scene& scene, Compute& compute)
+{
+    Resolver resolver;
+    Renderer renderer(compute, resolver);
+    renderer.render(Request(scene));
+    const Detector& detector = *renderer.frame().experiment->detector;
+    const std::vector<float> data = detector.toData(renderer.readImage(), 0.0F);
+    return {renderer.frame(), {data.begin(), data.end()}, int(detector.layout.shape.back())};
+}
+
+Scene smallScene()
+{
+    Scene scene;
+    scene.crystal = {.constantF = 100.0, .cell = Cell{31.0, 43.0, 52.0, 81.0, 97.0, 108.0}, .cells = {5, 8, 11}};
+    scene.orientation.quaternion = {0.6, 0.4, -0.55, -0.4};
+    scene.beam = {.energyEv = 9000.0, .bandwidth = 0.01};
+    scene.detector = {.pixels = {50, 38}, .pixelMm = {0.3, 0.3}, .distanceMm = 100.0, .beamCenterPx = {{-20.0, -10.0}}};
+    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 2, .wavelengths = 3};
+    return scene;
+}
+
+void setRotation(Scene& scene, const Rotation& rotation)
+{
+    scene.orientation = {.quaternion = {rotation.w(), rotation.x(), rotation.y(), rotation.z()}};
+}
+
+double aimAt(Scene& scene, const Cell& cell, const Vector3& hkl, double azimuth)
+{
+    const Vector3 q = cellAxes(cell).inverse() * hkl;
+    const double theta = std::asin(q.norm() * evAngstrom / scene.beam.meanEnergyEv().value_or(0.0) / 2.0);
+    const Vector3 u(std::sin(2.0 * theta) * std::cos(azimuth), std::sin(2.0 * theta) * std::sin(azimuth),
+                    std::cos(2.0 * theta));
+    setRotation(scene, Rotation::FromTwoVectors(q, u - Vector3::UnitZ()));
+    DetectorSettings& detector = scene.detector;
+    const Vector2 spotMm = detector.distanceMm.value_or(0.0) * u.hnormalized();
+    detector.beamCenterPx = {detector.pixels[0] / 2.0 + spotMm.x() / detector.pixelMm[0],
+                             detector.pixels[1] / 2.0 + spotMm.y() / detector.pixelMm[1]};
+    return theta;
+}
+
+double total(const Image& image)
+{
+    return std::accumulate(image.begin(), image.end(), 0.0);
+}
+
+double misplacedShare(const Image& image, const Image& truth)
+{
+    const auto difference = [](double a, double b) { return std::abs(a - b); };
+    return std::inner_product(image.begin(), image.end(), truth.begin(), 0.0, std::plus(), difference) / total(truth);
+}
+
+double rootError(const Image& image, const Image& truth)
+{
+    const auto difference = [](double a, double b) { return std::pow(std::sqrt(a) - std::sqrt(b), 2); };
+    return std::sqrt(std::inner_product(image.begin(), image.end(), truth.begin(), 0.0, std::plus(), difference) /
+                     total(truth));
+}
+
+Image binned(const Rendered& rendered, int factor)
+{
+    const size_t width = rendered.width;
+    Image coarse(rendered.data.size() / factor / factor);
+    for (size_t i = 0; i < rendered.data.size(); ++i)
+        coarse[i / width / factor * (width / factor) + i % width / factor] += rendered.data[i];
+    return coarse;
+}
+
+QString scratchPath(const QString& name)
+{
+    static const QTemporaryDir folder;
+    QDir(folder.path()).mkpath(QFileInfo(name).path());
+    return folder.filePath(name);
+}
+
+QString writeFile(const QString& name, const QByteArray& content)
+{
+    QFile file(scratchPath(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+        throw Error(file.errorString());
+    return file.fileName();
+}
+
+QByteArray smallPdb()
+{
+    return "HEADER    A MADE-UP CRYSTAL\n"
+           "CRYST1   21.000   27.000   33.000  90.00  90.00  90.00 P 21 21 21    4\n"
+           "ATOM      1  N   GLY A   1       3.100   4.200   5.300  1.00 12.00           N\n"
+           "ATOM      2  CA  GLY A   1       4.400   4.900   5.100  1.00 10.00           C\n"
+           "ANISOU    2  CA  GLY A   1     1900   1100    800    300   -200    100       C\n"
+           "ATOM      3  C   GLY A   1       5.200   5.000   6.400  1.00 11.00           C\n"
+           "ATOM      4  O   GLY A   1       4.800   4.500   7.500  0.50 15.00           O\n"
+           "HETATM    5  S   SO4 A   2       9.000   1.500  12.000  1.00 20.00           S\n"
+           "END\n";
+}
+
+} // namespace fringelight

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "engine/render/renderer.h"
+#include "engine/scene/error.h"
+#include "engine/scene/random.h"
+#include "tests/support/suite.h"
+
+namespace fringelight {
+
+using Image = std::vector<double>;
+
+/// The default device, opened once.
+Compute& testDevice();
+
+struct Rendered {
+    Frame frame;
+    Image data; ///< in the layout of the data file
+    int width = 0;
+
+    const Experiment& experiment() const { return *frame.experiment; }
+    double at(int f, int s) const { return data[size_t(s) * width + f]; }
+};
+
+Rendered render(const Scene& scene, Compute& compute = testDevice());
+
+/// A small triclinic crystal of constant F in a narrow band, on a small detector beside the beam and a fixed grid.
+Scene smallScene();
+void setRotation(Scene& scene, const Rotation& rotation);
+
+/// Turns the crystal so that a reflection diffracts at the beam's mean energy, at `azimuth` from +x, and puts the
+/// middle of the simple detector on its spot. Returns its Bragg angle θ.
+double aimAt(Scene& scene, const Cell& cell, const Vector3& hkl, double azimuth = 0.7);
+
+double total(const Image& image);
+/// Σ|image − truth| / Σ truth
+double misplacedShare(const Image& image, const Image& truth);
+/// ‖√image − √truth‖ / ‖√truth‖
+double rootError(const Image& image, const Image& truth);
+/// Sums squares of `factor` × `factor` pixels.
+Image binned(const Rendered& rendered, int factor);
+
+/// A path in a folder that lasts as long as the tests.
+QString scratchPath(const QString& name);
+QString writeFile(const QString& name, const QByteArray& content);
+
+/// The message of the InputError that `action` throws.
+template <typename Action>
+QString refusal(Action action)
+{
+    try {
+        action();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "(nothing was refused)";
+}
+
+/// Glycine's heavy atoms, with a sulphur for company, in P2₁2₁2₁.
+QByteArray smallPdb();
+
+} // namespace fringelight
