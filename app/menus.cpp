@@ -32,6 +32,7 @@ void Menus::addFileMenu()
     menu->addSeparator();
     menu->addAction(tr("Export &HDF5…"), QKeySequence("Ctrl+Shift+E"), this, [this] { exportAs("HDF5", "h5"); });
     menu->addAction(tr("Export &PNG…"), QKeySequence("Ctrl+E"), this, [this] { exportAs("PNG", "png"); });
+    menu->addAction(tr("Export &Geometry…"), this, [this] { exportAs(tr("CrystFEL geometry"), "geom"); });
     menu->addSeparator();
     menu->addAction(tr("&Quit"), QKeySequence("Ctrl+Q"), &m_window, &QWidget::close);
 }
@@ -103,13 +104,14 @@ void Menus::open(const QStringList& paths)
     m_files.open(paths);
 }
 
-void Menus::chooseFileFor(const Parameter& parameter)
+void Menus::chooseFileFor(const Parameter& parameter, QString path)
 {
-    const QString path = QFileDialog::getOpenFileName(&m_window, parameter.label, m_folder,
-                                                      parameter.fileFilter + tr(";;All files (*)"));
+    if (path.isEmpty())
+        path = QFileDialog::getOpenFileName(&m_window, parameter.label, m_folder, parameter.fileFilter + tr(";;All files (*)"));
     if (path.isEmpty())
         return;
-    m_folder = QFileInfo(path).absolutePath();
+    if (!isBuiltin(path))
+        m_folder = QFileInfo(path).absolutePath();
     m_files.open({path});
 }
 

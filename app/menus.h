@@ -16,7 +16,8 @@ public:
     Menus(QMainWindow& window, Document& document, FileJobs& files, PatternView& pattern);
 
     void open(const QStringList& paths);
-    void chooseFileFor(const Parameter& parameter);
+    /// Asks for the file, unless it is given.
+    void chooseFileFor(const Parameter& parameter, QString path);
     void listDevices(const QString& current, const QStringList& all);
     /// Offers to save changes to a scene file. Returns false if the user would rather stay.
     bool mayDiscard();

@@ -15,4 +15,5 @@ target_link_libraries(engine
   PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
 target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <QMap> <future>)
 # GCC 12 sees an overrun that is not there in a string that gemmi's header builds.
-set_source_files_properties(structure/symmetry.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
+file(GLOB with_gemmi structure/*.cpp)
+set_source_files_properties(${with_gemmi} PROPERTIES COMPILE_FLAGS "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds -Wno-stringop-overflow>")

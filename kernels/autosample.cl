@@ -16,22 +16,24 @@ typedef struct {
     bits x, y, z;
 } Digits;
 
-// Adds the Sobol point whose index is `index` << `shift`, of `count` bits.
-INLINE Digits plusSobol(Digits point, bits index, uint shift, uint count, constant uint8* directions)
+// Where a stream is in Sobol's sequence: it takes every 2^shareBits-th point, from number `share` on.
+typedef struct {
+    bits seed, share;
+    uint shareBits;
+} Stream;
+
+// One dimension of a stream's first point in a chunk of 2^pointBits of them.
+INLINE bits firstDigits(Stream stream, uint chunk, uint pointBits, uint dimension, constant uint8* directions)
 {
-    for (uint bit = 0; bit < count; ++bit) {
-        const bits present = -((index >> bit) & 1U);
-        point.x ^= present & directions[shift + bit].s0;
-        point.y ^= present & directions[shift + bit].s1;
-        point.z ^= present & directions[shift + bit].s2;
-    }
-    return point;
+    return hash(stream.seed + dimension) ^ sobolDigits(stream.share, 0, stream.shareBits, dimension, directions) ^
+           sobolDigits(chunk, stream.shareBits + pointBits, 32 - clz(chunk), dimension, directions);
 }
 
 // What the integrand needs besides the geometry.
 typedef struct {
     const Crystal* crystal;
     global const float* intensities;
+    global const float4* columns;
     const Band* band;
     global const float* profiles;
 } Scatterer;
@@ -42,22 +44,25 @@ INLINE real integrand(Vec t, const Cell* cell, const Pixel* pixel, const Scatter
     const Crystal* crystal = scatterer->crystal;
     const Point point = pointAt(t, cell, pixel, crystal);
     const Vec shift = nearestReflection(point.delta);
-    real value = boxFactor(minus(point.delta, shift), crystal->cells) * crystal->cells.w * point.weight;
+    real value = shapeFactor(minus(point.delta, shift), crystal, scatterer->columns) * crystal->cells.w * point.weight *
+                 shareOfView(point.delta, cell->view, crystal);
+#ifdef TILTS
+    value *= sweptWeight(cell, t.z);
+#endif
     if (ANY(largest(shift) != 0.0f && point.weight > 0.0f))
         value *= intensityOf(plus(cell->reflection, shift), scatterer->intensities, &crystal->table);
     else
         value *= cellIntensity;
     const uint bins = scatterer->band->profileBins;
     if (bins > 0) {
-        const real bin = greater((cell->inBand + t.z * cell->slice) * (float)bins, 0.0f);
+        const real bin = greater((cell->inBand + t.z * (cell->dk / scatterer->band->width)) * (float)bins, 0.0f);
         value *= gather(scatterer->profiles + scatterer->band->profileStart, toBits(lesser(bin, bins - 1.0f)));
     }
     return point.weight > 0.0f ? value : 0.0f;
 }
 
-// The mean of the integrand over each lane's cell. A lane takes every 2^shareBits-th point, from number `share` on.
-INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scatterer, Effort effort, bits seed,
-                     bits share, uint shareBits, uint pointBits, constant uint8* directions)
+// The mean of the integrand over each lane's cell.
+INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scatterer, Effort effort, Stream stream, uint pointBits, constant uint8* directions)
 {
     const Crystal* crystal = scatterer->crystal;
     const Steering steering = steer(cell, pixel, crystal);
@@ -65,9 +70,8 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
     if (effort.survey && ANY(steering.best == 7 || (cell->dk == 0.0f && (steering.best & (steering.best - 1)) != 0)))
         pointBits += 2; // a whole spot is here, and must not sparkle
 
-    Digits start = {hash(seed), hash(seed + 1), hash(seed + 2)};
-    start = plusSobol(start, share, 0, shareBits, directions);
-    start = plusSobol(start, effort.chunk, shareBits + pointBits, 32 - clz(effort.chunk), directions);
+    const Digits start = {firstDigits(stream, effort.chunk, pointBits, 0, directions), firstDigits(stream, effort.chunk, pointBits, 1, directions),
+                          firstDigits(stream, effort.chunk, pointBits, 2, directions)};
 
     real sum = 0.0f;
     for (int axes = 0; axes < 8; ++axes) {
@@ -84,7 +88,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
                 sum += counts
                            ? divide(integrand(t, cell, pixel, scatterer, cellIntensity), combinedDensity(&steering, t))
                            : 0.0f;
-            const uint8 step = directions[shareBits + 31 - clz(i & -i)]; // in the order of the Gray code
+            const uint8 step = directions[stream.shareBits + 31 - clz(i & -i)]; // in the order of the Gray code
             digits.x ^= step.s0;
             digits.y ^= step.s1;
             digits.z ^= step.s2;
@@ -98,17 +102,28 @@ INLINE float2 overBand(const Pixel* pixel, const Scatterer* scatterer, Effort ef
 {
     const Cuts cuts = cutsOf(pixel, scatterer->band, scatterer->crystal);
     const uint cellBits = 2 * cuts.facetBits + cuts.sliceBits;
-    const uint streamBits = max(cellBits, sub_sat(31U - clz((uint)WIDTH), 1U)); // of each estimate
+    uint streamBits = max(cellBits, sub_sat(31U - clz((uint)WIDTH), 1U)); // of each estimate
+#ifdef TILTS
+    streamBits = max(streamBits, effort.pointBits - 1); // each has its own tilt, and those matter more than points
+#endif
     float2 sums = 0.0f;
     for (uint first = 0; first < 2U << streamBits; first += WIDTH) {
-        const bits stream = (first + lane()) >> 1;
+        const bits number = (first + lane()) >> 1;
         const bits replicate = (first + lane()) & 1U;
-        const bits index = stream & ((1U << cellBits) - 1);
-        const Cell cell = cellOf(index, cuts, pixel, scatterer->band, scatterer->crystal);
+        const bits index = number & ((1U << cellBits) - 1);
+        const Stream stream = {hash(effort.seed + 2 * index + replicate), number >> cellBits, streamBits - cellBits};
+        real draws[5];
+#ifdef TILTS
+#pragma unroll
+        for (uint i = 0; i < 5; ++i)
+            draws[i] = unitInterval(firstDigits(stream, effort.chunk, 0, 3 + i, directions));
+#endif
+        Cell cell = cellOf(index, cuts, draws, pixel, scatterer->band, scatterer->crystal);
+        real mean = 0.0f;
+        for (cell.view = 0; cell.view < VIEWS; ++cell.view)
+            mean += overCell(&cell, pixel, scatterer, effort, stream, sub_sat(effort.pointBits, streamBits), directions);
         float means[WIDTH];
-        STORE(overCell(&cell, pixel, scatterer, effort, hash(effort.seed + 2 * index + replicate), stream >> cellBits,
-                       streamBits - cellBits, sub_sat(effort.pointBits, streamBits), directions),
-              means);
+        STORE(mean, means);
 #pragma unroll
         for (uint i = 0; i < WIDTH; ++i)
             sums += (first + i) & 1 ? (float2)(0.0f, means[i]) : (float2)(means[i], 0.0f);
@@ -130,8 +145,7 @@ INLINE uchar zoneOf(const Pixel* pixel, float k, const Crystal* crystal)
 // A survey writes each pixel's photons, error and state, at the given level. A task writes its two estimates.
 kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
                        global float* photons, global float* errors, global uchar* states, global const uint2* tasks,
-                       global float2* results, uint surveyLevel, const Crystal crystal, global const float* intensities,
-                       global const Band* bands, uint bandCount, global const float* profiles,
+                       global float2* results, uint surveyLevel, const Crystal crystal, global const float* intensities, global const float4* columns, global const Band* bands, uint bandCount, global const float* profiles,
                        constant uint8* directions)
 {
     const uint item = first + get_global_id(0);
@@ -150,7 +164,7 @@ kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint pa
     float2 estimates = 0.0f;
     for (uint i = 0; i < bandCount; ++i) {
         const Band band = bands[i];
-        const Scatterer scatterer = {&crystal, intensities, &band, profiles};
+        const Scatterer scatterer = {&crystal, intensities, columns, &band, profiles};
         const Effort effort = {scalarHash(scalarHash(index) + (i * 16 + level) * PAIRS + task.y % PAIRS),
                                level == 0 ? TASK_POINT_BITS - 2 : TASK_POINT_BITS, task.y / PAIRS, !tasks};
         estimates += band.weight * overBand(&pixel, &scatterer, effort, directions);

@@ -1,6 +1,6 @@
 // A crystal's pattern on a fixed grid of n × n sub-pixels and a list of spectral lines:
 //     photons = fluence · rₑ² · mean over sub-pixels of [ Ω · P · Σ weight · |F|² · lattice factor ].
-// Build options: LATTICE_TABLE reads the lattice factor from three images in place of computing it.
+// Build options: LATTICE_TABLE reads a box's lattice factor from three images in place of computing it.
 // Accuracy: that of h in a float, so about 1e-6·N of the amplitude.
 
 #define UNROLL (WIDTH == 1 ? 2 : 1) // a CPU has no registers to spare
@@ -37,15 +37,16 @@ INLINE real tabulated(real delta, float n, read_only image2d_t table)
     return LOAD(values);
 }
 
-INLINE real latticeFactor(Vec delta, float4 cells TABLE_PARAMETERS)
+INLINE real latticeFactor(Vec delta, const Crystal* crystal TABLE_PARAMETERS)
 {
+    const float4 cells = crystal->cells;
     return square(tabulated(delta.x, cells.x, tableA) * tabulated(delta.y, cells.y, tableB) *
                   tabulated(delta.z, cells.z, tableC));
 }
 #else
-#define TABLE_PARAMETERS
-#define TABLES
-#define latticeFactor boxFactor
+#define TABLE_PARAMETERS , global const float4* columns
+#define TABLES , columns
+#define latticeFactor shapeFactor
 #endif
 
 // The sum over lines for one direction, whose indices are hkl = k·g.
@@ -56,7 +57,7 @@ INLINE real overLines(Vec g, const Crystal* crystal, global const float* intensi
     for (uint i = 0; i < lineCount; ++i) {
         const float k = lines[i].x;
         const Vec reflection = nearestReflection(times(k, g));
-        sum += latticeFactor(plusTimes(times(-1.0f, reflection), k, g), crystal->cells TABLES) * lines[i].y *
+        sum += latticeFactor(plusTimes(times(-1.0f, reflection), k, g), crystal TABLES) * lines[i].y *
                intensityOf(reflection, intensities, &crystal->table);
     }
     return sum;
@@ -86,8 +87,18 @@ INLINE Vec fromMiddle(const Corners* corners, float k, Vec g)
     return plusTimes(times(-1.0f, corners->middle), k, g);
 }
 
+// The offset from the nearest corner. Its signs matter only to a shape that is not its own mirror image in each axis.
+INLINE Vec fromCorner(Vec d)
+{
+#ifdef HEXAGONAL_PRISM
+    return minus(d, vec(copysign((real)0.5f, d.x), copysign((real)0.5f, d.y), copysign((real)0.5f, d.z)));
+#else
+    return minus(absolute(d), spread(0.5f));
+#endif
+}
+
 // The same sum as overLines, where all the lines stay among the corners.
-INLINE real overLinesAmong(const Corners* corners, Vec g, float4 cells, global const float2* lines,
+INLINE real overLinesAmong(const Corners* corners, Vec g, const Crystal* crystal, global const float2* lines,
                            uint lineCount TABLE_PARAMETERS)
 {
     const real* f = corners->intensity;
@@ -99,9 +110,15 @@ INLINE real overLinesAmong(const Corners* corners, Vec g, float4 cells, global c
         const real lower = d.y > 0.0f ? (l ? f[3] : f[2]) : (l ? f[1] : f[0]);
         const real upper = d.y > 0.0f ? (l ? f[7] : f[6]) : (l ? f[5] : f[4]);
         sum +=
-            latticeFactor(minus(absolute(d), spread(0.5f)), cells TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
+            latticeFactor(fromCorner(d), crystal TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
     }
     return sum;
+}
+
+// The indices in the direction u are k times this.
+INLINE Vec indicesPerK(Vec u, const Crystal* crystal)
+{
+    return apply(axesOf(crystal), minus(deflection(u), spread(crystal->beamChange.xyz)));
 }
 
 // Launch: an item for each WIDTH entries of the image.
@@ -124,7 +141,7 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
     const float highestK = lines[lineCount - 1].x;
 
     const Vec center = plus(corner, spread(0.5f * n * (fast + slow)));
-    const Vec centerG = apply(axesOf(&crystal), deflection(times(inverseRoot(inner(center, center)), center)));
+    const Vec centerG = indicesPerK(times(inverseRoot(inner(center, center)), center), &crystal);
     const Corners corners = cornersAround(times(0.5f * (lowestK + highestK), centerG), &crystal, intensities);
 
     real sum = 0.0f;
@@ -133,12 +150,12 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
         const Vec r = plus(corner, spread(at.x * fast + at.y * slow));
         const real inverseDistance = inverseRoot(inner(r, r));
         const Vec u = times(inverseDistance, r);
-        const Vec g = apply(axesOf(&crystal), deflection(u));
+        const Vec g = indicesPerK(u, &crystal);
         const bool strays =
             ANY(greater(largest(fromMiddle(&corners, lowestK, g)), largest(fromMiddle(&corners, highestK, g))) > 1.0f);
         sum += inverseDistance * inverseDistance * inverseDistance * polarizationFactor(crystal.polarization, u) *
                (strays ? overLines(g, &crystal, intensities, lines, lineCount TABLES)
-                       : overLinesAmong(&corners, g, crystal.cells, lines, lineCount TABLES));
+                       : overLinesAmong(&corners, g, &crystal, lines, lineCount TABLES));
         at = at.x + 1.0f < n ? (float2)(at.x + 1.0f, at.y) : (float2)(0.5f, at.y + 1.0f);
     }
     sum = sum * panel->volume * (crystal.scale / (n * n)) + (subpixels.w ? 0.0f : LOAD(photons + pixel));

@@ -101,6 +101,16 @@ INLINE real waveOverPi(real x)
     return sineOverPi(x - nearest(x));
 }
 
+INLINE real sinePi(real x)
+{
+    return M_PI_F * asReal(asBits(waveOverPi(x)) ^ (asBits(x + ROUNDER) << 31));
+}
+
+INLINE real cosinePi(real x)
+{
+    return M_PI_F * sineOverPi(0.5f - fabs(x - 2.0f * nearest(0.5f * x)));
+}
+
 // A vector in each lane.
 typedef struct {
     real x, y, z;
@@ -146,6 +156,15 @@ INLINE Matrix fromColumns(Vec a, Vec b, Vec c)
     }
 DEFINE_HASH(hash, bits)
 DEFINE_HASH(scalarHash, uint)
+
+// One dimension of Sobol's point number `index` << `shift`, where `index` has `count` bits.
+INLINE bits sobolDigits(bits index, uint shift, uint count, uint dimension, constant uint8* directions)
+{
+    bits digits = 0;
+    for (uint bit = 0; bit < count; ++bit)
+        digits ^= -((index >> bit) & 1U) & ((constant uint*)directions)[8 * (shift + bit) + dimension];
+    return digits;
+}
 
 // The top 23 bits, as a number strictly between 0 and 1.
 INLINE real unitInterval(bits x)

@@ -34,10 +34,12 @@ INLINE float gainOf(float photons, float error, uchar state, float tolerance)
     return levelOf(state) < TOP_LEVEL ? badness(photons, error, tolerance) / (1U << 2 * levelOf(state)) : 0.0f;
 }
 
-// Two estimates that agree by chance hide an error, so each pixel is taken to be at least as rough as its neighbours
-// are together. Launch: an item for each entry of the image.
+// Raises errors that the neighbours give reason to doubt. Launch: an item for each entry of the image.
+// After a survey: two estimates that agree by chance hide an error, so a pixel is at least as rough as its neighbours
+// are together. With TILTS, after any pass: all of a few tilts may miss a spot that reaches into the pixel, so a pixel
+// that has had few is at least a fraction as uncertain as its neighbours were with as few.
 kernel void poolErrors(uint first, uint end, global const Panel* panels, uint panelCount, global const float* photons,
-                       global const float* errors, global float* pooled)
+                       global const float* errors, global const uchar* states, uint surveyed, global float* pooled)
 {
     const uint index = first + get_global_id(0);
     if (index >= end)
@@ -47,13 +49,19 @@ kernel void poolErrors(uint first, uint end, global const Panel* panels, uint pa
     const int f = (index - panel->start) % width;
     const int s = (index - panel->start) / width;
     float2 sums = (float2)(0.0f, FLT_MIN);
+    float roughest = 0.0f;
     for (int row = max(s - 1, 0); row <= min(s + 1, (int)panel->height - 1); ++row) {
         for (int column = max(f - 1, 0); column <= min(f + 1, width - 1); ++column) {
             const uint neighbor = panel->start + row * width + column;
             sums += (float2)(errors[neighbor], photons[neighbor]);
+#ifdef TILTS
+            if (states[neighbor] >> 4 == states[index] >> 4 && photons[neighbor] > photons[index])
+                roughest = max(roughest, min(errors[neighbor] * (1U << levelOf(states[neighbor])), photons[neighbor]));
+#endif
         }
     }
-    pooled[index] = fmax(errors[index], photons[index] * (sums.x / sums.y));
+    const uint level = levelOf(states[index]);
+    pooled[index] = max(max(errors[index], surveyed ? photons[index] * (sums.x / sums.y) : 0.0f), level < 2 ? 0.1f * roughest / (1U << 2 * level) : 0.0f);
 }
 
 // Launch: an item for each BLOCK entries of the image, which gets three tallies, one for each zone.

@@ -5,46 +5,38 @@
 // t uniformly, and solves for t. The strategies are combined by the balance heuristic (Veach and Guibas, 1995).
 // Nothing here changes the integral's value, only its variance.
 
-// The envelope of one axis is min(1, w²/δ²). This is its integral from δ to +∞, in units of w.
-INLINE real tailFrom(real delta, real w)
+#ifdef HEXAGONAL_PRISM
+// A hexagon throws rays along h = 0, k = 0 and h ± k = 0, and one choice of axes can follow only two of them. So the
+// integrand is split smoothly into three parts, and each is steered by the pair of rays that it is closest to.
+#define VIEWS 3U
+
+INLINE Vec steeredIndices(Vec delta, uint view, const Crystal* crystal)
 {
-    return fabs(delta) <= w ? 2.0f - divide(delta, w) : divide(w, delta) + (delta < 0.0f ? (real)4.0f : 0.0f);
+    const real diagonal = delta.x + crystal->shape.x * delta.y;
+    return vec(view == 1 ? diagonal : delta.x, view == 2 ? diagonal : delta.y, delta.z);
 }
 
-// The envelope of an axis, over the span that a cell has of it.
-typedef struct {
-    real w;
-    real sign;       // of δ₀. The span is mirrored to the positive side, where the tail's integral keeps its digits.
-    real tail, mass; // the integrals beyond the span and over it
-    real peak;       // the greatest density, or 0 if the envelope is so flat that uniform draws serve
-} Envelope;
-
-INLINE Envelope envelopeOf(real delta, Vec row, real w)
+INLINE real shareOfView(Vec delta, uint view, const Crystal* crystal)
 {
-    const real halfSpan = 0.5f * (fabs(row.x) + fabs(row.y) + fabs(row.z));
-    const real from = fabs(delta) - halfSpan;
-    const real to = fabs(delta) + halfSpan;
-    const real closest = greater(from, w);
-    Envelope e;
-    e.w = w;
-    e.sign = delta < 0.0f ? (real)-1.0f : 1.0f;
-    e.tail = tailFrom(to, w);
-    e.mass = greater(tailFrom(from, w) - e.tail, 1e-12f);
-    e.peak = lesser(to, 0.5f) > 6.0f * closest ? divide(w, square(closest) * e.mass) : 0.0f;
-    return e;
+    const float core = 1.0f / (crystal->cells.x * crystal->cells.y);
+    const real h = square(delta.x) + core;
+    const real k = square(delta.y) + core;
+    const real diagonal = square(delta.x + crystal->shape.x * delta.y) + core;
+    return divide(view == 1 ? h : view == 2 ? k : diagonal, h + k + diagonal);
 }
+#else
+#define VIEWS 1U
+#define steeredIndices(delta, view, crystal) (delta)
+#define shareOfView(delta, view, crystal) 1.0f
+#endif
 
-INLINE real drawFrom(Envelope e, real uniform)
-{
-    const real tail = e.tail + uniform * e.mass;
-    return e.sign * (fabs(tail - 2.0f) <= 1.0f ? (2.0f - tail) * e.w
-                                               : divide(e.w, tail < 2.0f ? tail : lesser(tail - 4.0f, -1e-7f)));
-}
-
-INLINE real densityOf(Envelope e, real delta)
-{
-    return divide(e.w, square(greater(fabs(delta), e.w)) * e.mass);
-}
+#if defined(ELLIPSOID)
+#define PEAK_WIDTH 0.8f // in units of 1/N. A round peak's first rings lie where the axes' envelopes are all low.
+#elif defined(HEXAGONAL_PRISM)
+#define PEAK_WIDTH 0.45f
+#else
+#define PEAK_WIDTH M_1_PI_F
+#endif
 
 // Strategies are numbered by their axes: 1 for h, 2 for k, 4 for l.
 typedef struct {
@@ -118,14 +110,14 @@ INLINE Matrix solverOf(Matrix j, whole axes)
 // Fits δ₀ and J to the exact indices around the point `t`. Returns how much each index bends along each axis of t.
 INLINE Matrix linearize(Steering* s, Vec t, const Cell* cell, const Pixel* pixel, const Crystal* crystal)
 {
-    const Vec center = pointAt(t, cell, pixel, crystal).delta;
+    const Vec center = steeredIndices(pointAt(t, cell, pixel, crystal).delta, cell->view, crystal);
     Vec slopes[3];
     Vec bends[3];
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
         const Vec step = vec(axis == 0 ? 0.5f : 0.0f, axis == 1 ? 0.5f : 0.0f, axis == 2 ? 0.5f : 0.0f);
-        const Vec ahead = pointAt(plus(t, step), cell, pixel, crystal).delta;
-        const Vec behind = pointAt(minus(t, step), cell, pixel, crystal).delta;
+        const Vec ahead = steeredIndices(pointAt(plus(t, step), cell, pixel, crystal).delta, cell->view, crystal);
+        const Vec behind = steeredIndices(pointAt(minus(t, step), cell, pixel, crystal).delta, cell->view, crystal);
         slopes[axis] = minus(ahead, behind);
         bends[axis] = absolute(minus(times(0.5f, plus(ahead, behind)), center));
     }
@@ -138,7 +130,7 @@ INLINE Matrix linearize(Steering* s, Vec t, const Cell* cell, const Pixel* pixel
 // itself. Only the sag along the directions that the best strategy leaves free then has to widen the envelopes.
 INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* crystal)
 {
-    const float3 peakWidths = M_1_PI_F / crystal->cells.xyz;
+    const float3 peakWidths = PEAK_WIDTH / crystal->cells.xyz;
     Steering s;
     Vec t = spread(0.0f);
     Vec freedom = spread(1.0f); // how far along each axis of t the samples stray from there, squared

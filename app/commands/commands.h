@@ -1,6 +1,8 @@
 // The commands of the program. Each returns its exit status, or throws InputError or Error.
 #pragma once
 
+#include "engine/scene/series.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -13,6 +15,7 @@ struct Options {
     QStringList outputs;
     QStringList settings;
     QString device;
+    std::optional<FrameRange> frames;
     bool live = false;
     bool sharing = true;
     std::optional<QString> answer; ///< to --help or --version, which is all there is to do

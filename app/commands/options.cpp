@@ -3,6 +3,7 @@
 #include "engine/scene/error.h"
 
 #include <QCommandLineParser>
+#include <QRegularExpression>
 
 #include <iostream>
 
@@ -13,8 +14,8 @@ constexpr auto usage = R"(Diffraction patterns, live and right at every crystal 
 
 Usage:
   fringelight [FILE...]               open the viewer on a scene, a structure, reflections,
-                                      or an HDF5 or PNG that it exported
-  fringelight render SCENE -o OUT...  write .h5 or .png; needs no display
+                                      a geometry, or an HDF5 or PNG that it exported
+  fringelight render SCENE -o OUT...  write .h5, .png or .geom; needs no display
   fringelight bench SCENE [--live]    time a frame, or with --live a drag in the window
   fringelight devices                 list the OpenCL devices
   fringelight keys                    list the scene's keys
@@ -23,6 +24,7 @@ Options:
   -o, --output FILE      a file to write; may be repeated
   --set KEY=VALUE        change a scene key, as in --set crystal.cells=[5,5,5]; may be repeated
   --device INDEX|NAME    compute on this device
+  --frames A:B           render only frames A to B − 1 of a series
   --no-sharing           copy pictures to the screen, even where textures can be shared
   -h, --help             show this
   --version              show the version
@@ -43,7 +45,7 @@ Options parseOptions(const QStringList& arguments)
     parser.addOptions({{{"o", "output"}, "", "FILE"},
                        {"set", "", "KEY=VALUE"},
                        {"device", "", "NAME"},
-                       {"live", ""},
+                       {"frames", "", "A:B"}, {"live", ""},
                        {"no-sharing", ""},
                        {{"h", "help"}, ""},
                        {"version", ""}});
@@ -68,6 +70,11 @@ Options parseOptions(const QStringList& arguments)
     require(command != "render" || !options.outputs.isEmpty(), command, "say what to write, as in -o pattern.h5");
     require(command == "render" || options.outputs.isEmpty(), "--output", "belongs to fringelight render");
     require(command == "bench" || !options.live, "--live", "belongs to fringelight bench");
+    if (parser.isSet("frames")) {
+        const QRegularExpressionMatch range = QRegularExpression(R"(^(\d{1,9}):(\d{1,9})$)").match(parser.value("frames"));
+        require(range.hasMatch() && command == "render", "--frames", "give fringelight render a range such as 0:100");
+        options.frames = {range.captured(1).toInt(), range.captured(2).toInt()};
+    }
     return options;
 }
 

@@ -67,7 +67,7 @@ int runRender(const Options& options)
     try {
         catchStopSignals();
         std::unique_ptr<Compute> compute;
-        Export task(file.scene, options.outputs, makePng);
+        Export task(file.scene, options.outputs, makePng, options.frames);
         task.prepare(Resolver());
         compute = openDevice(options.device);
         catchStopSignals(); // a driver's compiler may have put its own handlers in place

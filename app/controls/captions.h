@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/model/experiment.h"
+#include "engine/scene/parameter.h"
 
 #include <map>
 
@@ -13,7 +14,7 @@ std::map<QString, QString> captions(const Experiment& experiment);
 /// A scene that holds, as keys, what the experiment took from files.
 Scene suggestions(const Experiment& experiment);
 
-/// Keeps a scene whole when a file is taken out of it, by giving it the keys that the file stood for.
-void keepWhatFilesGave(Scene& scene, const Scene& suggested);
+/// Adds what an edit of one key leaves the scene in need of, such as the keys that a removed file stood for.
+void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested);
 
 } // namespace fringelight

@@ -1,11 +1,13 @@
 #include "app/controls/control.h"
 
 #include "app/controls/numberscontrol.h"
+#include "engine/scene/series.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
 #include <QHBoxLayout>
+#include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
 #include <QWheelEvent>
@@ -47,23 +49,35 @@ private:
     QCheckBox* m_box;
 };
 
+/// One of a list of values, led by "none" if the key may be absent.
 class ChoiceControl : public Control {
 public:
     explicit ChoiceControl(const Parameter& row) : Control(row), m_box(named(new ChoiceBox, "choice"))
     {
-        m_box->addItems(row.choices);
+        const auto offer = [this](const QString& text, const Value& value) {
+            m_box->addItem(text);
+            m_values.push_back(value);
+        };
+        if (row.field.optional)
+            offer(tr("none"), {});
+        for (qsizetype i = 0; i < row.choices.size(); ++i)
+            offer(row.choiceTitles.value(i, QString(row.choices[i]).replace('_', ' ')), Numbers{double(i)});
+        if (row.field.kind == Kind::Text)
+            for (const QString& name : sweepableNames())
+                offer(name, name);
         addLine(new QLabel(row.label), {m_box});
-        connect(m_box, &QComboBox::activated, this, [this](int index) { emit edited(Numbers{double(index)}); });
+        connect(m_box, &QComboBox::activated, this, [this](int index) { emit edited(m_values[index]); });
     }
 
 protected:
     void showValue(const Value& value, bool /*given*/) override
     {
-        m_box->setCurrentIndex(int(std::get<Numbers>(value).front()));
+        m_box->setCurrentIndex(int(std::ranges::find(m_values, value) - m_values.begin()));
     }
 
 private:
     QComboBox* m_box;
+    std::vector<Value> m_values;
 };
 
 class FileControl : public Control {
@@ -76,14 +90,23 @@ public:
         m_clear->setToolTip(tr("Do without this file"));
         m_clear->setAutoRaise(true);
         addLine(new QLabel(row.label), {m_choose, m_clear});
-        connect(m_choose, &QPushButton::clicked, this, &Control::fileWanted);
+        if (row.builtins.isEmpty()) {
+            connect(m_choose, &QPushButton::clicked, this, [this] { emit fileWanted({}); });
+        } else {
+            m_choose->setMenu(new QMenu(this));
+            m_choose->menu()->addAction(tr("From a file…"), this, [this] { emit fileWanted({}); });
+            m_choose->menu()->addSeparator();
+            for (const auto& [title, name] : row.builtins.toStdMap())
+                m_choose->menu()->addAction(title, this, [this, builtin = name] { emit fileWanted(builtin); });
+        }
         connect(m_clear, &QToolButton::clicked, this, [this] { emit edited({}); });
     }
 
 protected:
     void showValue(const Value& value, bool given) override
     {
-        const QString name = QFileInfo(Coding<QString>::decode(value)).fileName();
+        const QString path = Coding<QString>::decode(value);
+        const QString name = parameter().builtins.key(path, QFileInfo(path).fileName());
         const QString brief = fontMetrics().elidedText(name, Qt::ElideMiddle, 24 * fontMetrics().averageCharWidth());
         m_choose->setText(given ? QString(brief).replace('&', "&&") : tr("Choose…"));
         m_clear->setVisible(given);
@@ -104,7 +127,9 @@ Control* Control::make(const Parameter& parameter)
     case Kind::Choice:
         return new ChoiceControl(parameter);
     case Kind::Text:
-        return new FileControl(parameter);
+        if (parameter.isFile())
+            return new FileControl(parameter);
+        return new ChoiceControl(parameter);
     default:
         return new NumbersControl(parameter);
     }

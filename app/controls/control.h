@@ -22,7 +22,8 @@ public:
 
 signals:
     void edited(const fringelight::Value& value);
-    void fileWanted();
+    /// A built-in has been chosen or, if the name is empty, the user wants to choose a file.
+    void fileWanted(const QString& builtin);
 
 protected:
     explicit Control(const Parameter& parameter);

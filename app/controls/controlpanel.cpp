@@ -10,17 +10,19 @@
 
 namespace fringelight {
 
-ControlPanel::ControlPanel(Document& document, QWidget* parent) : QScrollArea(parent), m_document(document)
+ControlPanel::ControlPanel(Document& document, QWidget* parent) : QScrollArea(parent), m_document(document), m_spectrum(new SpectrumPlot)
 {
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(10, 6, 8, 6);
-    layout->setSpacing(8);
+    layout->setSpacing(4);
     layout->addWidget(makeSection(tr("Crystal"), {"crystal"}));
-    layout->addWidget(makeSection(tr("Orientation"), {"orientation"}));
+    layout->addWidget(makeSection(tr("Orientation"), {"orientation", "goniometer"}));
     layout->addWidget(makeSection(tr("Beam"), {"beam"}));
     layout->addWidget(makeSection(tr("Sampling"), {"sampling"}));
     layout->addWidget(makeSection(tr("Detector"), {"detector"}));
+    layout->addWidget(makeSection(tr("Exposure"), {"exposure"}));
+    layout->addWidget(makeSection(tr("Series"), {"series", "output"}));
     layout->addWidget(makeSection(tr("View"), {"view"}));
     layout->addStretch();
     setWidget(content);
@@ -69,8 +71,10 @@ QWidget* ControlPanel::makeSection(const QString& title, const QStringList& head
             continue;
         Control* control = m_controls[row.key] = Control::make(row);
         (row.placement == Placement::InSight ? section : folded)->layout()->addWidget(control);
+        if (row.key == "beam.spectrum")
+            folded->layout()->addWidget(m_spectrum);
         connect(control, &Control::edited, this, [this, &row](const Value& value) { apply(row, value); });
-        connect(control, &Control::fileWanted, this, [this, &row] { emit fileWanted(row); });
+        connect(control, &Control::fileWanted, this, [this, &row](const QString& builtin) { emit fileWanted(row, builtin); });
     }
     section->layout()->addWidget(folded);
     folded->hide();
@@ -86,8 +90,7 @@ void ControlPanel::apply(const Parameter& parameter, const Value& value)
     try {
         m_document.edit([&](Scene& scene) {
             parameter.assign(scene, value);
-            if (parameter.isFile() && value == Value())
-                keepWhatFilesGave(scene, m_suggested);
+            completeEdit(scene, parameter, m_suggested);
         });
     } catch (const KeyError& error) {
         emit refused(error.what());
@@ -113,6 +116,7 @@ void ControlPanel::setShown(const Shown& shown)
     const Experiment& experiment = *shown.frame.experiment;
     for (const auto& [key, text] : captions(experiment))
         m_controls[key]->setCaption(text);
+    m_spectrum->setSpectrum(experiment.spectrum);
     Scene suggested = suggestions(experiment);
     if (shown.frame.progress.final) {
         const Transfer transfer({.scale = m_document.scene().view.scale}, shown.info.levels);

@@ -2,6 +2,7 @@
 
 #include "app/controls/control.h"
 #include "app/document/document.h"
+#include "app/views/spectrumplot.h"
 #include "engine/render/engine.h"
 
 #include <QScrollArea>
@@ -21,7 +22,7 @@ public:
     QSize sizeHint() const override;
 
 signals:
-    void fileWanted(const fringelight::Parameter& parameter);
+    void fileWanted(const fringelight::Parameter& parameter, const QString& builtin);
     void refused(const QString& problem);
 
 private:
@@ -30,6 +31,7 @@ private:
     void refresh();
 
     Document& m_document;
+    SpectrumPlot* m_spectrum;
     QMap<QString, Control*> m_controls;
     Scene m_suggested; ///< for keys that the scene lacks, what the last picture was made with
 };

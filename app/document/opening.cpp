@@ -23,31 +23,52 @@ struct Parts {
     QString scene;
     QString structure;
     QString reflections;
+    QString geometry;
+    QString spectrum;
 };
+
+/// The part that a file's content, or a built-in's name, makes it.
+QString& partOf(Parts& parts, const QString& path)
+{
+    if (isBuiltin(path))
+        return parameter("detector.geometry").builtins.values().contains(path) ? parts.geometry : parts.structure;
+    if (isExport(path) || path.endsWith(".toml", Qt::CaseInsensitive))
+        return parts.scene;
+    const QByteArray bytes = readBytes(path);
+    const Format format = formatOf(bytes);
+    if (format != Format::Unknown)
+        return holdsReflections(format) ? parts.reflections : parts.structure;
+    const auto hasLine = [text = toText(bytes)](const QString& pattern) { return text.contains(QRegularExpression("(?mi)^[ \\t]*" + pattern)); };
+    if (hasLine(R"((version\s*=|\[crystal\]))"))
+        return parts.scene;
+    if (hasLine(R"(\S+/(min_fs|corner_x)\s*=)"))
+        return parts.geometry;
+    if (hasLine(R"("?[-+.\de]+"?[ \t,;|]+"?[-+.\d])"))
+        return parts.spectrum;
+    throw InputError(path, "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF), reflections "
+                           "(MTZ, hkl), a .geom, a spectrum, or an HDF5 or PNG that it exported");
+}
 
 Parts sortFiles(const QStringList& paths)
 {
     Parts parts;
     for (const QString& given : paths) {
         const QString path = isBuiltin(given) ? given : QFileInfo(given).absoluteFilePath();
-        if (isBuiltin(path)) {
-            parts.structure = path;
-        } else if (isExport(path) || path.endsWith(".toml", Qt::CaseInsensitive)) {
-            parts.scene = path;
-        } else {
-            const QByteArray bytes = readBytes(path);
-            const Format format = formatOf(bytes);
-            if (format != Format::Unknown)
-                (holdsReflections(format) ? parts.reflections : parts.structure) = path;
-            else if (toText(bytes).contains(QRegularExpression(R"((?m)^\s*(version\s*=|\[crystal\]))")))
-                parts.scene = path;
-            else
-                throw InputError(path,
-                                 "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF), "
-                                 "reflections (MTZ, hkl), or an HDF5 or PNG that it exported");
-        }
+        partOf(parts, path) = path;
     }
     return parts;
+}
+
+/// A geometry's own distance and energy take over from the scene's, where it has them.
+void takeGeometry(Scene& scene, const QString& path)
+{
+    const Geometry geometry = readGeometry(path);
+    parameter("detector.geometry").assign(scene, path);
+    scene.detector.distanceMm = geometry.hasDistance ? std::nullopt : std::optional(scene.detector.distanceMm.value_or(150.0));
+    if (geometry.energyEv || (!scene.beam.meanEnergyEv() && scene.beam.spectrumFile.isEmpty()))
+        parameter("beam.energy_ev").assign(scene, Numbers{geometry.energyEv.value_or(9000.0)});
+    scene.view.zoom = 1.0;
+    scene.view.center = {0.5, 0.5};
 }
 
 /// A new structure is a new sample. Reflections and a bare cell each complete what is there, unless they bring a cell.
@@ -58,7 +79,7 @@ void takeSample(Scene& scene, const Parts& parts)
     const std::optional<Cell> dataCell =
         parts.reflections.isEmpty() ? std::nullopt : readReflections(parts.reflections).cell;
     if (!structure.atoms.empty() || dataCell)
-        crystal = {.cells = crystal.cells};
+        crystal = {.cells = crystal.cells, .mosaicDeg = crystal.mosaicDeg, .powder = crystal.powder};
     if (!parts.structure.isEmpty()) {
         crystal.structure = parts.structure;
         crystal.cell.reset();
@@ -112,8 +133,12 @@ Opened openFiles(const QStringList& paths, const QStringList& settings, const Sc
         file = loadScene(parts.scene, settings);
         opened = {.scenePath = isExport(parts.scene) ? "" : parts.scene, .warnings = file.changedInputs()};
     }
+    if (!parts.geometry.isEmpty())
+        takeGeometry(file.scene, parts.geometry);
     if (!parts.structure.isEmpty() || !parts.reflections.isEmpty())
         takeSample(file.scene, parts);
+    if (!parts.spectrum.isEmpty())
+        parameter("beam.spectrum_file").assign(file.scene, parts.spectrum);
     applySettings(file, settings);
     try {
         resolver.resolve(Request(file.scene));
@@ -142,6 +167,7 @@ void fitToCell(Scene& scene, const Cell& cell)
     parameter("beam.energy_ev").assign(scene, Numbers{energyEv});
     detector.distanceMm = roundedTo(radiusMm / std::tan(twoTheta), 2);
     detector.beamCenterPx.reset();
+    detector.twoThetaDeg = 0.0;
 }
 
 } // namespace fringelight

@@ -1,5 +1,6 @@
 #include "engine/crystal/autosampler.h"
 
+#include "engine/crystal/shapes.h"
 #include "engine/crystal/sobol.h"
 #include "engine/scene/error.h"
 
@@ -25,9 +26,13 @@ double mostCells(const Experiment& experiment, const Detector& detector)
 {
     const double edge = experiment.lattice.rowwise().norm().maxCoeff();
     const double pixelSpan = std::sqrt(2.0) * edge * experiment.spectrum.highestK() * widestPixelAngle(detector);
-    const double bandSpan =
-        edge * detector.scatteringRange().second * std::ranges::max(experiment.spectrum.bands, {}, &Band::width).width;
-    return std::pow(std::max(pixelSpan / facetSpan, 1.0), 2) * std::max(bandSpan / sliceSpan, 1.0);
+    const Scene& scene = experiment.scene;
+    const double lever = detector.scatteringRange().second;
+    const double k = experiment.spectrum.highestK();
+    const double sweptQ = std::max({lever * std::ranges::max(experiment.spectrum.bands, {}, &Band::width).width,
+                                    lever * k * degree * std::max(scene.goniometer.rangeDeg, 3.0 * scene.crystal.mosaicDeg),
+                                    k * 3e-3 * scene.beam.divergenceMrad});
+    return std::pow(std::max(pixelSpan / facetSpan, 1.0), 2) * std::max(edge * sweptQ / sliceSpan, 1.0);
 }
 
 /// A figure's faint fringes should be smooth too, so a tight tolerance starts every pixel one level up.
@@ -38,7 +43,9 @@ cl_uint surveyLevel(const Experiment& experiment, Quality quality)
 
 double itemCost(const Experiment& experiment, double cells, cl_uint level)
 {
-    return double(experiment.spectrum.bands.size()) * (cells + (level == 0 ? 8.0 : 24.0));
+    const Scene& scene = experiment.scene;
+    const double effects = (scene.hasTilts() ? 2.0 : 1.0) * (2.0 + shapeCost(scene.crystal)) / 3.0;
+    return effects * double(experiment.spectrum.bands.size()) * (cells + (level == 0 ? 8.0 : 24.0));
 }
 
 struct Totals {
@@ -64,7 +71,7 @@ void AutoSampler::start(const Experiment& experiment, const Target& target, Qual
 {
     if (mostCells(experiment, *experiment.detector) > 1 << mostCellBits)
         throw KeyError("sampling.mode", "one pixel spans more than 30 000 reflections, which is past the limit of auto "
-                                        "sampling; use smaller pixels, a narrower band, or \"fixed\"");
+                                        "sampling; use smaller pixels, a narrower band or oscillation, or \"fixed\"");
     m_experiment = &experiment;
     m_target = &target;
     m_quality = quality;
@@ -85,11 +92,11 @@ void AutoSampler::start(const Experiment& experiment, const Target& target, Qual
                          .profileBins = cl_uint(band.profile.size())});
         profiles.insert(profiles.end(), band.profile.begin(), band.profile.end());
     }
-    static const std::vector<SobolPoint> directions = sobolDirections();
-    m_directions.upload(m_compute, directions);
+    m_crystal.load(m_compute, experiment);
+    m_directions.upload(m_compute, sobolDirections());
     m_bands.upload(m_compute, bands);
     m_profiles.upload(m_compute, profiles);
-    m_surveyErrors.reserve<float>(m_compute, experiment.detector->imageStarts().back()); // a draft is no larger
+    m_errors.reserve<float>(m_compute, experiment.detector->imageStarts().back()); // a draft is no larger
     m_states.reserve<cl_uchar>(m_compute, experiment.detector->imageStarts().back());
 }
 
@@ -104,23 +111,27 @@ Progress AutoSampler::step()
 
 cl::Kernel& AutoSampler::kernel(const char* name)
 {
-    static const ProgramSource program{
-        {"detector.cl", "lattice.cl", "cell.cl", "steering.cl", "refinement.cl", "autosample.cl"},
-        {QStringLiteral("BLOCK=%1U").arg(block), QStringLiteral("TOP_LEVEL=%1").arg(topLevel),
-         QStringLiteral("FACET_SPAN=%1f").arg(facetSpan), QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan),
-         QStringLiteral("MOST_CELL_BITS=%1U").arg(mostCellBits)}};
+    const Scene& scene = m_experiment->scene;
+    ProgramSource program{{"detector.cl", "lattice.cl", "shapes.cl", "cell.cl", "cellmap.cl", "envelope.cl", "steering.cl", "refinement.cl", "autosample.cl"},
+                          shapeDefines(scene.crystal.shape)};
+    program.defines << QStringLiteral("BLOCK=%1U").arg(block) << QStringLiteral("TOP_LEVEL=%1").arg(topLevel)
+                    << QStringLiteral("FACET_SPAN=%1f").arg(facetSpan) << QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan)
+                    << QStringLiteral("MOST_CELL_BITS=%1U").arg(mostCellBits);
+    if (scene.hasTilts()) {
+        program.files.insert(program.files.indexOf("cellmap.cl"), "tilts.cl");
+        program.defines << "TILTS";
+    }
     return m_compute.kernel(program, name);
 }
 
 void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
 {
     cl::Kernel& sampler = kernel("sampleAuto");
-    const cl::Buffer& intensities = m_intensities.of(m_compute, m_experiment->crystal);
     m_item = pacer.advance(
         m_compute, m_item, m_itemCount, itemCost(*m_experiment, m_cells, level), [&](size_t first, size_t end) {
             m_compute.launch(sampler, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
-                             m_target->photons(), m_surveyErrors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
-                             level, kernelCrystal(*m_experiment), intensities, m_bands.buffer(),
+                             m_target->photons(), m_errors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
+                             level, m_crystal.arguments(), m_crystal.intensities(), m_crystal.columns(), m_bands.buffer(),
                              cl_uint(m_experiment->spectrum.bands.size()), m_profiles.buffer(), m_directions.buffer());
         });
 }
@@ -139,9 +150,7 @@ void AutoSampler::survey()
 void AutoSampler::refine()
 {
     if (!m_surveyError) {
-        m_compute.launch(kernel("poolErrors"), 0, m_target->length(), m_target->panels(), m_target->panelCount(),
-                         m_target->photons(), m_surveyErrors.buffer(),
-                         m_errors.reserve<float>(m_compute, m_target->length()));
+        poolErrors();
         planPass();
         return;
     }
@@ -155,7 +164,16 @@ void AutoSampler::refine()
     if (m_block < m_blockTasks.size())
         return;
     ++m_progress.passes;
+    if (m_experiment->scene.hasTilts())
+        poolErrors();
     planPass();
+}
+
+void AutoSampler::poolErrors()
+{
+    m_compute.launch(kernel("poolErrors"), 0, m_target->length(), m_target->panels(), m_target->panelCount(), m_target->photons(),
+                     m_errors.buffer(), m_states.buffer(), cl_uint(m_progress.passes == 1), m_spareErrors.reserve<float>(m_compute, m_target->length()));
+    std::swap(m_errors, m_spareErrors);
 }
 
 void AutoSampler::planPass()

@@ -10,7 +10,7 @@ namespace fringelight {
 /// removes most error. docs/sampling.md explains the method.
 class AutoSampler : public Integration {
 public:
-    AutoSampler(Compute& compute, DeviceIntensities& intensities) : m_compute(compute), m_intensities(intensities) {}
+    AutoSampler(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}
 
     double firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const override;
     void start(const Experiment& experiment, const Target& target, Quality quality) override;
@@ -20,20 +20,21 @@ private:
     cl::Kernel& kernel(const char* name);
     void sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks);
     void survey();
+    void poolErrors();
     void planPass();
     void listBatch();
     void refine();
     void launchListing(size_t firstBlock, size_t endBlock, const cl::Buffer& tasks);
 
     Compute& m_compute;
-    DeviceIntensities& m_intensities;
+    DeviceCrystal& m_crystal;
     Pacer m_surveyPacer;
     Pacer m_taskPacer;
     DeviceMemory m_bands;
     DeviceMemory m_profiles;
     DeviceMemory m_directions;
     DeviceMemory m_errors;
-    DeviceMemory m_surveyErrors;
+    DeviceMemory m_spareErrors;
     DeviceMemory m_states;
     DeviceMemory m_tallies;
     DeviceMemory m_starts;

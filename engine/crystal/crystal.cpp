@@ -7,8 +7,6 @@
 namespace fringelight {
 namespace {
 
-constexpr double mostReflections = 1 << 26;
-
 /// How far in Å⁻¹ a point can be from its nearest reflection.
 double roundingReach(const Cell& cell)
 {
@@ -65,7 +63,7 @@ double firstAllowedQ(const Symmetry& symmetry, const Cell& cell)
 {
     const Matrix3 toQ = cellAxes(cell).inverse();
     double first = HUGE_VAL;
-    MillerGrid<char>(Miller::Constant(-4), Miller::Constant(4)).forEach([&](const Miller& hkl) {
+    forEachIndex(Miller::Constant(-4), Miller::Constant(4), [&](const Miller& hkl) {
         if (const double q = (toQ * hkl.cast<double>()).norm(); q > 0.0 && q < first && allows(symmetry, hkl))
             first = q;
     });
@@ -142,6 +140,7 @@ Crystal CrystalSource::make(const Recipe& recipe)
                     .formula = formula(structure),
                     .density = densityGramsPerCm3(structure),
                     .synthetic = structure.synthetic && !measured && !recipe.constantF,
+                    .lacksDispersion = recipe.anomalousEv && std::ranges::any_of(given.atoms, [](const Atom& atom) { return atom.element > 92; }),
                     .firstQ = firstAllowedQ(recipe.constantF ? Symmetry() : structure.symmetry, cell)};
     if (recipe.constantF) {
         crystal.intensities.values = {float(*recipe.constantF * *recipe.constantF)};

@@ -45,7 +45,7 @@ std::optional<Note> reachNote(const Experiment& experiment)
 std::optional<Note> aliasingNote(const Experiment& experiment)
 {
     const Sampling& sampling = experiment.scene.sampling;
-    if (sampling.mode != SamplingMode::Fixed)
+    if (experiment.scene.converges())
         return std::nullopt;
     const double size = edgesAngstrom(experiment).maxCoeff();
     const double inPixel = size * experiment.spectrum.highestK() * widestPixelAngle(*experiment.detector);
@@ -56,6 +56,11 @@ std::optional<Note> aliasingNote(const Experiment& experiment)
         needs << QString::number(std::ceil(inPixel), 'f', 0) + " sub-pixels a side";
     if (inBand > sampling.wavelengths)
         needs << QString::number(std::ceil(inBand), 'f', 0) + " wavelengths";
+    const Scene& scene = experiment.scene;
+    const double inTilts = size * (experiment.qRange().second * degree * (scene.goniometer.rangeDeg + 2.0 * scene.crystal.mosaicDeg) +
+                                   experiment.spectrum.highestK() * 2e-3 * scene.beam.divergenceMrad);
+    if (inTilts > sampling.tilts)
+        needs << QString::number(std::ceil(inTilts), 'f', 0) + " tilts";
     if (needs.isEmpty())
         return std::nullopt;
     return Note{"The fixed grid is too coarse for this crystal, so spots are missed or too bright. It needs at least " +
@@ -63,16 +68,29 @@ std::optional<Note> aliasingNote(const Experiment& experiment)
                 true};
 }
 
+std::optional<Note> focusNote(const Experiment& experiment)
+{
+    const BeamSettings& beam = experiment.scene.beam;
+    const Matrix3 edges = toVector(experiment.scene.crystal.cells).asDiagonal() * experiment.lattice;
+    const double widthUm = 1e-4 * edges.leftCols(experiment.scene.crystal.powder ? 3 : 2).rowwise().norm().maxCoeff();
+    if ((!beam.photons && !beam.focusUm) || widthUm <= beam.focusDiameterUm())
+        return std::nullopt;
+    return Note{QStringLiteral("The crystal is wider than the %1 µm focus, but is computed as if all of it were lit. Widen "
+                               "the focus, or give the size of the lit part.").arg(beam.focusDiameterUm()), true};
+}
+
 } // namespace
 
 std::vector<Note> crystalNotes(const Experiment& experiment)
 {
     std::vector<Note> notes;
-    for (const std::optional<Note>& note : {reachNote(experiment), aliasingNote(experiment)})
+    for (const std::optional<Note>& note : {reachNote(experiment), aliasingNote(experiment), focusNote(experiment)})
         if (note)
             notes.push_back(*note);
     if (experiment.crystal->synthetic)
         notes.push_back({"The cell is photosystem I's, but the intensities are synthetic."});
+    if (experiment.crystal->lacksDispersion)
+        notes.push_back({"Elements beyond uranium have no f′ and f″ here, and scatter normally.", true});
     if (std::cbrt(edgesAngstrom(experiment).prod()) > 1e4)
         notes.push_back(
             {"Past a micrometre, extinction, which is left out here, would weaken a perfect crystal's strong spots."});

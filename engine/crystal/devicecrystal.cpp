@@ -1,41 +1,63 @@
 #include "engine/crystal/devicecrystal.h"
 
 #include "engine/crystal/crystal.h"
+#include "engine/crystal/shapes.h"
 
 #include <bit>
 
 namespace fringelight {
+namespace {
 
-const cl::Buffer& DeviceIntensities::of(Compute& compute, const std::shared_ptr<const Crystal>& crystal)
+kernel::TableShape tableShape(const MillerGrid<float>& table)
 {
-    if (crystal != m_crystal) {
-        m_crystal.reset();
-        m_memory.upload(compute, crystal->intensities.values);
-        m_crystal = crystal;
-    }
-    return m_memory.buffer();
-}
-
-kernel::Crystal kernelCrystal(const Experiment& experiment)
-{
-    const MillerGrid<float>& table = experiment.crystal->intensities;
     const Eigen::Vector3<cl_uint> strides = table.strides().cast<cl_uint>();
     // The kernel indexes with the bits of index + ROUNDER, and the origin takes that away again, modulo 2³².
     const Eigen::Vector3<cl_uint> lowBits = table.low.cast<cl_uint>().array() + std::bit_cast<cl_uint>(12582912.0F);
-    const Vector3 cells = toVector(experiment.scene.crystal.cells);
-    kernel::Crystal crystal{
-        .cells = toFloat4(cells, 1.0 / cells.prod()),
-        .table = {.low = toFloat4(table.low.cast<double>()),
-                  .high = toFloat4(table.high.cast<double>()),
-                  .strideH = strides[0],
-                  .strideK = strides[1],
-                  .origin = 0U - strides.dot(lowBits)},
-        .polarization = polarizationOf(experiment.scene.beam),
-        .scale = float(experiment.scene.beam.fluencePerM2 * electronRadiusM * electronRadiusM * cells.prod())};
+    return {.low = toFloat4(table.low.cast<double>()),
+            .high = toFloat4(table.high.cast<double>()),
+            .strideH = strides[0],
+            .strideK = strides[1],
+            .origin = 0U - strides.dot(lowBits)};
+}
+
+void setAxes(kernel::Crystal& crystal, const Matrix3& lattice)
+{
     for (int i = 0; i < 3; ++i) {
-        crystal.axes[i] = toFloat4(experiment.lattice.row(i));
-        crystal.axesRest[i] = restOfFloat4(experiment.lattice.row(i));
+        crystal.axes[i] = toFloat4(lattice.row(i));
+        crystal.axesRest[i] = restOfFloat4(lattice.row(i));
     }
+}
+
+} // namespace
+
+void DeviceCrystal::load(Compute& compute, const Experiment& experiment)
+{
+    if (experiment.crystal != m_sent) {
+        m_sent.reset();
+        m_intensities.upload(compute, experiment.crystal->intensities.values);
+        m_sent = experiment.crystal;
+    }
+    const Scene& scene = experiment.scene;
+    const ShapeData shape = shapeData(scene.crystal, experiment.crystal->cell);
+    const Vector3 cells = toVector(scene.crystal.cells);
+    m_columns.upload(compute, shape.columns);
+    m_lattice = experiment.lattice;
+    m_arguments = {.cells = toFloat4(cells, 1.0 / cells.prod()),
+                   .shape = shape.numbers,
+                   .table = tableShape(experiment.crystal->intensities),
+                   .polarization = polarizationOf(scene.beam),
+                   .oscillation = toFloat4(scene.goniometer.direction(), scene.goniometer.rangeDeg * degree),
+                   .mosaic = float(scene.crystal.mosaicDeg * degree / fwhmPerSigma),
+                   .divergence = float(1e-3 * scene.beam.divergenceMrad / fwhmPerSigma),
+                   .scale = float(scene.beam.fluence() * electronRadiusM * electronRadiusM * cells.prod())};
+    setAxes(m_arguments, m_lattice);
+}
+
+kernel::Crystal DeviceCrystal::tilted(const Matrix3& turn, const Vector3& beam) const
+{
+    kernel::Crystal crystal = m_arguments;
+    setAxes(crystal, m_lattice * turn.transpose());
+    crystal.beamChange = toFloat4(beam - Vector3::UnitZ());
     return crystal;
 }
 

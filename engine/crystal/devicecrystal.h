@@ -4,18 +4,24 @@
 
 namespace fringelight {
 
-/// A crystal's table of |F|² on the device, sent once for each crystal.
-class DeviceIntensities {
+/// An experiment's crystal as the kernels take it. Its tables are sent only when they change.
+class DeviceCrystal {
 public:
-    const cl::Buffer& of(Compute& compute, const std::shared_ptr<const Crystal>& crystal);
+    void load(Compute& compute, const Experiment& experiment);
+
+    const kernel::Crystal& arguments() const { return m_arguments; }
+    /// For one of the tilts of a fixed grid: the crystal turned by `turn`, and the beam along `beam`.
+    kernel::Crystal tilted(const Matrix3& turn, const Vector3& beam) const;
+    const cl::Buffer& intensities() const { return m_intensities.buffer(); }
+    const cl::Buffer& columns() const { return m_columns.buffer(); }
 
 private:
-    std::shared_ptr<const Crystal> m_crystal;
-    DeviceMemory m_memory;
+    kernel::Crystal m_arguments{};
+    Matrix3 m_lattice = Matrix3::Zero();
+    std::shared_ptr<const Crystal> m_sent;
+    DeviceMemory m_intensities;
+    DeviceMemory m_columns;
 };
-
-/// The crystal and the beam, as the kernels take them.
-kernel::Crystal kernelCrystal(const Experiment& experiment);
 
 /// The widest angle that any pixel spans along fast or slow, in radians.
 double widestPixelAngle(const Detector& detector);

@@ -1,6 +1,7 @@
 #include "engine/crystal/fixedgrid.h"
 
-#include "engine/crystal/crystal.h"
+#include "engine/crystal/shapes.h"
+#include "engine/crystal/sobol.h"
 #include "engine/scene/error.h"
 
 namespace fringelight {
@@ -10,14 +11,13 @@ constexpr size_t texelsPerFringe = 64; // linear interpolation is then right to 
 constexpr size_t tableRow = 4096;
 constexpr cl_uint samplesPerVisit = 2048; // a pixel with more is visited again, so that no launch is long
 
-const ProgramSource& program(LatticeFactor factor)
+ProgramSource program(LatticeFactor factor, Shape shape)
 {
-    static const QStringList files{"detector.cl", "lattice.cl", "fixedgrid.cl"};
-    static const ProgramSource direct{files, {}};
-    static const ProgramSource table{files,
-                                     {"LATTICE_TABLE", QStringLiteral("TEXELS_PER_FRINGE=%1").arg(texelsPerFringe),
-                                      QStringLiteral("TABLE_ROW=%1").arg(tableRow)}};
-    return factor == LatticeFactor::Table ? table : direct;
+    ProgramSource source{{"detector.cl", "lattice.cl", "shapes.cl", "fixedgrid.cl"}, shapeDefines(shape)};
+    if (factor == LatticeFactor::Table)
+        source.defines << "LATTICE_TABLE" << QStringLiteral("TEXELS_PER_FRINGE=%1").arg(texelsPerFringe)
+                       << QStringLiteral("TABLE_ROW=%1").arg(tableRow);
+    return source;
 }
 
 Sampling samplingFor(const Experiment& experiment, Quality quality)
@@ -26,15 +26,19 @@ Sampling samplingFor(const Experiment& experiment, Quality quality)
     if (quality == Quality::Draft) {
         sampling.subpixels = std::min(sampling.subpixels, 4);
         sampling.wavelengths = std::min(sampling.wavelengths, 16);
-        sampling.latticeFactor = LatticeFactor::Direct;
+        sampling.tilts = std::min(sampling.tilts, 2);
     }
+    if (quality == Quality::Draft || experiment.scene.crystal.shape != Shape::Box)
+        sampling.latticeFactor = LatticeFactor::Direct;
+    if (!experiment.scene.hasTilts())
+        sampling.tilts = 1;
     return sampling;
 }
 
 /// The work of a sub-pixel, in which its direction counts as one line.
-double subpixelCost(size_t lines)
+double subpixelCost(const Experiment& experiment, size_t lines)
 {
-    return double(lines) + 1.0;
+    return double(lines) * shapeCost(experiment.scene.crystal) + 1.0;
 }
 
 } // namespace
@@ -43,7 +47,7 @@ double FixedGrid::firstPassMs(const Experiment& experiment, const Detector& dete
 {
     const Sampling sampling = samplingFor(experiment, quality);
     const double cost =
-        std::pow(sampling.subpixels, 2) * subpixelCost(experiment.spectrum.lines(sampling.wavelengths).size());
+        sampling.tilts * std::pow(sampling.subpixels, 2) * subpixelCost(experiment, experiment.spectrum.lines(sampling.wavelengths).size());
     return m_pacers[size_t(sampling.latticeFactor)].expectedMs(detector.imageStarts().back() / m_compute.width(), cost);
 }
 
@@ -54,10 +58,12 @@ void FixedGrid::start(const Experiment& experiment, const Target& target, Qualit
     m_sampling = samplingFor(experiment, quality);
     std::vector<cl_float2> lines;
     for (const Band& line : experiment.spectrum.lines(m_sampling.wavelengths))
-        lines.push_back({{float(line.k), float(line.weight / toVector(experiment.scene.crystal.cells).prod())}});
+        lines.push_back({{float(line.k), float(line.weight / m_sampling.tilts / toVector(experiment.scene.crystal.cells).prod())}});
     std::ranges::sort(lines, {}, [](const cl_float2& line) { return line.s[0]; });
     m_lines.upload(m_compute, lines);
     m_lineCount = cl_uint(lines.size());
+    m_crystal.load(m_compute, experiment);
+    m_tilt = 0;
     m_subpixel = 0;
     m_item = 0;
 }
@@ -67,31 +73,47 @@ Progress FixedGrid::step()
     const auto side = cl_uint(m_sampling.subpixels);
     const cl_uint visitEnd = std::min(side * side, m_subpixel + std::max(samplesPerVisit / m_lineCount, 1U));
     const size_t items = m_target->length() / m_compute.width();
-    cl::Kernel& kernel = m_compute.kernel(program(m_sampling.latticeFactor), "fixedGrid");
-    const cl::Buffer& intensities = m_intensities.of(m_compute, m_experiment->crystal);
+    cl::Kernel& kernel = m_compute.kernel(program(m_sampling.latticeFactor, m_experiment->scene.crystal.shape), "fixedGrid");
+    const cl_uint4 subpixels{{side, m_subpixel, visitEnd, m_subpixel == 0 && m_tilt == 0 ? 1U : 0U}};
+    const double cost = (visitEnd - m_subpixel) * subpixelCost(*m_experiment, m_lineCount);
 
     const auto advance = [&](const auto&... tables) {
-        m_item = m_pacers[size_t(m_sampling.latticeFactor)].advance(
-            m_compute, m_item, items, (visitEnd - m_subpixel) * subpixelCost(m_lineCount),
-            [&](size_t first, size_t end) {
-                m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
-                                 m_target->photons(), kernelCrystal(*m_experiment), intensities, m_lines.buffer(),
-                                 m_lineCount, cl_uint4{{side, m_subpixel, visitEnd, m_subpixel == 0 ? 1U : 0U}},
-                                 tables...);
-            });
+        m_item = m_pacers[size_t(m_sampling.latticeFactor)].advance(m_compute, m_item, items, cost, [&](size_t first, size_t end) {
+            m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(), m_target->photons(),
+                             tiltedCrystal(), m_crystal.intensities(), m_lines.buffer(), m_lineCount, subpixels, tables...);
+        });
     };
     if (m_sampling.latticeFactor == LatticeFactor::Table)
         advance(latticeTable(0), latticeTable(1), latticeTable(2));
     else
-        advance();
+        advance(m_crystal.columns());
 
-    const double done = m_subpixel + (visitEnd - m_subpixel) * double(m_item) / double(items);
+    const double done = m_tilt + (m_subpixel + (visitEnd - m_subpixel) * double(m_item) / double(items)) / (side * side);
     if (m_item == items) {
-        m_subpixel = visitEnd;
         m_item = 0;
+        m_subpixel = visitEnd % (side * side);
+        m_tilt += m_subpixel == 0 ? 1 : 0;
     }
-    const bool final = m_subpixel == side * side;
-    return {.passes = final ? 1 : 0, .final = final, .fraction = done / (side * side)};
+    const bool final = m_tilt == m_sampling.tilts;
+    return {.passes = final ? 1 : 0, .final = final, .fraction = done / m_sampling.tilts};
+}
+
+/// The oscillation is cut into equal steps. The mosaic and the divergence take Sobol's points, with their mirror images.
+kernel::Crystal FixedGrid::tiltedCrystal() const
+{
+    if (m_sampling.tilts == 1)
+        return m_crystal.arguments();
+    const std::array<double, sobolDimensions> uniform = sobolPoint(1 + m_tilt / 2);
+    const auto gaussianPair = [&](size_t first) {
+        const double radius = (m_tilt % 2 == 0 ? 1.0 : -1.0) * std::sqrt(-2.0 * std::log(uniform[first]));
+        return Vector3(radius * std::cos(2.0 * pi * uniform[first + 1]), radius * std::sin(2.0 * pi * uniform[first + 1]), 0.0);
+    };
+    const auto turn = [](const Vector3& radians) { return Eigen::AngleAxisd(radians.norm(), radians.normalized()).matrix(); };
+    const Goniometer& goniometer = m_experiment->scene.goniometer;
+    const double angle = ((m_tilt + 0.5) / m_sampling.tilts - 0.5) * goniometer.rangeDeg * degree;
+    const Vector3 mosaic = gaussianPair(0) + gaussianPair(4).x() * Vector3::UnitZ();
+    return m_crystal.tilted(turn(m_crystal.arguments().mosaic * mosaic) * turn(angle * goniometer.direction()),
+                            turn(m_crystal.arguments().divergence * gaussianPair(2)).col(2));
 }
 
 const cl::Image2D& FixedGrid::latticeTable(int axis)
@@ -103,7 +125,7 @@ const cl::Image2D& FixedGrid::latticeTable(int axis)
             throw KeyError("sampling.lattice_factor",
                            m_compute.name() + " has no image large enough for this table; give \"direct\"");
         cl::Image2D table(m_compute.context(), CL_MEM_READ_WRITE, {CL_R, CL_FLOAT}, tableRow + 1, rows);
-        m_compute.launch(m_compute.kernel(program(LatticeFactor::Table), "fillLatticeTable"), 0, rows * (tableRow + 1),
+        m_compute.launch(m_compute.kernel(program(LatticeFactor::Table, Shape::Box), "fillLatticeTable"), 0, rows * (tableRow + 1),
                          float(cells), table);
         return table;
     });

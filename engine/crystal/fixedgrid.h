@@ -9,17 +9,18 @@ namespace fringelight {
 /// Samples a crystal on a regular grid of sub-pixels and wavelengths; see kernels/fixedgrid.cl.
 class FixedGrid : public Integration {
 public:
-    FixedGrid(Compute& compute, DeviceIntensities& intensities) : m_compute(compute), m_intensities(intensities) {}
+    FixedGrid(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}
 
     double firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const override;
     void start(const Experiment& experiment, const Target& target, Quality quality) override;
     Progress step() override;
 
 private:
+    kernel::Crystal tiltedCrystal() const;
     const cl::Image2D& latticeTable(int axis);
 
     Compute& m_compute;
-    DeviceIntensities& m_intensities;
+    DeviceCrystal& m_crystal;
     std::array<Pacer, 2> m_pacers; ///< for each kind of lattice factor
     std::array<Memo<int, cl::Image2D>, 3> m_tables;
     DeviceMemory m_lines;
@@ -28,7 +29,8 @@ private:
     const Target* m_target = nullptr;
     Sampling m_sampling;
     cl_uint m_lineCount = 0;
-    cl_uint m_subpixel = 0; ///< those below are done everywhere
+    int m_tilt = 0; ///< those below are done
+    cl_uint m_subpixel = 0; ///< for this one, those below are done everywhere
     size_t m_item = 0;      ///< and the next few are done below this item
 };
 

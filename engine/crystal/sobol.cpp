@@ -1,8 +1,9 @@
 #include "engine/crystal/sobol.h"
 
 namespace fringelight {
+namespace {
 
-std::vector<SobolPoint> sobolDirections()
+std::vector<SobolPoint> makeDirections()
 {
     struct Dimension {
         uint32_t coefficients; ///< the inner ones of its primitive polynomial
@@ -27,6 +28,26 @@ std::vector<SobolPoint> sobolDirections()
         }
     }
     return v;
+}
+
+} // namespace
+
+const std::vector<SobolPoint>& sobolDirections()
+{
+    static const std::vector<SobolPoint> directions = makeDirections();
+    return directions;
+}
+
+std::array<double, sobolDimensions> sobolPoint(uint32_t index)
+{
+    std::array<double, sobolDimensions> point{};
+    for (size_t d = 0; d < sobolDimensions; ++d) {
+        uint32_t digits = 0;
+        for (size_t bit = 0; bit < 32; ++bit)
+            digits ^= ((index >> bit) & 1U) * sobolDirections()[bit][d];
+        point[d] = digits * 0x1p-32;
+    }
+    return point;
 }
 
 } // namespace fringelight

@@ -40,9 +40,25 @@ std::optional<Vector2> Panel::meet(const Vector3& direction) const
     return parts.z() > 0.0 ? std::optional<Vector2>(parts.hnormalized()) : std::nullopt;
 }
 
-size_t DataLayout::count() const
+size_t DataLayout::stride(size_t axis) const
 {
-    return std::accumulate(shape.begin(), shape.end(), size_t(1), std::multiplies());
+    return std::accumulate(shape.begin() + ptrdiff_t(axis) + 1, shape.end(), size_t(1), std::multiplies());
+}
+
+std::vector<size_t> DataLayout::indicesOf(size_t entry) const
+{
+    std::vector<size_t> indices(shape.size());
+    for (size_t axis = 0; axis < shape.size(); ++axis)
+        indices[axis] = entry / stride(axis) % shape[axis];
+    return indices;
+}
+
+Vector3 Detector::meanCornerMm() const
+{
+    Vector3 sum = Vector3::Zero();
+    for (const Panel& panel : panels)
+        sum += panel.cornerMm;
+    return sum / double(panels.size());
 }
 
 std::vector<size_t> Detector::imageStarts() const
@@ -115,7 +131,7 @@ std::pair<double, double> Detector::scatteringRange() const
         }
         for (const Vector3& axis : {Vector3(0.0, 0.0, 1.0), Vector3(0.0, 0.0, -1.0)})
             if (const auto hit = panel.meet(axis);
-                hit && Eigen::AlignedBox2d(Vector2::Zero(), Vector2(panel.width, panel.height)).contains(*hit))
+                hit && panel.contains(*hit))
                 include(axis);
     }
     return {std::sqrt(std::max(2.0 - 2.0 * forward, 0.0)), std::sqrt(std::max(2.0 - 2.0 * backward, 0.0))};
@@ -147,7 +163,7 @@ Detector detectorOf(const DetectorSettings& settings)
         detector.panels[i].dataStart = height * width;
         height += detector.panels[i].height;
     }
-    detector.layout = {.shape = {height, width}, .slowStride = width};
+    detector.layout = {.shape = {height, width}};
     return detector;
 }
 

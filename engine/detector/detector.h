@@ -19,6 +19,7 @@ struct Panel {
     Vector3 at(double f, double s) const { return cornerMm + f * fastMm + s * slowMm; }
     std::array<Vector3, 4> corners() const { return {at(0, 0), at(width, 0), at(width, height), at(0, height)}; }
     size_t pixelCount() const { return size_t(width) * size_t(height); }
+    bool contains(const Vector2& point) const { return point.minCoeff() >= 0.0 && point.x() <= width && point.y() <= height; }
     /// The (f, s) that a ray from the sample meets in the panel's plane, if it meets that at all.
     std::optional<Vector2> meet(const Vector3& direction) const;
 };
@@ -36,13 +37,16 @@ struct BadRegion {
 /// The shape of one frame in a data file, and how the panels' pixels run in it.
 struct DataLayout {
     std::vector<size_t> shape;
-    size_t fastStride = 1;
-    size_t slowStride = 0;
+    size_t slowAxis = 0;
+    size_t fastAxis = 1;
     QString path; ///< where else readers look for the data in an HDF5 file
 
     bool operator==(const DataLayout&) const = default;
 
-    size_t count() const;
+    size_t count() const { return shape.front() * stride(0); }
+    size_t stride(size_t axis) const;
+    /// The index along each dimension of an entry that is counted through all of them.
+    std::vector<size_t> indicesOf(size_t entry) const;
 };
 
 /// An image on the device holds panel after panel, row after row. Each panel starts at a multiple of this, so that
@@ -63,6 +67,7 @@ struct Detector {
     std::vector<uint8_t> mask() const;
     /// The same area, in pixels `factor` times as wide. It has no data layout.
     Detector binned(int factor) const;
+    Vector3 meanCornerMm() const;
     /// The least and the greatest |u − ẑ| = 2 sin θ on the panels.
     std::pair<double, double> scatteringRange() const;
 
@@ -72,11 +77,13 @@ struct Detector {
     {
         std::vector<T> data(layout.count(), fill);
         const std::vector<size_t> starts = imageStarts();
+        const size_t slowStride = layout.stride(layout.slowAxis);
+        const size_t fastStride = layout.stride(layout.fastAxis);
         for (size_t i = 0; i < panels.size(); ++i) {
             const T* pixel = &image[starts[i]];
             for (int s = 0; s < panels[i].height; ++s)
                 for (int f = 0; f < panels[i].width; ++f)
-                    data[panels[i].dataStart + s * layout.slowStride + f * layout.fastStride] = *pixel++;
+                    data[panels[i].dataStart + s * slowStride + f * fastStride] = *pixel++;
         }
         return data;
     }

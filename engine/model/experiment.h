@@ -19,18 +19,21 @@ struct Note {
 
 /// A request with its files read and its defaults settled. It never changes once made, so threads can share it.
 struct Experiment {
-    Scene scene;
+    Scene scene; ///< with this frame's own values
+    int frame = 0;
     Spectrum spectrum;
+    double nominalEnergyEv = 0.0; ///< before a shot's jitter
     std::shared_ptr<const Detector> detector;
     std::shared_ptr<const Crystal> crystal;
-    Matrix3 lattice = Matrix3::Zero(); ///< rows a, b, c in the lab, in Å
+    Matrix3 lattice = Matrix3::Zero(); ///< rows a, b, c in the lab, in Å, in the middle of the exposure
     std::vector<Note> notes;
 
     /// The least and the greatest |q| that reach the detector, in Å⁻¹.
     std::pair<double, double> qRange() const
     {
         const auto [least, greatest] = detector->scatteringRange();
-        return {least * spectrum.lowestK(), greatest * spectrum.highestK()};
+        const double tilt = 2e-3 * scene.beam.divergenceMrad; // nearly five standard deviations
+        return {std::max(least - tilt, 0.0) * spectrum.lowestK(), (greatest + tilt) * spectrum.highestK()};
     }
 };
 

@@ -1,6 +1,8 @@
 #include "engine/model/spectrum.h"
 
-#include <numeric>
+#include <algorithm>
+#include <cmath>
+#include <functional>
 
 namespace fringelight {
 namespace {
@@ -65,24 +67,6 @@ std::vector<Band> Spectrum::lines(int parts) const
                            .weight = band.weight * shareBetween(band, double(i) / count, (i + 1.0) / count)});
     }
     return all;
-}
-
-Spectrum spectrumOf(const BeamSettings& beam)
-{
-    Spectrum spectrum;
-    for (const auto& [wavelengthAngstrom, weight] : beam.lines)
-        if (weight > 0.0)
-            spectrum.bands.push_back({.k = 1.0 / wavelengthAngstrom, .weight = weight});
-    if (beam.lines.empty()) {
-        const double k = beam.meanEnergyEv().value_or(0.0) / evAngstrom;
-        spectrum.bands.push_back({.k = k, .width = beam.bandwidth * k});
-    }
-    double total = 0.0;
-    for (const Band& band : spectrum.bands)
-        total += band.weight;
-    for (Band& band : spectrum.bands)
-        band.weight /= total;
-    return spectrum;
 }
 
 } // namespace fringelight

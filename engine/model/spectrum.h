@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scene/scene.h"
+#include <vector>
 
 namespace fringelight {
 
@@ -10,10 +10,14 @@ struct Band {
     double width = 0.0;          ///< from end to end; a line has none
     double weight = 1.0;         ///< its share of the photons
     std::vector<double> profile; ///< its shape, as equal bins of mean 1; empty if it is flat
+
+    bool operator==(const Band&) const = default;
 };
 
 struct Spectrum {
     std::vector<Band> bands; ///< their weights add up to 1
+
+    bool operator==(const Spectrum&) const = default;
 
     double lowestK() const;
     double highestK() const;
@@ -23,7 +27,5 @@ struct Spectrum {
     /// Each band cut into `parts` equal parts, and each of those as a line at its middle.
     std::vector<Band> lines(int parts) const;
 };
-
-Spectrum spectrumOf(const BeamSettings& beam);
 
 } // namespace fringelight

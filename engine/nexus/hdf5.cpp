@@ -162,8 +162,13 @@ Node Node::number(const QString& name, double value, const QString& units) const
 
 Node Node::write(const QString& name, hid_t type, const Shape& shape, const void* values) const
 {
-    const bool large = product(shape, 0) > 4096 && product(shape, 0) <= 1 << 28;
-    const Handle properties = large ? compressedIn(shape) : Handle(H5Pcreate(H5P_DATASET_CREATE));
+    const bool large = product(shape, 0) > 4096;
+    Shape chunk = shape; // of a million values or so
+    while (large && product(chunk, 0) > 1 << 20) {
+        hsize_t& longest = *std::ranges::max_element(chunk);
+        longest = (longest + 1) / 2;
+    }
+    const Handle properties = large ? compressedIn(chunk) : Handle(H5Pcreate(H5P_DATASET_CREATE));
     const Node dataset(H5Dcreate2(id(), name.toUtf8(), type, spaceOf(shape), H5P_DEFAULT, properties, H5P_DEFAULT));
     check(H5Dwrite(dataset.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     return dataset;
@@ -191,6 +196,8 @@ Shape Node::shape() const
 
 void Node::appendRows(hid_t type, const void* values, size_t count) const
 {
+    if (count == 0)
+        return;
     Shape whole = shape();
     Shape start(whole.size());
     Shape added = whole;

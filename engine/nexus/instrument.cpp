@@ -9,16 +9,6 @@ namespace {
 
 using hdf5::Node;
 
-void describeAxis(const Node& axis, const QString& type, const Vector3& direction, const QString& dependsOn)
-{
-    const Vector3 unit = direction.isZero(0.0) ? Vector3::UnitZ() : direction.normalized();
-    const std::array<double, 3> none{};
-    axis.attribute("transformation_type", type)
-        .attribute("vector", std::span(unit.data(), 3))
-        .attribute("offset", none)
-        .attribute("depends_on", dependsOn);
-}
-
 void writeTranslation(const Node& parent, const QString& name, const Vector3& stepMm, const QString& dependsOn)
 {
     describeAxis(parent.number(name, stepMm.norm(), "mm"), "translation", stepMm, dependsOn);
@@ -26,16 +16,11 @@ void writeTranslation(const Node& parent, const QString& name, const Vector3& st
 
 void writeModule(const Node& detector, const QString& name, const Panel& panel, const DataLayout& layout)
 {
-    std::vector<int32_t> origin(layout.shape.size());
-    std::vector<int32_t> size(layout.shape.size(), 1);
-    size_t stride = 1;
-    for (size_t axis = layout.shape.size(); axis-- > 0; stride *= layout.shape[axis]) {
-        origin[axis] = int32_t(panel.dataStart / stride % layout.shape[axis]);
-        if (layout.shape[axis] > 1)
-            size[axis] = stride == layout.fastStride && panel.width > 1 ? panel.width
-                         : stride == layout.slowStride                  ? panel.height
-                                                                        : 1;
-    }
+    const std::vector<size_t> first = layout.indicesOf(panel.dataStart);
+    const std::vector<int32_t> origin(first.begin(), first.end());
+    std::vector<int32_t> size(origin.size(), 1);
+    size[layout.fastAxis] = panel.width;
+    size[layout.slowAxis] = panel.height;
     const Node group = detector.group(name, "NXdetector_module");
     group.array("data_origin", origin, {origin.size()});
     group.array("data_size", size, {size.size()});
@@ -45,13 +30,15 @@ void writeModule(const Node& detector, const QString& name, const Panel& panel, 
     writeTranslation(group, "slow_pixel_direction", panel.slowMm, offset);
 }
 
-void writeDetector(const Node& instrument, const Detector& detector)
+void writeDetector(const Node& instrument, const Detector& detector, const Exposure& exposure)
 {
     const Node group = instrument.group("detector", "NXdetector");
     group.text("description", "simulated");
     group.text("depends_on", ".");
     group.text("sensor_material", "Si"); // readers need a sensor, and one so thin has no parallax
     group.number("sensor_thickness", 0.001, "mm");
+    if (exposure.saturationPhotons)
+        group.array("saturation_value", std::vector{int32_t(std::min<double>(*exposure.saturationPhotons, INT32_MAX))}, {});
     group.number("x_pixel_size", detector.panels.front().fastMm.norm(), "mm");
     group.number("y_pixel_size", detector.panels.front().slowMm.norm(), "mm");
     group.array("pixel_mask", detector.toData<uint8_t>(detector.mask(), 1),
@@ -74,10 +61,28 @@ void writeSample(const Node& entry, const Experiment& experiment)
     const Node sample = entry.group("sample", "NXsample");
     sample.text("name", settings.structure.isEmpty() ? "crystal" : QFileInfo(settings.structure).fileName());
     sample.array("unit_cell", std::vector(experiment.crystal->cell.begin(), experiment.crystal->cell.end()), {6});
-    sample.text("depends_on", ".");
+    sample.text("depends_on", isScan(experiment.scene) ? scanAxisPath : ".");
+    if (isScan(experiment.scene))
+        sample.group("transformations", "NXtransformations");
 }
 
 } // namespace
+
+void describeAxis(const Node& axis, const QString& type, const Vector3& direction, const QString& dependsOn)
+{
+    const Vector3 unit = direction.isZero(0.0) ? Vector3::UnitZ() : direction.normalized();
+    const std::array<double, 3> none{};
+    axis.attribute("transformation_type", type)
+        .attribute("vector", std::span(unit.data(), 3))
+        .attribute("offset", none)
+        .attribute("depends_on", dependsOn);
+}
+
+bool isScan(const Scene& scene)
+{
+    const bool oneFrame = scene.series.frames == 1 && scene.goniometer.rangeDeg > 0.0;
+    return !scene.crystal.powder && (scene.series.orientation == SeriesOrientation::Scan || oneFrame);
+}
 
 void writeInstrument(const Node& entry, const Experiment& experiment)
 {
@@ -85,7 +90,7 @@ void writeInstrument(const Node& entry, const Experiment& experiment)
     const Node instrument = entry.group("instrument", "NXinstrument");
     instrument.text("name", "Fringelight").attribute("short_name", "Fringelight");
     writeBeam(instrument, experiment);
-    writeDetector(instrument, *experiment.detector);
+    writeDetector(instrument, *experiment.detector, experiment.scene.exposure);
     writeSample(entry, experiment);
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/nexus/instrument.h"
 #include "engine/scene/scenefile.h"
+#include "engine/scene/series.h"
 
 namespace fringelight {
 namespace {
@@ -22,7 +23,7 @@ void writing(const QString& path, Write write)
 } // namespace
 
 NexusWriter::NexusWriter(const PendingFile& file, const Scene& scene, const Experiment& first)
-    : m_path(file.finalPath())
+    : m_path(file.finalPath()), m_scene(scene), m_detector(first.detector)
 {
     const DataLayout& layout = first.detector->layout;
     writing(m_path, [&] {
@@ -35,34 +36,91 @@ NexusWriter::NexusWriter(const PendingFile& file, const Scene& scene, const Expe
             entry.text("title", scene.title);
 
         const Node data = entry.group("data", "NXdata").attribute("signal", "data");
-        m_data = data.table("data", H5T_NATIVE_FLOAT, {layout.shape.begin(), layout.shape.end()}, 1);
+        m_data = data.table("data", scene.exposure.noise ? H5T_NATIVE_INT32 : H5T_NATIVE_FLOAT, {layout.shape.begin(), layout.shape.end()}, 1);
         m_data.attribute("units", "photons").attribute("interpretation", "image");
         m_file.group("entry_1", "NXcollection").group("data_1", "NXcollection").link("data", m_data);
         writeInstrument(entry, first);
 
         const Node simulation = entry.group("simulation", "NXcollection");
         simulation.text("scene", sceneText(scene, m_path, Checksums::Store));
-        m_lattice = simulation.table("lattice", H5T_NATIVE_DOUBLE, {3, 3}, 64).attribute("units", "angstrom");
-        if (scene.sampling.mode == SamplingMode::Auto)
-            m_errorEstimate = simulation.table("error_estimate", H5T_NATIVE_DOUBLE, {}, 512);
+        if (scene.output.spots && !scene.crystal.powder)
+            simulation.group("spots", "NXcollection");
     });
+    if (scene.series.frames > 1)
+        m_sum.resize(m_detector->imageStarts().back());
+}
+
+template <typename T>
+const Node& NexusWriter::appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row, const QString& units)
+{
+    if (!m_tables.contains(path)) {
+        const Node& table = m_tables[path] = m_file.table(path, hdf5::typeOf(T()), row, 1024);
+        if (!units.isEmpty())
+            table.attribute("units", units);
+    }
+    m_tables[path].append(rows);
+    return m_tables[path];
 }
 
 void NexusWriter::append(const std::shared_ptr<const FrameRecord>& frame)
 {
-    m_chunks.push_back(std::async(std::launch::async, [frame] {
-        const std::vector<float> data = frame->experiment->detector->toData(frame->image, 0.0F);
+    const auto pack = [frame](const auto& image) {
+        const auto data = frame->experiment->detector->toData(image, {});
         return hdf5::packChunk(std::as_bytes(std::span(data)));
-    }));
-    const size_t affordable = (size_t(1) << 24U) / frame->image.size();
+    };
+    m_chunks.push_back(std::async(std::launch::async, [frame, pack] { return std::visit(pack, frame->image); }));
+    std::visit([&](const auto& image) { std::ranges::transform(m_sum, image, m_sum.begin(), std::plus()); }, frame->image);
+    const size_t affordable = (size_t(1) << 24U) / m_detector->layout.count();
     writing(m_path, [&] {
         while (m_chunks.size() > std::min<size_t>(std::thread::hardware_concurrency(), affordable))
             writeOldestChunk();
-        const Matrix3 columns = frame->experiment->lattice.transpose();
-        m_lattice.append(std::vector(columns.data(), columns.data() + columns.size()));
-        if (frame->errorEstimate)
-            m_errorEstimate.append(std::vector{*frame->errorEstimate});
+        appendFacts(*frame);
+        if (m_scene.output.spots && !m_scene.crystal.powder)
+            appendSpots(*frame);
     });
+}
+
+void NexusWriter::appendFacts(const FrameRecord& frame)
+{
+    const Experiment& experiment = *frame.experiment;
+    const Scene& scene = experiment.scene;
+    const QString group = "/entry/simulation/";
+    const Matrix3 columns = experiment.lattice.transpose();
+    appendRows(group + "lattice", std::vector(columns.data(), columns.data() + columns.size()), {3, 3}, "angstrom");
+    appendRows(group + "frame", std::vector{experiment.frame});
+    appendRows(group + "cells", std::vector(scene.crystal.cells.begin(), scene.crystal.cells.end()), {3});
+    appendRows(group + "energy", std::vector{evAngstrom * experiment.spectrum.meanK()}, {}, "eV");
+    if (frame.errorEstimate)
+        appendRows(group + "error_estimate", std::vector{*frame.errorEstimate});
+    if (m_scene.series.frames > 1 && !m_scene.series.sweep.isEmpty())
+        appendRows(group + "sweep", std::vector{sweepValue(m_scene.series, experiment.frame)});
+    if (isScan(m_scene)) {
+        const bool isFirst = !m_tables.contains(scanAxisPath);
+        const Node& axis = appendRows(scanAxisPath, std::vector{scene.goniometer.startDeg}, {}, "deg");
+        if (isFirst)
+            describeAxis(axis, "rotation", scene.goniometer.direction(), ".");
+        appendRows(scanAxisPath + QStringLiteral("_end"), std::vector{scene.goniometer.startDeg + scene.goniometer.rangeDeg}, {}, "deg");
+    }
+}
+
+void NexusWriter::appendSpots(const FrameRecord& frame)
+{
+    std::vector<int32_t> indices;
+    std::vector<int32_t> panels;
+    std::vector<double> positions;
+    std::vector<double> photons;
+    for (const Spot& spot : frame.spots) {
+        indices.insert(indices.end(), spot.hkl.begin(), spot.hkl.end());
+        panels.push_back(spot.panel);
+        positions.insert(positions.end(), spot.position.begin(), spot.position.end());
+        photons.push_back(spot.photons);
+    }
+    const QString group = "/entry/simulation/spots/";
+    appendRows(group + "frame", std::vector(frame.spots.size(), frame.experiment->frame));
+    appendRows(group + "hkl", indices, {3});
+    appendRows(group + "panel", panels);
+    appendRows(group + "position", positions, {2}, "pixel");
+    appendRows(group + "photons", photons);
 }
 
 void NexusWriter::writeOldestChunk()
@@ -76,6 +134,11 @@ void NexusWriter::finish()
     writing(m_path, [&] {
         while (!m_chunks.empty())
             writeOldestChunk();
+        const DataLayout& layout = m_detector->layout;
+        if (!m_sum.empty())
+            m_file.array("/entry/simulation/sum", m_detector->toData(m_sum, 0.0), {layout.shape.begin(), layout.shape.end()});
+        if (!layout.path.isEmpty()) // "%" stands for an event's name, and the whole series is one event
+            m_file.link(QString(layout.path).replace('%', '0'), m_data);
         m_file.flush();
     });
 }

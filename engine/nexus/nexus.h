@@ -1,23 +1,25 @@
 // Results as NeXus NXmx files; docs/files.md lists what is where.
 #pragma once
 
-#include "engine/model/experiment.h"
+#include "engine/crystal/spots.h"
 #include "engine/nexus/hdf5.h"
 #include "engine/scene/files.h"
 
 #include <deque>
 #include <future>
+#include <map>
 
 namespace fringelight {
 
 /// One finished frame.
 struct FrameRecord {
     std::shared_ptr<const Experiment> experiment;
-    std::vector<float> image; ///< panel after panel
+    std::variant<std::vector<float>, std::vector<int32_t>> image; ///< panel after panel: expected photons, or counts
     std::optional<double> errorEstimate;
+    std::vector<Spot> spots;
 };
 
-/// Streams frames into a file, which keeps a temporary name until it is committed. Throws Error.
+/// Streams frames into a file, in memory that does not grow with their number. Throws Error.
 class NexusWriter {
 public:
     /// `scene` is what the file will carry, and `first` describes the instrument.
@@ -27,13 +29,20 @@ public:
     void finish();
 
 private:
+    void appendFacts(const FrameRecord& frame);
+    void appendSpots(const FrameRecord& frame);
     void writeOldestChunk();
+    /// Adds rows to a table in the file, which is made when it is first used.
+    template <typename T>
+    const hdf5::Node& appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row = {}, const QString& units = {});
 
     QString m_path;
+    Scene m_scene;
+    std::shared_ptr<const Detector> m_detector;
     hdf5::Node m_file;
     hdf5::Node m_data;
-    hdf5::Node m_lattice;
-    hdf5::Node m_errorEstimate;
+    std::map<QString, hdf5::Node> m_tables;
+    std::vector<double> m_sum;
     std::deque<std::future<std::vector<unsigned char>>> m_chunks; ///< being compressed on other threads
 };
 

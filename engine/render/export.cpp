@@ -17,35 +17,56 @@ bool isFigure(const QString& path)
     return QFileInfo(path).suffix().toLower() == "png";
 }
 
+bool isGeometry(const QString& path)
+{
+    return QFileInfo(path).suffix().toLower() == "geom";
+}
+
 } // namespace
 
-Export::Export(Scene scene, const QStringList& paths, FigureMaker makeFigure)
-    : m_scene(std::move(scene)), m_makeFigure(std::move(makeFigure))
+Export::Export(Scene scene, const QStringList& paths, FigureMaker makeFigure, std::optional<FrameRange> frames)
+    : m_scene(std::move(scene)), m_makeFigure(std::move(makeFigure)), m_frames(frames.value_or(FrameRange{0, m_scene.series.frames}))
 {
+    if (m_frames.first < 0 || m_frames.first >= m_frames.end || m_frames.end > m_scene.series.frames)
+        throw InputError("--frames", QStringLiteral("the series has %1 frame(s); give A:B with 0 ≤ A < B ≤ %1").arg(m_scene.series.frames));
     for (const QString& path : paths) {
-        if (!isNexus(path) && !isFigure(path))
-            throw InputError(path, "the name does not say what to write; end it in .h5 or .png");
+        if (!isNexus(path) && !isFigure(path) && !isGeometry(path))
+            throw InputError(path, "the name does not say what to write; end it in .h5, .png or .geom");
         m_files.emplace_back(path);
     }
+    m_pictured = m_scene.view.frame = std::clamp(m_scene.view.frame, m_frames.first, m_frames.end - 1);
+    if (std::ranges::none_of(paths, isNexus))
+        m_frames = {m_pictured, m_pictured + 1};
+    m_frame = m_frames.first;
 }
 
 void Export::prepare(const Resolver& resolver)
 {
     m_resolver = resolver;
-    const Experiment first = m_resolver.resolve(Request(m_scene));
-    for (const PendingFile& file : m_files)
+    sceneOfFrame(Request(m_scene, m_frames.end - 1)); // a sweep that ends out of range fails now, not hours later
+    const Experiment first = m_resolver.resolve(Request(m_scene, m_frames.first));
+    for (PendingFile& file : m_files) {
         if (isNexus(file.finalPath()))
             m_writers.emplace_back(file, m_scene, first);
+        if (isGeometry(file.finalPath()))
+            file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
+    }
 }
 
 bool Export::step(Compute& compute)
 {
-    if (!m_renderer)
-        m_renderer.emplace(compute, m_resolver).start(Request(m_scene), Audience::None);
-    m_renderer->step();
-    if (!m_renderer->isFinal())
-        return false;
-    store();
+    if (!std::ranges::all_of(m_files, isGeometry, &PendingFile::finalPath)) {
+        if (!m_renderer)
+            m_renderer.emplace(compute, m_resolver).start(Request(m_scene, m_frame), Audience::None);
+        m_renderer->step();
+        if (!m_renderer->isFinal())
+            return false;
+        store(*m_renderer);
+        if (++m_frame < m_frames.end) {
+            m_renderer->start(Request(m_scene, m_frame), Audience::None);
+            return false;
+        }
+    }
     for (NexusWriter& writer : m_writers)
         writer.finish();
     m_writers.clear();
@@ -54,35 +75,49 @@ bool Export::step(Compute& compute)
     return true;
 }
 
-void Export::store()
+std::shared_ptr<const FrameRecord> Export::record(Renderer& renderer)
 {
-    const Frame& frame = m_renderer->frame();
-    for (const Note& each : frame.experiment->notes)
-        note(each);
-    if (frame.progress.stoppedShort)
-        note({"Sampling reached its limit before the tolerance; the estimate of the error that is left is in "
-              "/entry/simulation/error_estimate.",
-              true});
-    if (!m_writers.empty()) {
-        const auto record =
-            std::make_shared<FrameRecord>(FrameRecord{frame.experiment, m_renderer->readImage(), frame.progress.error});
-        for (NexusWriter& writer : m_writers)
-            writer.append(record);
+    const Frame& frame = renderer.frame();
+    FrameRecord record{.experiment = frame.experiment, .errorEstimate = frame.progress.error};
+    if (m_scene.exposure.noise) {
+        std::vector<int32_t> counts = renderer.readCounts();
+        if (std::ranges::find(counts, INT32_MAX) != counts.end())
+            note({"Some counts are clamped at 2³¹ − 1, the most that the file holds. Lower the fluence, or add a beam stop.", true});
+        record.image = std::move(counts);
+    } else {
+        record.image = renderer.readImage();
     }
+    if (m_scene.output.spots && !m_scene.crystal.powder)
+        record.spots = predictSpots(*frame.experiment, renderer.readExpected());
+    return std::make_shared<FrameRecord>(std::move(record));
+}
+
+void Export::store(Renderer& renderer)
+{
+    for (const Note& each : renderer.frame().experiment->notes)
+        note(each);
+    if (renderer.frame().progress.stoppedShort)
+        note({"Sampling reached its limit before the tolerance; the estimate of the error that is left is in "
+              "/entry/simulation/error_estimate.", true});
+    const auto finished = m_writers.empty() ? nullptr : record(renderer);
+    for (NexusWriter& writer : m_writers)
+        writer.append(finished);
     for (PendingFile& file : m_files)
-        if (isFigure(file.finalPath()))
-            file.write(m_makeFigure(m_renderer->readPicture(), m_scene, file.finalPath()));
+        if (isFigure(file.finalPath()) && m_frame == m_pictured)
+            file.write(m_makeFigure(renderer.readPicture(), m_scene, file.finalPath()));
 }
 
 void Export::note(const Note& note)
 {
-    if (std::ranges::find(m_notes, note) == m_notes.end())
+    // Frames of a series word the same matter with other numbers.
+    if (std::ranges::none_of(m_notes, [&](const Note& known) { return known.text.left(30) == note.text.left(30); }))
         m_notes.push_back(note);
 }
 
 double Export::fraction() const
 {
-    return m_renderer ? m_renderer->frame().progress.fraction : 0.0;
+    const double inFrame = m_renderer ? m_renderer->frame().progress.fraction : 0.0;
+    return std::min((m_frame - m_frames.first + inFrame) / (m_frames.end - m_frames.first), 1.0);
 }
 
 std::optional<double> Export::errorEstimate() const

@@ -2,6 +2,7 @@
 
 #include "engine/nexus/nexus.h"
 #include "engine/render/renderer.h"
+#include "engine/scene/series.h"
 
 #include <list>
 
@@ -15,9 +16,9 @@ using FigureMaker = std::function<QByteArray(const Picture& picture, const Scene
 class Export {
 public:
     /// Checks at once that each file can be written, and is of a kind that we write. Throws InputError and Error.
-    Export(Scene scene, const QStringList& paths, FigureMaker makeFigure);
+    Export(Scene scene, const QStringList& paths, FigureMaker makeFigure, std::optional<FrameRange> frames = {});
 
-    /// Starts from what the resolver has derived already. Throws InputError if the scene cannot be rendered.
+        /// Starts from what the resolver has derived already. Throws InputError if the scene cannot be rendered.
     void prepare(const Resolver& resolver);
     /// Returns whether the export is complete. The device must be the same each time.
     bool step(Compute& compute);
@@ -28,11 +29,15 @@ public:
     const std::vector<Note>& notes() const { return m_notes; }
 
 private:
-    void store();
+    void store(Renderer& renderer);
+    std::shared_ptr<const FrameRecord> record(Renderer& renderer);
     void note(const Note& note);
 
     Scene m_scene;
     FigureMaker m_makeFigure;
+    FrameRange m_frames;
+    int m_frame = 0;    ///< the one in hand
+    int m_pictured = 0; ///< the one that a picture shows
     std::list<PendingFile> m_files;
     std::list<NexusWriter> m_writers;
     Resolver m_resolver;

@@ -2,8 +2,6 @@
 
 #include "engine/detector/canvas.h"
 
-#include <QElapsedTimer>
-
 namespace fringelight {
 namespace {
 
@@ -13,6 +11,18 @@ constexpr int leastDraftSide = 256;
 double firstImageBudgetMs(const Compute& compute)
 {
     return compute.isGpu() ? 1.5 : 12.0;
+}
+
+/// Whether two experiments differ at most in what happens to the photons after they are scattered.
+bool scatterAlike(const Experiment& one, const Experiment& other)
+{
+    const auto essence = [](const Experiment& experiment) {
+        Scene scene = experiment.scene;
+        scene.exposure = {};
+        scene.series = {};
+        return scene;
+    };
+    return essence(one) == essence(other) && one.spectrum == other.spectrum && one.detector == other.detector && one.crystal == other.crystal;
 }
 
 } // namespace
@@ -50,6 +60,8 @@ void Renderer::beginStage()
     std::optional<Experiment> provisional = m_mayDraft ? m_resolver.provisional(m_frame.request) : std::nullopt;
     m_experiment = std::make_shared<Experiment>(provisional ? *provisional : m_resolver.resolve(m_frame.request));
     const Experiment& experiment = *m_experiment;
+    if (!provisional && m_finished && scatterAlike(*m_finished, experiment))
+        return;
     m_integration = &m_model.integrationFor(experiment.scene);
 
     const bool drafts = std::exchange(m_mayDraft, false) &&
@@ -58,6 +70,8 @@ void Renderer::beginStage()
     m_quality = drafts ? Quality::Draft : Quality::Full;
     m_binning = drafts ? draftBinning(experiment) : 1;
     m_passes = 0;
+    if (!drafts)
+        m_finished.reset();
     Target& target = drafts ? m_draft : m_full;
     target.aim(m_compute, experiment.detector->binned(m_binning));
     m_integration->start(experiment, target, m_quality);
@@ -68,19 +82,46 @@ bool Renderer::step()
     if (m_integration == nullptr)
         beginStage();
     m_compute.takeElapsedMs(); // the device may have served others since the last step
+    if (m_integration == nullptr) { // the photons are there already
+        m_frame.progress = m_finishedProgress;
+        show(m_full, 1);
+        return true;
+    }
     const Progress progress = m_integration->step();
     m_frame.deviceMs += m_compute.takeElapsedMs();
     const bool drafting = m_quality == Quality::Draft;
     if (!drafting)
         m_frame.progress = progress;
-    else if (progress.final)
+    if (!drafting && progress.final) {
+        m_finished = m_experiment;
+        m_finishedProgress = progress;
+    }
+    if (progress.final)
         m_integration = nullptr;
     if (std::exchange(m_passes, progress.passes) == progress.passes && !progress.final)
         return false;
-    m_frame.experiment = m_experiment;
-    m_frame.binning = m_binning;
-    m_shown = drafting ? &m_draft : &m_full;
+    show(drafting ? m_draft : m_full, m_binning);
     return true;
+}
+
+void Renderer::show(const Target& target, int binning)
+{
+    m_frame.experiment = m_experiment;
+    m_frame.binning = binning;
+    m_shown = &target;
+    m_recorded = cl::Buffer();
+    if (isFinal())
+        recorded();
+}
+
+const cl::Buffer& Renderer::recorded()
+{
+    if (m_recorded() == nullptr) {
+        m_compute.takeElapsedMs();
+        m_recorded = m_recorder.record(*m_frame.experiment, *m_shown, m_frame.binning);
+        m_frame.deviceMs += m_compute.takeElapsedMs();
+    }
+    return m_recorded;
 }
 
 void Renderer::render(const Request& request)
@@ -92,12 +133,22 @@ void Renderer::render(const Request& request)
 
 std::vector<float> Renderer::readImage()
 {
+    return m_compute.read<float>(recorded(), m_full.length());
+}
+
+std::vector<int32_t> Renderer::readCounts()
+{
+    return m_compute.read<int32_t>(m_recorder.counts(), m_full.length());
+}
+
+std::vector<float> Renderer::readExpected()
+{
     return m_compute.read<float>(m_full.photons(), m_full.length());
 }
 
 PictureInfo Renderer::assemble(int leastSide, int mostSide)
 {
-    PictureInfo info = m_assembler.assemble(*m_shown, m_shown->photons(), leastSide, mostSide);
+    PictureInfo info = m_assembler.assemble(*m_shown, recorded(), leastSide, mostSide);
     info.canvas = Canvas(*m_frame.experiment->detector).size;
     return info;
 }

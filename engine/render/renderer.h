@@ -2,6 +2,7 @@
 
 #include "engine/crystal/crystalmodel.h"
 #include "engine/render/assembler.h"
+#include "engine/render/recorder.h"
 #include "engine/render/resolver.h"
 
 namespace fringelight {
@@ -13,7 +14,7 @@ enum class Audience { Live, None };
 class Renderer {
 public:
     Renderer(Compute& compute, Resolver& resolver)
-        : m_compute(compute), m_resolver(resolver), m_model(compute), m_assembler(compute)
+        : m_compute(compute), m_resolver(resolver), m_model(compute), m_recorder(compute), m_assembler(compute)
     {
     }
 
@@ -32,6 +33,10 @@ public:
 
     /// The final image, panel after panel.
     std::vector<float> readImage();
+    /// The same as whole numbers, if the scene has noise.
+    std::vector<int32_t> readCounts();
+    /// The sample's expected photons alone.
+    std::vector<float> readExpected();
     /// The newest image as a picture, which stays in pictureBuffer(). See Assembler for the sides.
     PictureInfo assemble(int leastSide, int mostSide);
     const cl::Buffer& pictureBuffer() const { return m_assembler.picture(); }
@@ -40,17 +45,23 @@ public:
 
 private:
     void beginStage();
+    void show(const Target& target, int binning);
+    const cl::Buffer& recorded();
     int draftBinning(const Experiment& experiment) const;
 
     Compute& m_compute;
     Resolver& m_resolver;
     CrystalModel m_model;
+    Recorder m_recorder;
     Assembler m_assembler;
     Target m_draft;
     Target m_full;
 
     Frame m_frame;
     const Target* m_shown = nullptr;
+    cl::Buffer m_recorded; ///< its image after the exposure; null while that is stale
+    std::shared_ptr<const Experiment> m_finished; ///< whose final photons m_full holds, if any
+    Progress m_finishedProgress;
     bool m_mayDraft = false;
     // The stage in hand, if m_integration is set.
     Integration* m_integration = nullptr;

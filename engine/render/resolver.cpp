@@ -1,43 +1,90 @@
 #include "engine/render/resolver.h"
 
 #include "engine/crystal/crystalnotes.h"
-#include "engine/scene/parameter.h"
+#include "engine/model/spectra.h"
+#include "engine/scene/error.h"
+#include "engine/scene/series.h"
 
 namespace fringelight {
 namespace {
 
 Experiment withSample(Experiment experiment, std::shared_ptr<const Crystal> crystal)
 {
+    const Rotation rotation = experiment.scene.goniometer.middle() * experiment.scene.orientation.rotation();
     experiment.crystal = std::move(crystal);
-    experiment.lattice =
-        cellAxes(experiment.crystal->cell) * experiment.scene.orientation.rotation().matrix().transpose();
-    std::ranges::copy(crystalNotes(experiment), std::back_inserter(experiment.notes));
+    experiment.lattice = cellAxes(experiment.crystal->cell) * rotation.matrix().transpose();
+    experiment.notes = crystalNotes(experiment);
     return experiment;
+}
+
+/// A geometry's panels, or the scene's own, moved to the distance and swung on the arm.
+Detector placedDetector(const DetectorSettings& settings, const Geometry& geometry)
+{
+    const bool fromFile = !settings.geometry.isEmpty();
+    if (fromFile && !geometry.hasDistance && !settings.distanceMm)
+        throw KeyError("detector.distance_mm", "missing, and the geometry has no camera length of its own; give the "
+                                               "distance from the sample, such as 100");
+    Detector detector = fromFile ? geometry.detector : detectorOf(settings);
+    detector.beamStopMm = settings.beamStopMm;
+    const double shift = fromFile && settings.distanceMm ? *settings.distanceMm - detector.meanCornerMm().z() : 0.0;
+    const Matrix3 arm = Eigen::AngleAxisd(settings.twoThetaDeg * degree, Vector3::UnitY()).matrix();
+    for (Panel& panel : detector.panels) {
+        panel.cornerMm.z() += shift;
+        if (std::abs(panel.fastMm.cross(panel.slowMm).normalized().dot(panel.cornerMm)) < 1e-6)
+            throw KeyError("detector.distance_mm", "the plane of panel " + panel.name + " passes through the sample; give a distance, such as 100");
+        for (Vector3* vector : {&panel.cornerMm, &panel.fastMm, &panel.slowMm})
+            *vector = arm * *vector;
+    }
+    return detector;
 }
 
 } // namespace
 
+const Geometry& Resolver::geometry(const QString& path)
+{
+    return m_geometry.get(FileStamp(path), [&] { return path.isEmpty() ? Geometry() : readGeometry(path); });
+}
+
+Spectrum Resolver::spectrumFor(const Scene& scene, int frame)
+{
+    BeamSettings beam = scene.beam;
+    if (!beam.spectrumFile.isEmpty())
+        return m_spectrum.get(FileStamp(beam.spectrumFile), [&] { return readSpectrum(beam.spectrumFile); });
+    if (!beam.meanEnergyEv())
+        beam.energyEv = geometry(scene.detector.geometry).energyEv;
+    if (!beam.meanEnergyEv())
+        throw KeyError("beam.energy_ev", "missing, and the geometry has no photon energy of its own; give it, such as 9000");
+    return spectrumOf(beam, [&] { return Random(scene.exposure.seed, ForSpikes, scene.series.newSpikes ? frame : 0); });
+}
+
 Experiment Resolver::withoutSample(const Request& request)
 {
-    const Scene& scene = request.scene;
-    validate(scene);
-    return {.scene = scene, .spectrum = spectrumOf(scene.beam), .detector = m_detector.get(scene.detector, [&] {
-                return std::make_shared<Detector>(detectorOf(scene.detector));
-            })};
+    validate(request.scene);
+    Experiment experiment{.scene = sceneOfFrame(request), .frame = request.frame};
+    const DetectorSettings& settings = experiment.scene.detector;
+    experiment.detector = m_detector.get({settings, FileStamp(settings.geometry)}, [&] {
+        return std::make_shared<Detector>(placedDetector(settings, geometry(settings.geometry)));
+    });
+    experiment.spectrum = spectrumFor(experiment.scene, request.frame);
+    experiment.nominalEnergyEv = experiment.scene.beam.meanEnergyEv().value_or(evAngstrom * experiment.spectrum.meanK());
+    const double factor = energyFactor(request);
+    for (Band& band : experiment.spectrum.bands) {
+        band.k *= factor;
+        band.width *= factor;
+    }
+    return experiment;
 }
 
 Experiment Resolver::resolve(const Request& request)
 {
     const Experiment bare = withoutSample(request);
-    return withSample(bare,
-                      m_crystals.get(bare.scene.crystal, bare.qRange().second, evAngstrom * bare.spectrum.meanK()));
+    return withSample(bare, m_crystals.get(bare.scene.crystal, bare.qRange().second, bare.nominalEnergyEv * energyFactor(request)));
 }
 
 std::optional<Experiment> Resolver::provisional(const Request& request)
 {
     const Experiment bare = withoutSample(request);
-    const auto crystal =
-        m_crystals.standIn(bare.scene.crystal, bare.qRange().second, evAngstrom * bare.spectrum.meanK());
+    const auto crystal = m_crystals.standIn(bare.scene.crystal, bare.qRange().second, bare.nominalEnergyEv * energyFactor(request));
     return crystal ? std::optional(withSample(bare, crystal)) : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/crystal/crystal.h"
+#include "engine/detector/geometry.h"
 #include "engine/model/experiment.h"
 
 namespace fringelight {
@@ -15,10 +16,14 @@ public:
     std::optional<Experiment> provisional(const Request& request);
 
 private:
+    const Geometry& geometry(const QString& path);
+    Spectrum spectrumFor(const Scene& scene, int frame);
     Experiment withoutSample(const Request& request);
 
     CrystalSource m_crystals;
-    Memo<DetectorSettings, std::shared_ptr<const Detector>> m_detector;
+    Memo<FileStamp, Geometry> m_geometry;
+    Memo<FileStamp, Spectrum> m_spectrum;
+    Memo<std::pair<DetectorSettings, FileStamp>, std::shared_ptr<const Detector>> m_detector;
 };
 
 } // namespace fringelight

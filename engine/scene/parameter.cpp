@@ -89,10 +89,13 @@ void validate(const Scene& scene)
     if (crystal.structure.isEmpty() && crystal.reflections.isEmpty() && !crystal.constantF)
         throw KeyError("crystal.structure", "missing; give a structure file, or crystal.reflections, or "
                                             "crystal.cell with crystal.constant_f");
-    if (!scene.beam.meanEnergyEv())
+    if (!scene.beam.meanEnergyEv() && scene.beam.spectrumFile.isEmpty() && scene.detector.geometry.isEmpty())
         throw KeyError("beam.energy_ev", "missing; give it, such as 9000, or beam.wavelength_angstrom or beam.lines");
     if (scene.detector.isSimple() && !scene.detector.distanceMm)
         throw KeyError("detector.distance_mm", "missing; give the distance from the sample, such as 100");
+    const Series& series = scene.series;
+    if (!series.sweep.isEmpty() && series.sweepLogarithmic && std::min(series.sweepRange[0], series.sweepRange[1]) <= 0.0)
+        throw KeyError("series.sweep_range", "a logarithmic sweep cannot reach 0; give two numbers above it");
 }
 
 double roundedTo(double number, int significantDigits)

@@ -4,6 +4,7 @@
 
 #include "engine/scene/field.h"
 
+#include <QMap>
 #include <QStringList>
 
 namespace fringelight {
@@ -36,6 +37,8 @@ struct Parameter {
     QStringList components; ///< the names of a vector's numbers
     bool linkable = false;  ///< one number may stand for all of a vector's
     QStringList choices;    ///< in the order of the enumeration
+    QStringList choiceTitles; ///< for the window, where the choices themselves would not do
+    QMap<QString, QString> builtins; ///< names that may stand for a file, by their titles
     QString fileFilter;     ///< makes the text a path, and says what to offer in a file dialog
     std::vector<Column> columns;
 

@@ -16,6 +16,7 @@ using Rotation = Eigen::Quaterniond;
 constexpr double pi = std::numbers::pi;
 constexpr double degree = pi / 180.0;
 constexpr double electronRadiusM = 2.8179403262e-15;
+constexpr double fwhmPerSigma = 2.3548200450309493; ///< of a Gaussian
 constexpr double evAngstrom = 12398.41984; ///< E·λ of a photon
 
 template <typename T>

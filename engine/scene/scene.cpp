@@ -30,17 +30,27 @@ Orientation Orientation::turned(const Rotation& turn) const
             .turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)}};
 }
 
+std::vector<std::array<double, 2>> BeamSettings::sharpLines() const
+{
+    if (!anode)
+        return lines;
+    // Kα₁ and Kα₂ in Å, after Deslattes and others, Rev. Mod. Phys. 75, 35 (2003). The first is twice as strong.
+    constexpr std::array<std::array<double, 2>, 6> doublets{
+        {{2.28973, 2.29365}, {1.78900, 1.79284}, {1.54059, 1.54443}, {1.34013, 1.34403}, {0.70932, 0.71361}, {0.55942, 0.56381}}};
+    return {{doublets[size_t(*anode)][0], 2.0}, {doublets[size_t(*anode)][1], 1.0}};
+}
+
 std::optional<double> BeamSettings::meanEnergyEv() const
 {
     if (wavelengthAngstrom)
         return evAngstrom / *wavelengthAngstrom;
     if (wavelengthNm)
         return evAngstrom / (10.0 * *wavelengthNm);
-    if (lines.empty())
+    if (lines.empty() && !anode)
         return energyEv;
     double energy = 0.0;
     double total = 0.0;
-    for (const auto& [wavelength, weight] : lines) {
+    for (const auto& [wavelength, weight] : sharpLines()) {
         energy += weight * evAngstrom / wavelength;
         total += weight;
     }
@@ -52,10 +62,13 @@ std::array<double, 2> DetectorSettings::beamCenter() const
     return beamCenterPx.value_or(std::array{pixels[0] / 2.0, pixels[1] / 2.0});
 }
 
-Request::Request(Scene whole) : scene(std::move(whole))
+Request::Request(const Scene& whole) : Request(whole, std::min(whole.view.frame, whole.series.frames - 1)) {}
+
+Request::Request(Scene whole, int index) : scene(std::move(whole)), frame(index)
 {
     scene.title.clear();
     scene.view = {};
+    scene.output = {};
 }
 
 } // namespace fringelight

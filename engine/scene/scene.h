@@ -11,12 +11,17 @@
 
 namespace fringelight {
 
+enum class Shape { Box, Ellipsoid, HexagonalPrism };
+
 struct CrystalSettings {
     QString structure;
     QString reflections;
     std::optional<double> constantF;
     std::optional<Cell> cell;
     std::array<int, 3> cells{10, 10, 10};
+    Shape shape = Shape::Box;
+    double mosaicDeg = 0.0;
+    bool powder = false;
     std::optional<double> resolutionAngstrom;
     bool anomalous = false;
     double solventDensity = 0.0; ///< e/Å³
@@ -38,21 +43,51 @@ struct Orientation {
     Orientation turned(const Rotation& turn) const;
 };
 
+struct Goniometer {
+    std::array<double, 3> axis{1.0, 0.0, 0.0};
+    double startDeg = 0.0;
+    double rangeDeg = 0.0;
+
+    bool operator==(const Goniometer&) const = default;
+
+    Vector3 direction() const { return toVector(axis).normalized(); }
+    /// The turn that it has made in the middle of the exposure.
+    Rotation middle() const { return Rotation(Eigen::AngleAxisd((startDeg + rangeDeg / 2.0) * degree, direction())); }
+};
+
+enum class SpectrumShape { TopHat, Gaussian, TwoColor, Sase };
+enum class Anode { Chromium, Cobalt, Copper, Gallium, Molybdenum, Silver };
+
 struct BeamSettings {
     std::optional<double> energyEv;
     std::optional<double> wavelengthAngstrom;
     std::optional<double> wavelengthNm;
     std::vector<std::array<double, 2>> lines; ///< wavelength in Å, weight
+    std::optional<Anode> anode;
+    QString spectrumFile;
     double bandwidth = 0.0;
-    double fluencePerM2 = 1e24;
+    SpectrumShape spectrum = SpectrumShape::TopHat;
+    double separation = 0.02;
+    double upperShare = 0.5;
+    double spikeWidth = 5e-5;
+    double divergenceMrad = 0.0;
+    std::optional<double> fluencePerM2;
+    std::optional<double> photons;
+    std::optional<double> focusUm;
     double polarization = 1.0;
     double polarizationAngleDeg = 0.0;
     bool polarizationFactor = true;
 
     bool operator==(const BeamSettings&) const = default;
 
-    /// The photon energy, in whichever way it was given; for lines, their weighted mean.
+    /// The sharp lines of `lines` or of the anode; none if the spectrum is given in another way.
+    std::vector<std::array<double, 2>> sharpLines() const;
+    /// The photon energy, in whichever way it was given; for lines, their weighted mean. Files are not read.
     std::optional<double> meanEnergyEv() const;
+    double focusDiameterUm() const { return focusUm.value_or(1.0); }
+    double focusAreaM2() const { return pi * std::pow(0.5e-6 * focusDiameterUm(), 2); }
+    /// In photons per m², in whichever way it was given.
+    double fluence() const { return photons ? *photons / focusAreaM2() : fluencePerM2.value_or(1e24); }
 };
 
 struct DetectorSettings {
@@ -61,13 +96,47 @@ struct DetectorSettings {
     std::optional<double> distanceMm;
     std::optional<std::array<double, 2>> beamCenterPx;
     std::vector<std::array<double, 11>> panels; ///< pixels (2), corner, fast and slow in mm (3 each)
+    QString geometry;
+    double twoThetaDeg = 0.0;
     double beamStopMm = 0.0;
 
     bool operator==(const DetectorSettings&) const = default;
 
     /// Whether this is one flat rectangle that faces the beam, rather than a set of panels.
-    bool isSimple() const { return panels.empty(); }
+    bool isSimple() const { return panels.empty() && geometry.isEmpty(); }
     std::array<double, 2> beamCenter() const;
+};
+
+/// What happens to the expected photons on their way into the data.
+struct Exposure {
+    double waterUm = 0.0;
+    double pointSpreadPx = 0.0;
+    bool noise = false;
+    int64_t seed = 0;
+    std::optional<double> saturationPhotons;
+
+    bool operator==(const Exposure&) const = default;
+};
+
+enum class SeriesOrientation { Fixed, Random, Scan };
+
+struct Series {
+    int frames = 1;
+    SeriesOrientation orientation = SeriesOrientation::Fixed;
+    double sizeSpread = 0.0;
+    double energyJitter = 0.0;
+    bool newSpikes = true;
+    QString sweep;
+    std::array<double, 2> sweepRange{0.0, 1.0};
+    bool sweepLogarithmic = false;
+
+    bool operator==(const Series&) const = default;
+};
+
+struct Output {
+    bool spots = false;
+
+    bool operator==(const Output&) const = default;
 };
 
 enum class SamplingMode { Auto, Fixed };
@@ -78,6 +147,7 @@ struct Sampling {
     double tolerance = 0.01;
     int subpixels = 4;
     int wavelengths = 10;
+    int tilts = 16;
     LatticeFactor latticeFactor = LatticeFactor::Direct;
 
     bool operator==(const Sampling&) const = default;
@@ -92,6 +162,7 @@ struct View {
     std::optional<std::array<double, 2>> rangePhotons;
     double zoom = 1.0;
     std::array<double, 2> center{0.5, 0.5};
+    int frame = 0;
 
     bool operator==(const View&) const = default;
 };
@@ -100,20 +171,32 @@ struct Scene {
     QString title;
     CrystalSettings crystal;
     Orientation orientation;
+    Goniometer goniometer;
     BeamSettings beam;
     DetectorSettings detector;
+    Exposure exposure;
     Sampling sampling;
+    Series series;
+    Output output;
     View view;
 
     bool operator==(const Scene&) const = default;
+
+    /// Whether the exposure covers a range of orientations or of beam directions.
+    bool hasTilts() const { return crystal.mosaicDeg > 0.0 || beam.divergenceMrad > 0.0 || goniometer.rangeDeg > 0.0; }
+    /// Whether the pattern is integrated to a tolerance, as a powder's always is.
+    bool converges() const { return sampling.mode == SamplingMode::Auto || crystal.powder; }
 };
 
 /// What the renderer takes: a scene without what only changes its look. Equal requests give equal photons.
 struct Request {
     Request() = default;
-    explicit Request(Scene whole);
+    /// For the frame that the scene shows.
+    explicit Request(const Scene& whole);
+    Request(Scene whole, int index);
 
     Scene scene;
+    int frame = 0; ///< of the series
 
     bool operator==(const Request&) const = default;
 };

@@ -4,6 +4,19 @@
 
 namespace fringelight {
 
+/// The most that a table may have.
+constexpr double mostReflections = 1 << 26;
+
+/// Calls `visit(hkl)` for each reflection of a box, its bounds included.
+template <typename Visit>
+void forEachIndex(const Miller& low, const Miller& high, Visit visit)
+{
+    for (int h = low[0]; h <= high[0]; ++h)
+        for (int k = low[1]; k <= high[1]; ++k)
+            for (int l = low[2]; l <= high[2]; ++l)
+                visit(Miller(h, k, l));
+}
+
 /// A value for each reflection in a box of indices, with l running fastest.
 template <typename T>
 struct MillerGrid {
@@ -28,10 +41,7 @@ struct MillerGrid {
     template <typename Visit>
     void forEach(Visit visit) const
     {
-        for (int h = low[0]; h <= high[0]; ++h)
-            for (int k = low[1]; k <= high[1]; ++k)
-                for (int l = low[2]; l <= high[2]; ++l)
-                    visit(Miller(h, k, l));
+        forEachIndex(low, high, visit);
     }
 };
 

@@ -207,6 +207,65 @@ private slots:
         }
     }
 
+    void everyKeyHasAControlOrAReason()
+    {
+        Viewer viewer;
+        const QStringList inFilesOnly{"title", "beam.wavelength_nm", "beam.lines", "detector.panel", "view.center"};
+        for (const Parameter& row : parameters())
+            QVERIFY2((viewer.findChild<Control*>(row.key) != nullptr) != inFilesOnly.contains(row.key), qPrintable(row.key));
+    }
+
+    void everyEffectIsLive()
+    {
+        Viewer viewer;
+        QImage before = viewer.settled();
+        const auto changed = [&] {
+            const QImage after = viewer.settled();
+            return !after.isNull() && std::exchange(before, after) != after;
+        };
+        for (const auto& [key, text] : std::vector<std::pair<QString, QString>>{
+                 {"crystal.mosaic_deg", "1"}, {"beam.divergence_mrad", "5"}, {"goniometer.range_deg", "2"}, {"detector.two_theta_deg", "10"},
+                 {"exposure.water_um", "1"}, {"exposure.point_spread_px", "3"}}) {
+            viewer.type(key + "/box", text);
+            QVERIFY2(changed(), qPrintable(key));
+        }
+        for (const QString key : {"crystal.shape", "beam.spectrum", "beam.anode"}) {
+            QTest::keyClick(viewer.findChild<QComboBox*>(key + "/choice"), Qt::Key_Down);
+            QVERIFY2(changed(), qPrintable(key));
+        }
+        for (const QString key : {"exposure.noise", "crystal.powder"}) {
+            viewer.findChild<QAbstractButton*>(key + "/flag")->click();
+            QVERIFY2(changed(), qPrintable(key));
+        }
+        QTest::keyClick(viewer.findChild<QComboBox*>("beam.anode/choice"), Qt::Key_Up); // none, which must leave an energy
+        QVERIFY(changed());
+    }
+
+    void aDroppedGeometryIsAssembled()
+    {
+        Viewer viewer;
+        viewer.settled();
+        Scene split = viewer.scene();
+        split.detector.panels = {{60, 20, -6, 2, 100, 0.2, 0, 0, 0, 0.2, 0}, {60, 20, -6, -6, 100, 0.2, 0, 0, 0, 0.2, 0}};
+        QVERIFY(viewer.drop(writeFile("split.txt", geometryText(detectorOf(split.detector), 7000.0).toUtf8())));
+        QCOMPARE(viewer.scene().beam.energyEv, 7000.0);
+        QCOMPARE(disagreement(viewer), 0.0);
+        QCOMPARE(viewer.pattern().shown().value_or(Shown()).info.canvas, QSize(60, 60));
+    }
+
+    void aSeriesCanBeCancelled()
+    {
+        Viewer viewer;
+        viewer.type("series.frames/box", "1000000");
+        viewer.files().exportTo(scratchPath("cancelled/a.h5"));
+        auto* cancel = viewer.findChild<QAbstractButton*>("cancelExport");
+        QTRY_VERIFY(cancel->isVisible());
+        viewer.dragPattern({20, 20});
+        QCOMPARE(disagreement(viewer), 0.0); // the view stays live meanwhile
+        QVERIFY(viewer.awaitJob([&] { cancel->click(); }));
+        QVERIFY(QDir(scratchPath("cancelled")).entryList(QDir::Files | QDir::Hidden).isEmpty());
+    }
+
     void badInputKeepsTheLastGoodPicture()
     {
         Viewer viewer;

@@ -8,12 +8,6 @@
 namespace fringelight {
 namespace {
 
-Scene automatic(Scene scene, double tolerance = 0.01)
-{
-    scene.sampling = {.mode = SamplingMode::Auto, .tolerance = tolerance};
-    return scene;
-}
-
 /// A fixed grid with five samples to the finest fringe.
 Sampling denseSampling(const Scene& scene)
 {
@@ -81,7 +75,7 @@ class TestAutoSampling : public QObject {
 private slots:
     void sobolPointsFillEachAxisEvenly()
     {
-        const std::vector<SobolPoint> directions = sobolDirections();
+        const std::vector<SobolPoint>& directions = sobolDirections();
         for (size_t dimension = 0; dimension < sobolDimensions; ++dimension) {
             std::set<uint32_t> bins;
             for (uint32_t index = 0; index < 1024; ++index) {

@@ -55,7 +55,7 @@ private slots:
             return hkl.cwiseAbs().maxCoeff() > 3 ? 0 : 60 + hkl.dot(Eigen::Vector3i(11, 5, 2));
         };
         QString list;
-        MillerGrid<char>(Miller::Constant(-3), Miller::Constant(3)).forEach([&](const Miller& hkl) {
+        forEachIndex(Miller::Constant(-3), Miller::Constant(3), [&](const Miller& hkl) {
             list += QStringLiteral("%1 %2 %3 %4\n").arg(hkl[0]).arg(hkl[1]).arg(hkl[2]).arg(amplitude(hkl));
         });
         Scene scene = smallScene();

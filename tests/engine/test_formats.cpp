@@ -5,7 +5,6 @@
 #define GEMMI_WRITE_IMPLEMENTATION
 #define USE_STD_SNPRINTF
 #include <gemmi/mtz.hpp>
-#include <zlib.h>
 
 namespace fringelight {
 namespace {
@@ -83,30 +82,6 @@ MillerGrid<float> intensitiesOfList(const QByteArray& content)
 {
     return crystalOf({.reflections = writeFile("list.txt", content), .cell = Cell{20, 20, 30, 90, 90, 90}})
         ->intensities;
-}
-
-QByteArray gzipped(const QByteArray& content)
-{
-    gzFile file = gzopen(QFile::encodeName(scratchPath("packed")), "wb");
-    gzwrite(file, content.constData(), unsigned(content.size()));
-    gzclose(file);
-    QFile packed(scratchPath("packed"));
-    return packed.open(QIODevice::ReadOnly) ? packed.readAll() : QByteArray();
-}
-
-/// A file as editors and transfers leave it.
-QByteArrayList asSaved(const QByteArray& clean)
-{
-    return {QByteArray(clean).replace("\n", "\r\n"),
-            QByteArray(clean).replace("\n", "\r"),
-            QByteArray(clean).replace("\n", "  \n\n"),
-            "\xEF\xBB\xBF" + clean,
-            "My sample, 3 March\n" + clean,
-            clean.trimmed(),
-            clean.toLower(),
-            clean.toUpper(),
-            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(clean)),
-            gzipped(clean)};
 }
 
 class TestFormats : public QObject {

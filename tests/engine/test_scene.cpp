@@ -44,7 +44,7 @@ private slots:
     void absentKeysHaveTheirDefaults()
     {
         const Scene scene = parseScene(minimal, "a.toml").scene;
-        QCOMPARE(scene.beam.fluencePerM2, 1e24);
+        QCOMPARE(scene.beam.fluence(), 1e24);
         QCOMPARE(scene.beam.bandwidth, 0.0);
         QCOMPARE(scene.sampling.mode, SamplingMode::Auto);
         QCOMPARE(scene.sampling.tolerance, 0.01);

@@ -47,7 +47,7 @@ private slots:
         const Structure quartz = expanded(readStructure("builtin:quartz"));
         int bonds = 0;
         for (const Atom& atom : quartz.atoms)
-            MillerGrid<char>(Miller::Constant(-2), Miller::Constant(2)).forEach([&](const Miller& shift) {
+            forEachIndex(Miller::Constant(-2), Miller::Constant(2), [&](const Miller& shift) {
                 const Vector3 position =
                     atom.positionAngstrom + cellAxes(cellOf(quartz)).transpose() * shift.cast<double>();
                 bonds += std::abs((position - quartz.atoms.front().positionAngstrom).norm() - 1.61) < 0.01 ? 1 : 0;

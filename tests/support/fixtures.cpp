@@ -4,6 +4,8 @@
 
 #include <QTemporaryDir>
 
+#include <zlib.h>
+
 #include <numeric>
 
 namespace fringelight {
@@ -32,6 +34,12 @@ Scene smallScene()
     scene.beam = {.energyEv = 9000.0, .bandwidth = 0.01};
     scene.detector = {.pixels = {50, 38}, .pixelMm = {0.3, 0.3}, .distanceMm = 100.0, .beamCenterPx = {{-20.0, -10.0}}};
     scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 2, .wavelengths = 3};
+    return scene;
+}
+
+Scene automatic(Scene scene, double tolerance)
+{
+    scene.sampling = {.mode = SamplingMode::Auto, .tolerance = tolerance};
     return scene;
 }
 
@@ -94,6 +102,29 @@ QString writeFile(const QString& name, const QByteArray& content)
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
         throw Error(file.errorString());
     return file.fileName();
+}
+
+QByteArray gzipped(const QByteArray& content)
+{
+    gzFile file = gzopen(QFile::encodeName(scratchPath("packed")), "wb");
+    gzwrite(file, content.constData(), unsigned(content.size()));
+    gzclose(file);
+    QFile packed(scratchPath("packed"));
+    return packed.open(QIODevice::ReadOnly) ? packed.readAll() : QByteArray();
+}
+
+QByteArrayList asSaved(const QByteArray& clean)
+{
+    return {QByteArray(clean).replace("\n", "\r\n"),
+            QByteArray(clean).replace("\n", "\r"),
+            QByteArray(clean).replace("\n", "  \n\n"),
+            "\xEF\xBB\xBF" + clean,
+            "My sample, 3 March\n" + clean,
+            clean.trimmed(),
+            clean.toLower(),
+            clean.toUpper(),
+            QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(QString(clean)),
+            gzipped(clean)};
 }
 
 QByteArray smallPdb()

@@ -25,6 +25,7 @@ Rendered render(const Scene& scene, Compute& compute = testDevice());
 
 /// A small triclinic crystal of constant F in a narrow band, on a small detector beside the beam and a fixed grid.
 Scene smallScene();
+Scene automatic(Scene scene, double tolerance = 0.01);
 void setRotation(Scene& scene, const Rotation& rotation);
 
 /// Turns the crystal so that a reflection diffracts at the beam's mean energy, at `azimuth` from +x, and puts the
@@ -54,6 +55,10 @@ QString refusal(Action action)
     }
     return "(nothing was refused)";
 }
+
+/// A file as editors and transfers leave it.
+QByteArrayList asSaved(const QByteArray& clean);
+QByteArray gzipped(const QByteArray& content);
 
 /// Glycine's heavy atoms, with a sulphur for company, in P2₁2₁2₁.
 QByteArray smallPdb();

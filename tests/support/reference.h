@@ -39,7 +39,7 @@ inline double referenceSample(const Scene& scene, const Matrix3& axes, const Pan
         sum += weight * scattering(axes * (u - Vector3::UnitZ()) / wavelength);
         weights += weight;
     }
-    return beam.fluencePerM2 * electronRadiusM * electronRadiusM * solidAngle * (beam.polarizationFactor ? p : 1.0) *
+    return beam.fluence() * electronRadiusM * electronRadiusM * solidAngle * (beam.polarizationFactor ? p : 1.0) *
            sum / weights;
 }
 
@@ -55,7 +55,7 @@ inline Image referenceImage(const Scene& scene, const Cell& cell, const Scatteri
                 const int column = f / n;
                 const int row = s / n;
                 if (panel.at(column + 0.5, row + 0.5).head<2>().norm() >= scene.detector.beamStopMm)
-                    image[panel.dataStart + row * detector.layout.slowStride + column] +=
+                    image[panel.dataStart + row * detector.layout.stride(0) + column] +=
                         referenceSample(scene, axes, panel, panel.at((f + 0.5) / n, (s + 0.5) / n), scattering) /
                         (n * n);
             }

@@ -1,0 +1,190 @@
+// The keys of the beam.
+#include "engine/scene/rows.h"
+
+namespace fringelight {
+namespace {
+
+using enum Placement;
+
+QString linesObjection(const Value& value)
+{
+    const Rows& lines = std::get<Rows>(value);
+    if (lines.size() > mostRows)
+        return QStringLiteral("found %1 lines; give at most %2").arg(lines.size()).arg(mostRows);
+    if (std::ranges::any_of(lines, [](const Numbers& line) { return line[0] < 0.01 || line[0] > 1e6; }))
+        return "each line is [wavelength in Å, weight], with a wavelength from 0.01 to 1000000";
+    return std::ranges::any_of(lines, [](const Numbers& line) { return line[1] > 0.0; })
+               ? ""
+               : "the beam has no photons; give a line with a weight above 0";
+}
+
+} // namespace
+
+bool hasBand(const Scene& scene)
+{
+    return scene.beam.lines.empty() && !scene.beam.anode && scene.beam.spectrumFile.isEmpty();
+}
+
+Table beamRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::beam, pointer); };
+    const auto fromEnergy = [](auto convert) {
+        return [=](const Scene& scene) {
+            const std::optional<double> energyEv = scene.beam.meanEnergyEv();
+            return energyEv ? Value(Numbers{convert(*energyEv)}) : Value();
+        };
+    };
+    return {
+        {.key = "beam.bandwidth",
+         .field = member(&BeamSettings::bandwidth),
+         .label = "Bandwidth",
+         .unit = "ΔE/E",
+         .help = "The full width of the spectrum (at half height, if it is not flat), as a fraction of the energy. A wider band lights more spots and "
+                 "smears fringes along the radius.",
+         .placement = InSight,
+         .limits = {0, 1},
+         .slider = {1e-5, 0.2},
+         .logarithmic = true,
+         .applies = hasBand},
+        {.key = "beam.energy_ev",
+         .field = member(&BeamSettings::energyEv),
+         .label = "Energy",
+         .unit = "eV",
+         .help = "The photon energy. A higher one shrinks the pattern and brings finer detail onto the detector.",
+         .placement = InSight,
+         .limits = {0.01, 1e6},
+         .slider = {500, 5e4},
+         .logarithmic = true,
+         .group = "color",
+         .implied = fromEnergy([](double energyEv) { return energyEv; })},
+        {.key = "beam.wavelength_angstrom",
+         .field = member(&BeamSettings::wavelengthAngstrom),
+         .label = "Wavelength",
+         .unit = "Å",
+         .help = "The wavelength, in place of the energy. A longer one spreads the pattern.",
+         .limits = {0.01, 1e6},
+         .slider = {0.25, 25},
+         .logarithmic = true,
+         .group = "color",
+         .implied = fromEnergy([](double energyEv) { return evAngstrom / energyEv; })},
+        {.key = "beam.wavelength_nm",
+         .field = member(&BeamSettings::wavelengthNm),
+         .label = "Wavelength",
+         .unit = "nm",
+         .help = "The wavelength, in place of the energy.",
+         .placement = Nowhere,
+         .limits = {0.001, 1e5},
+         .group = "color"},
+        {.key = "beam.anode",
+         .field = member(&BeamSettings::anode),
+         .label = "Anode",
+         .help = "A laboratory source's Kα doublet, in place of energy and bandwidth.",
+         .choices = {"cr", "co", "cu", "ga", "mo", "ag"},
+         .choiceTitles = {"Cr Kα", "Co Kα", "Cu Kα", "Ga Kα", "Mo Kα", "Ag Kα"},
+         .group = "color"},
+        {.key = "beam.spectrum_file",
+         .field = member(&BeamSettings::spectrumFile),
+         .label = "From file",
+         .help = "A spectrum in place of energy and bandwidth: two columns, the energy in eV and the photons per eV on any scale.",
+         .fileFilter = "Spectra (*.txt *.dat *.csv *.gz)",
+         .group = "color"},
+        {.key = "beam.spectrum",
+         .field = member(&BeamSettings::spectrum),
+         .label = "Spectrum",
+         .help = "The band's shape: flat, Gaussian, two flat bands, or the random spikes of a free-electron laser under a Gaussian.",
+         .choices = {"top_hat", "gaussian", "two_color", "sase"},
+         .choiceTitles = {"top hat", "Gaussian", "two colours", "SASE"},
+         .applies = hasBand},
+        {.key = "beam.separation",
+         .field = member(&BeamSettings::separation),
+         .label = "Separation",
+         .unit = "ΔE/E",
+         .help = "How far apart the two colours are, either side of the energy. Each lights its own spots.",
+         .limits = {0, 0.9},
+         .slider = {1e-4, 0.3},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
+        {.key = "beam.upper_share",
+         .field = member(&BeamSettings::upperShare),
+         .label = "Upper share",
+         .help = "The share of the photons that have the higher of the two energies.",
+         .limits = {0, 1},
+         .slider = {0, 1},
+         .applies = [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
+        {.key = "beam.spike_width",
+         .field = member(&BeamSettings::spikeWidth),
+         .label = "Spike width",
+         .unit = "ΔE/E",
+         .help = "The width of one SASE spike. Spots of a large crystal flicker as spikes hit or miss them.",
+         .limits = {1e-7, 1},
+         .slider = {1e-5, 0.01},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::Sase; }},
+        {.key = "beam.divergence_mrad",
+         .field = member(&BeamSettings::divergenceMrad),
+         .label = "Divergence",
+         .unit = "mrad",
+         .help = "The full width at half height of a round Gaussian spread of the beam's direction. It widens every spot.",
+         .limits = {0, 100},
+         .slider = {0.01, 30},
+         .logarithmic = true},
+        {.key = "beam.lines",
+         .field = member(&BeamSettings::lines),
+         .label = "Lines",
+         .help = "Sharp lines in place of energy and bandwidth: [[wavelength in Å, share of the photons], ...].",
+         .placement = Nowhere,
+         .limits = {0, 1e30},
+         .components = {"wavelength", "weight"},
+         .group = "color",
+         .objection = linesObjection},
+        {.key = "beam.fluence_per_m2",
+         .field = member(&BeamSettings::fluencePerM2),
+         .label = "Fluence",
+         .unit = "m⁻²",
+         .help = "Photons that arrive per square metre; without it, 1e24. The whole pattern scales with it.",
+         .limits = {0, 1e36},
+         .slider = {1e14, 1e28},
+         .logarithmic = true,
+         .group = "flux",
+         .implied = [](const Scene& scene) { return Numbers{scene.beam.fluence()}; }},
+        {.key = "beam.photons",
+         .field = member(&BeamSettings::photons),
+         .label = "Photons",
+         .help = "The photons of an exposure, spread evenly over the focus, in place of the fluence.",
+         .limits = {0, 1e20},
+         .slider = {1e6, 1e16},
+         .logarithmic = true,
+         .group = "flux",
+         .implied = [](const Scene& scene) { return Numbers{scene.beam.fluence() * scene.beam.focusAreaM2()}; }},
+        {.key = "beam.focus_um",
+         .field = member(&BeamSettings::focusUm),
+         .label = "Focus",
+         .unit = "µm",
+         .help = "The beam's diameter; without it, 1 µm. It turns photons into fluence, and sets how much water is lit.",
+         .limits = {0.01, 1e5},
+         .slider = {0.05, 1000},
+         .logarithmic = true,
+         .implied = [](const Scene& scene) { return Numbers{scene.beam.focusDiameterUm()}; }},
+        {.key = "beam.polarization_factor",
+         .field = member(&BeamSettings::polarizationFactor),
+         .label = "Polarisation factor",
+         .help = "Whether polarisation dims the pattern at wide angles. Off, P = 1."},
+        {.key = "beam.polarization",
+         .field = member(&BeamSettings::polarization),
+         .label = "Polarisation",
+         .help = "The degree of linear polarisation: 1 darkens the pattern along the electric field, 0 evenly.",
+         .limits = {-1, 1},
+         .slider = {0, 1},
+         .applies = [](const Scene& scene) { return scene.beam.polarizationFactor; }},
+        {.key = "beam.polarization_angle_deg",
+         .field = member(&BeamSettings::polarizationAngleDeg),
+         .label = "Field angle",
+         .unit = "°",
+         .help = "The direction of the electric field, from +x towards +y.",
+         .limits = {-360, 360},
+         .slider = {0, 180},
+         .applies = [](const Scene& scene) { return scene.beam.polarizationFactor; }},
+    };
+}
+
+} // namespace fringelight

@@ -1,0 +1,203 @@
+// The keys of the crystal and of how it is held.
+#include "engine/scene/rows.h"
+
+namespace fringelight {
+namespace {
+
+using enum Placement;
+
+bool isSingle(const Scene& scene)
+{
+    return !scene.crystal.powder;
+}
+
+bool hasReflections(const Scene& scene)
+{
+    return !scene.crystal.constantF;
+}
+
+bool hasAtoms(const Scene& scene)
+{
+    return hasReflections(scene) && scene.crystal.reflections.isEmpty();
+}
+
+QString cellObjection(const Value& value)
+{
+    return isPossible(Coding<Cell>::decode(value))
+               ? ""
+               : "no cell has these edges and angles; each angle must be below the sum of the other two, and all "
+                 "three together below 360°";
+}
+
+bool isZero(const Value& value)
+{
+    return std::ranges::all_of(std::get<Numbers>(value), [](double x) { return std::abs(x) < 1e-100; });
+}
+
+QString quaternionObjection(const Value& value)
+{
+    return isZero(value) ? "four zeros are no rotation; give [1, 0, 0, 0] to leave the sample unturned" : "";
+}
+
+} // namespace
+
+Table crystalRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::crystal, pointer); };
+    return {
+        {.key = "crystal.structure",
+         .field = member(&CrystalSettings::structure),
+         .label = "Structure",
+         .help = "The atoms, which set the cell and each spot's strength: a PDB, mmCIF or small-molecule CIF file, or "
+                 "builtin:NAME. A CrystFEL .cell gives a cell alone.",
+         .placement = InSight,
+         .builtins = {{"Gold", "builtin:gold"}, {"Protein (synthetic)", "builtin:protein"}, {"Quartz", "builtin:quartz"}, {"Rock salt", "builtin:rock-salt"}, {"Silicon", "builtin:silicon"}},
+         .fileFilter = "Structures (*.pdb *.ent *.cif *.mmcif *.cell *.gz)"},
+        {.key = "crystal.cells",
+         .field = member(&CrystalSettings::cells),
+         .label = "Size",
+         .unit = "cells",
+         .help = "Unit cells along a, b and c. N cells give N − 2 fringes between spots, and spots 1/N as wide.",
+         .placement = InSight,
+         .limits = {1, 1e6},
+         .slider = {1, 1e5},
+         .logarithmic = true,
+         .components = {"a", "b", "c"},
+         .linkable = true,
+         .required = true},
+        {.key = "crystal.shape",
+         .field = member(&CrystalSettings::shape),
+         .label = "Shape",
+         .help = "Which cells of the box are kept. An ellipsoid has rings around each spot; a hexagonal prism, along c, has six rays.",
+         .choices = {"box", "ellipsoid", "hexagonal_prism"}},
+        {.key = "crystal.mosaic_deg",
+         .field = member(&CrystalSettings::mosaicDeg),
+         .label = "Mosaic",
+         .unit = "°",
+         .help = "The full width at half height of a Gaussian spread of orientations. It lights more spots and draws them into arcs.",
+         .limits = {0, 10},
+         .slider = {0.001, 3},
+         .logarithmic = true,
+         .applies = isSingle},
+        {.key = "crystal.powder",
+         .field = member(&CrystalSettings::powder),
+         .label = "Powder",
+         .help = "Averages over all orientations, which turns spots into rings. Smaller crystals give wider rings."},
+        {.key = "crystal.reflections",
+         .field = member(&CrystalSettings::reflections),
+         .label = "Reflections",
+         .help = "Measured strengths in place of the structure's: MTZ, structure-factor mmCIF, CrystFEL .hkl, or a "
+                 "plain list of h k l F.",
+         .fileFilter = "Reflections (*.mtz *.cif *.ent *.hkl *.txt *.csv *.gz)"},
+        {.key = "crystal.constant_f",
+         .field = member(&CrystalSettings::constantF),
+         .label = "Constant F",
+         .unit = "e",
+         .help = "The same amplitude for every reflection, which shows the lattice and the crystal's shape alone.",
+         .limits = {0, 1e9},
+         .slider = {1, 1e4},
+         .logarithmic = true,
+         .switchable = true},
+        {.key = "crystal.cell",
+         .field = member(&CrystalSettings::cell),
+         .label = "Cell",
+         .unit = "Å, °",
+         .help = "Replaces the file's cell; atoms keep their fractional coordinates. A longer edge packs spots closer.",
+         .limits = {0.1, 1e5},
+         .components = {"a", "b", "c", "α", "β", "γ"},
+         .switchable = true,
+         .objection = cellObjection},
+        {.key = "crystal.resolution_angstrom",
+         .field = member(&CrystalSettings::resolutionAngstrom),
+         .label = "Resolution",
+         .unit = "Å",
+         .help = "Reflections with a finer spacing than this are left out.",
+         .limits = {0.01, 1e5},
+         .slider = {20, 0.5},
+         .logarithmic = true,
+         .switchable = true,
+         .applies = hasReflections},
+        {.key = "crystal.overall_b_angstrom2",
+         .field = member(&CrystalSettings::overallB),
+         .label = "Overall B",
+         .unit = "Å²",
+         .help = "Disorder added to every atom's own. It fades the pattern towards its edge.",
+         .limits = {-100, 1e4},
+         .slider = {0, 200},
+         .applies = hasReflections},
+        {.key = "crystal.anomalous",
+         .field = member(&CrystalSettings::anomalous),
+         .label = "Anomalous scattering",
+         .help = "Adds each element's f′ and f″ at the beam's mean energy, which makes Friedel pairs unequal.",
+         .applies = hasAtoms},
+        {.key = "crystal.solvent_e_per_angstrom3",
+         .field = member(&CrystalSettings::solventDensity),
+         .label = "Solvent",
+         .unit = "e/Å³",
+         .help =
+             "Fills the space between molecules with this density; water has 0.334. It weakens the innermost spots.",
+         .limits = {0, 5},
+         .slider = {0, 0.6},
+         .applies = hasAtoms},
+        {.key = "crystal.solvent_b_angstrom2",
+         .field = member(&CrystalSettings::solventB),
+         .label = "Solvent B",
+         .unit = "Å²",
+         .help = "Softens the solvent's edge, which confines its effect to lower angles.",
+         .limits = {0, 1e4},
+         .slider = {0, 200},
+         .applies = [](const Scene& scene) { return hasAtoms(scene) && scene.crystal.solventDensity > 0.0; }},
+    };
+}
+
+Table orientationRows()
+{
+    return {
+        {.key = "orientation.turn_deg",
+         .field = field(&Scene::orientation, &Orientation::turnDeg),
+         .label = "Turn",
+         .unit = "°",
+         .help = "Right-handed turns about the lab's x, then y (up), then z (the beam), after the quaternion. They "
+                 "bring other spots into diffraction.",
+         .placement = InSight,
+         .limits = {-1e6, 1e6},
+         .slider = {-180, 180},
+         .components = {"x", "y", "z"},
+         .applies = isSingle},
+        {.key = "orientation.quaternion",
+         .field = field(&Scene::orientation, &Orientation::quaternion),
+         .label = "Quaternion",
+         .help = "The rotation from the sample's frame to the lab's, of any length. The turns start from it.",
+         .limits = {-1e9, 1e9},
+         .components = {"w", "x", "y", "z"},
+         .applies = isSingle,
+         .objection = quaternionObjection},
+        {.key = "goniometer.range_deg",
+         .field = field(&Scene::goniometer, &Goniometer::rangeDeg),
+         .label = "Oscillation",
+         .unit = "°",
+         .help = "How far the goniometer turns during an exposure. Every spot that passes through diffraction is recorded.",
+         .limits = {0, 360},
+         .slider = {0.01, 10},
+         .logarithmic = true,
+         .applies = isSingle},
+        {.key = "goniometer.start_deg",
+         .field = field(&Scene::goniometer, &Goniometer::startDeg),
+         .label = "Start angle",
+         .unit = "°",
+         .help = "The goniometer's angle when the exposure begins: a right-handed turn, after the orientation.",
+         .limits = {-1e6, 1e6},
+         .slider = {-180, 180},
+         .applies = isSingle},
+        {.key = "goniometer.axis",
+         .field = field(&Scene::goniometer, &Goniometer::axis),
+         .label = "Axis",
+         .help = "The direction of the goniometer's axis in the lab, of any length.",
+         .limits = {-1e9, 1e9},
+         .components = {"x", "y", "z"},
+         .applies = isSingle,
+         .objection = [](const Value& value) -> QString { return isZero(value) ? "three zeros are no direction; give [1, 0, 0] for a horizontal axis" : ""; }},
+    };
+}
+
+} // namespace fringelight

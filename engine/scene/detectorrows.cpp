@@ -1,0 +1,167 @@
+// The keys of the detector and of what it records.
+#include "engine/scene/rows.h"
+
+namespace fringelight {
+namespace {
+
+using enum Placement;
+
+bool isSimple(const Scene& scene)
+{
+    return scene.detector.isSimple();
+}
+
+QString tooManyPixels(double count)
+{
+    return count > mostPixels ? "found " + numberText(count) + " pixels; the limit is 2³⁰ (32768 × 32768)" : QString();
+}
+
+QString panelsObjection(const Value& value)
+{
+    const Rows& panels = std::get<Rows>(value);
+    if (panels.size() > mostRows)
+        return QStringLiteral("found %1 panels; give at most %2").arg(panels.size()).arg(mostRows);
+    double width = 0.0;
+    double height = 0.0;
+    for (size_t i = 0; i < panels.size(); ++i) {
+        const Numbers& panel = panels[i];
+        const Vector3 normal = Vector3(&panel[5]).cross(Vector3(&panel[8]));
+        const QString which = QStringLiteral("panel %1: ").arg(i + 1);
+        if (std::min(panel[0], panel[1]) < 1.0 || panel[0] != std::round(panel[0]) || panel[1] != std::round(panel[1]))
+            return which + "pixels must be two whole numbers, 1 or more";
+        if (normal.norm() < 1e-14)
+            return which + "its pixels have no area; give fast_mm and slow_mm that are neither zero nor parallel";
+        if (std::abs(normal.normalized().dot(Vector3(&panel[2]))) < 1e-6)
+            return which + "its plane passes through the sample; move corner_mm, such as to z = 100";
+        width = std::max(width, panel[0]);
+        height += panel[1];
+    }
+    return tooManyPixels(width * height);
+}
+
+} // namespace
+
+Table detectorRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::detector, pointer); };
+    return {
+        {.key = "detector.distance_mm",
+         .field = member(&DetectorSettings::distanceMm),
+         .label = "Distance",
+         .unit = "mm",
+         .help = "From the sample to the detector, or to the mean of a geometry's panel corners. Further away, the middle of the pattern is magnified.",
+         .placement = InSight,
+         .limits = {1e-3, 1e7},
+         .slider = {20, 5000},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return scene.detector.panels.empty(); }},
+        {.key = "detector.geometry",
+         .field = member(&DetectorSettings::geometry),
+         .label = "Geometry",
+         .help = "A CrystFEL .geom file, or a maker's detector such as builtin:eiger2-4m, in place of the simple detector.",
+         .builtins = {{"Eiger2 1M", "builtin:eiger2-1m"}, {"Eiger2 4M", "builtin:eiger2-4m"}, {"Eiger2 9M", "builtin:eiger2-9m"}, {"Eiger2 16M", "builtin:eiger2-16m"}, {"Jungfrau 1M", "builtin:jungfrau-1m"}, {"Jungfrau 4M", "builtin:jungfrau-4m"}, {"Pilatus3 300K", "builtin:pilatus3-300k"}, {"Pilatus3 1M", "builtin:pilatus3-1m"}, {"Pilatus3 2M", "builtin:pilatus3-2m"}, {"Pilatus3 6M", "builtin:pilatus3-6m"}},
+         .fileFilter = "Geometries (*.geom *.gz)",
+         .group = "panels"},
+        {.key = "detector.pixels",
+         .field = member(&DetectorSettings::pixels),
+         .label = "Pixels",
+         .help = "The detector's width and height. More pixels reach wider angles.",
+         .limits = {1, 1e6},
+         .slider = {64, 4096},
+         .logarithmic = true,
+         .components = {"fast", "slow"},
+         .linkable = true,
+         .required = true,
+         .applies = isSimple,
+         .objection = [](const Value& v) { return tooManyPixels(std::get<Numbers>(v)[0] * std::get<Numbers>(v)[1]); }},
+        {.key = "detector.pixel_mm",
+         .field = member(&DetectorSettings::pixelMm),
+         .label = "Pixel size",
+         .unit = "mm",
+         .help = "The side of a pixel. Larger pixels cover wider angles and average more fringes.",
+         .limits = {1e-6, 1e3},
+         .slider = {0.01, 1},
+         .logarithmic = true,
+         .components = {"fast", "slow"},
+         .linkable = true,
+         .required = true,
+         .applies = isSimple},
+        {.key = "detector.beam_center_px",
+         .field = member(&DetectorSettings::beamCenterPx),
+         .label = "Beam centre",
+         .unit = "px",
+         .help = "Where the beam meets the detector, from its top left corner. Without it, the middle.",
+         .limits = {-1e7, 1e7},
+         .components = {"fast", "slow"},
+         .switchable = true,
+         .applies = isSimple,
+         .implied =
+             [](const Scene& scene) { return Coding<std::array<double, 2>>::encode(scene.detector.beamCenter()); }},
+        {.key = "detector.two_theta_deg",
+         .field = member(&DetectorSettings::twoThetaDeg),
+         .label = "Arm 2θ",
+         .unit = "°",
+         .help = "Swings the whole detector about the sample's vertical axis, towards +x, to reach wider angles.",
+         .limits = {-180, 180},
+         .slider = {-180, 180}},
+        {.key = "detector.beam_stop_mm",
+         .field = member(&DetectorSettings::beamStopMm),
+         .label = "Beam stop",
+         .unit = "mm",
+         .help = "Pixels whose centre is within this radius of the beam are masked.",
+         .limits = {0, 1e6},
+         .slider = {0, 20}},
+        {.key = "detector.panel",
+         .field = member(&DetectorSettings::panels),
+         .label = "Panels",
+         .help = "Panels anywhere in the lab, in place of the simple detector: [[detector.panel]] tables with pixels, "
+                 "corner_mm, fast_mm and slow_mm. The data stack them along slow.",
+         .placement = Nowhere,
+         .limits = {-1e7, 1e7},
+         .columns = {{"pixels", 2}, {"corner_mm", 3}, {"fast_mm", 3}, {"slow_mm", 3}},
+         .group = "panels",
+         .objection = panelsObjection},
+    };
+}
+
+Table exposureRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::exposure, pointer); };
+    return {
+        {.key = "exposure.noise",
+         .field = member(&Exposure::noise),
+         .label = "Photon noise",
+         .help = "Records whole photons, drawn from Poisson's distribution, in place of their expectation.",
+         .placement = InSight},
+        {.key = "exposure.seed",
+         .field = member(&Exposure::seed),
+         .label = "Seed",
+         .help = "Chooses everything random: the noise, SASE spikes, and a series' orientations and sizes.",
+         .limits = {0, 9e15}},
+        {.key = "exposure.water_um",
+         .field = member(&Exposure::waterUm),
+         .label = "Water",
+         .unit = "µm",
+         .help = "The thickness of water in the beam. It adds a background with a ring near 3.2 Å.",
+         .limits = {0, 1e5},
+         .slider = {0.01, 1000},
+         .logarithmic = true},
+        {.key = "exposure.point_spread_px",
+         .field = member(&Exposure::pointSpreadPx),
+         .label = "Point spread",
+         .unit = "px",
+         .help = "The full width at half height of the detector's Gaussian blur.",
+         .limits = {0, 50},
+         .slider = {0, 10}},
+        {.key = "exposure.saturation_photons",
+         .field = member(&Exposure::saturationPhotons),
+         .label = "Saturation",
+         .help = "The most that a pixel records. Brighter spots get flat tops.",
+         .limits = {1, 1e36},
+         .slider = {10, 1e7},
+         .logarithmic = true,
+         .switchable = true},
+    };
+}
+
+} // namespace fringelight

@@ -1,0 +1,101 @@
+#include "engine/scene/series.h"
+
+#include "engine/scene/error.h"
+#include "engine/scene/random.h"
+
+#include <QRegularExpression>
+
+namespace fringelight {
+namespace {
+
+bool isSweepable(const Parameter& row)
+{
+    return row.field.kind == Kind::Numbers && row.section() != "series" && row.section() != "view" &&
+           row.key != "detector.pixels"; // all frames of a file have one shape
+}
+
+void applySweep(Scene& scene, int frame)
+{
+    const auto [row, component] = sweptPart(scene.series.sweep);
+    const Value current = row.effective(scene);
+    if (component && current == Value())
+        throw KeyError("series.sweep", "one number of " + row.key + " cannot be swept until the scene gives the others");
+    const double value = sweepValue(scene.series, frame);
+    Numbers numbers = component ? std::get<Numbers>(current) : Numbers(row.field.count, value);
+    numbers[component.value_or(0)] = value;
+    try {
+        row.assign(scene, numbers);
+    } catch (const KeyError& error) {
+        throw KeyError("series.sweep_range", error.what());
+    }
+}
+
+} // namespace
+
+SweptPart sweptPart(const QString& name)
+{
+    static const QRegularExpression pattern(R"(^(.*?)(?:\[(\d)\])?$)", QRegularExpression::DotMatchesEverythingOption);
+    const QRegularExpressionMatch parts = pattern.match(name);
+    const Parameter& row = parameter(parts.captured(1));
+    const std::optional<size_t> component = parts.hasCaptured(2) ? std::optional(parts.captured(2).toUInt()) : std::nullopt;
+    if (!isSweepable(row))
+        throw KeyError(row.key, "cannot be swept; give a number of the sample, the beam or the detector's place");
+    if (component ? *component >= size_t(row.field.count) : row.field.count > 1 && !row.linkable)
+        throw KeyError(row.key, QStringLiteral("say which of its numbers to sweep, from [0] to [%1]").arg(row.field.count - 1));
+    return {row, component};
+}
+
+QStringList sweepableNames()
+{
+    QStringList names;
+    for (const Parameter& row : parameters()) {
+        if (!isSweepable(row))
+            continue;
+        if (row.field.count == 1 || row.linkable)
+            names << row.key;
+        for (int i = 0; row.field.count > 1 && i < row.field.count; ++i)
+            names << row.key + QStringLiteral("[%1]").arg(i);
+    }
+    return names;
+}
+
+double sweepValue(const Series& series, int frame)
+{
+    const auto [first, last] = series.sweepRange;
+    const double share = series.frames > 1 ? double(frame) / (series.frames - 1) : 0.0;
+    const double value = series.sweepLogarithmic && share < 1.0 ? first * std::pow(last / first, share) : std::lerp(first, last, share);
+    return sweptPart(series.sweep).row.field.whole ? std::round(value) : value;
+}
+
+Scene sceneOfFrame(const Request& request)
+{
+    Scene scene = request.scene;
+    const Series& series = request.scene.series;
+    if (series.frames > 1 && !series.sweep.isEmpty())
+        applySweep(scene, request.frame);
+    if (series.orientation == SeriesOrientation::Random) {
+        const Rotation turn = Random(scene.exposure.seed, ForOrientation, request.frame).rotation();
+        scene.orientation.quaternion = {turn.w(), turn.x(), turn.y(), turn.z()};
+    }
+    if (series.orientation == SeriesOrientation::Scan) {
+        if (scene.goniometer.rangeDeg == 0.0)
+            throw KeyError("goniometer.range_deg", "a scan needs the angle that each frame covers; give it, such as 0.5");
+        scene.goniometer.startDeg += request.frame * scene.goniometer.rangeDeg;
+    }
+    if (series.frames > 1 && series.sizeSpread > 0.0) {
+        const double factor = std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal());
+        for (int& cells : scene.crystal.cells)
+            cells = int(std::clamp(std::round(cells * factor), 1.0, parameter("crystal.cells").limits.high));
+    }
+    return scene;
+}
+
+double energyFactor(const Request& request)
+{
+    const Series& series = request.scene.series;
+    if (series.frames == 1 || series.energyJitter == 0.0)
+        return 1.0;
+    return 1.0 + series.energyJitter * Random(request.scene.exposure.seed, ForEnergy, request.frame).normal();
+}
+
+} // namespace fringelight

@@ -1,0 +1,38 @@
+// A series is a rule that gives each frame its own scene, from the series' scene and the frame's number alone.
+#pragma once
+
+#include "engine/scene/parameter.h"
+
+namespace fringelight {
+
+/// Keeps the random numbers of different uses apart.
+enum Purpose : uint32_t { ForOrientation, ForSize, ForEnergy, ForSpikes, ForNoise };
+
+/// The frames from `first` up to, but not including, `end`.
+struct FrameRange {
+    int first = 0;
+    int end = 0;
+};
+
+/// What a sweep changes: a parameter, and one of its numbers or else all of them.
+struct SweptPart {
+    const Parameter& row;
+    std::optional<size_t> component;
+};
+
+/// From a name such as "beam.energy_ev" or "crystal.cells[2]". Throws KeyError.
+SweptPart sweptPart(const QString& name);
+
+/// Every name that can be swept.
+QStringList sweepableNames();
+
+/// The swept key's value in a frame.
+double sweepValue(const Series& series, int frame);
+
+/// The scene with the frame's own orientation, size and swept value. Throws KeyError.
+Scene sceneOfFrame(const Request& request);
+
+/// What the frame's photon energies are multiplied by.
+double energyFactor(const Request& request);
+
+} // namespace fringelight

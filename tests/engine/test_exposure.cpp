@@ -1,0 +1,217 @@
+#include "engine/crystal/spots.h"
+#include "engine/model/spectra.h"
+#include "engine/scene/series.h"
+#include "tests/support/fixtures.h"
+
+
+namespace fringelight {
+namespace {
+
+/// A single cell, far from a detector of tiny pixels, lights it evenly.
+Scene evenScene(double mean, int side)
+{
+    Scene scene = smallScene();
+    scene.crystal.cells = {1, 1, 1};
+    scene.detector = {.pixels = {side, side}, .pixelMm = {1e-3, 1e-3}, .distanceMm = 1e3};
+    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1, .wavelengths = 1};
+    scene.crystal.constantF = 1e6;
+    scene.beam.fluencePerM2 = mean / std::pow(electronRadiusM * 1e6 * 1e-6, 2);
+    scene.exposure.noise = true;
+    return scene;
+}
+
+Image countsOf(const Scene& scene)
+{
+    Resolver resolver;
+    Renderer renderer(testDevice(), resolver);
+    renderer.render(Request(scene));
+    const std::vector<int32_t> counts = renderer.readCounts();
+    return {counts.begin(), counts.end()};
+}
+
+class TestExposure : public QObject {
+    Q_OBJECT
+
+private slots:
+    void noiseIsPoissons_data()
+    {
+        QTest::addColumn<double>("mean");
+        for (const double mean : {1e-3, 0.7, 9.9, 10.1, 47.5, 1e3, 1e6, 1e9})
+            QTest::addRow("%g", mean) << mean;
+    }
+
+    /// Mean, variance and third moment all equal the mean. Each is held to five of its standard errors.
+    void noiseIsPoissons()
+    {
+        QFETCH(const double, mean);
+        Scene scene = evenScene(mean, 512);
+        const Image counts = countsOf(scene);
+        scene.exposure.noise = false;
+        const Image expected = render(scene).data;
+        COMPARE_WITHIN(expected.front(), mean, 2e-4);
+        const auto n = double(counts.size());
+        Vector3 moments = Vector3::Zero();
+        double odd = 0.0;
+        for (size_t i = 0; i < counts.size(); ++i) {
+            const double d = counts[i] - expected[i];
+            moments += Vector3(d, d * d, d * d * d) / n;
+            odd += std::fmod(counts[i], 2.0) / n;
+        }
+        QCOMPARE_LT(std::abs(moments[0]), 5.0 * std::sqrt(mean / n));
+        QCOMPARE_LT(std::abs(moments[1] - mean), 5.0 * std::sqrt((mean + 2.0 * mean * mean) / n));
+        QCOMPARE_LT(std::abs(moments[2] - mean), 5.0 * std::sqrt((mean + 25.0 * mean * mean + 15.0 * std::pow(mean, 3)) / n));
+        QCOMPARE_LT(std::abs(odd - (1.0 - std::exp(-2.0 * mean)) / 2.0), 2.5 / std::sqrt(n));
+    }
+
+    void aDarkDetectorStillCounts()
+    {
+        Resolver resolver;
+        Renderer renderer(testDevice(), resolver);
+        Scene scene = evenScene(1e-6, 2000);
+        scene.series.frames = 50;
+        double photons = 0.0;
+        for (int frame = 0; frame < 50; ++frame) {
+            renderer.render(Request(scene, frame));
+            for (const int32_t count : renderer.readCounts())
+                photons += count;
+        }
+        COMPARE_WITHIN(photons, 200.0, 4.0 / std::sqrt(200.0));
+    }
+
+    void theSeedChoosesTheNoise()
+    {
+        Scene scene = evenScene(5.0, 32);
+        const Image first = countsOf(scene);
+        QCOMPARE(countsOf(scene), first);
+        scene.exposure.seed = int64_t(1) << 40;
+        QVERIFY(countsOf(scene) != first);
+    }
+
+    void pixelsSaturate()
+    {
+        QCOMPARE(countsOf(evenScene(1e12, 4)).front(), 2147483647.0);
+        Scene scene = evenScene(1e4, 4);
+        scene.exposure.saturationPhotons = 4095.0;
+        QCOMPARE(countsOf(scene).front(), 4095.0);
+        scene.exposure.noise = false;
+        QCOMPARE(render(scene).data.front(), 4095.0);
+    }
+
+    /// Forwards, a molecule of water scatters as Z² · ρkTκ = 100 × 0.0635 electrons.
+    void waterHasItsRing()
+    {
+        Scene scene = smallScene();
+        scene.crystal.constantF = 0.0;
+        scene.beam = {.energyEv = 12398.42, .photons = 1e12, .polarizationFactor = false};
+        scene.detector = {.pixels = {700, 1}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0, .beamCenterPx = {{0.0, 0.5}}};
+        scene.exposure.waterUm = 3.0;
+        Image perSteradian = render(scene).data;
+        const auto twoTheta = [](ptrdiff_t pixel) { return std::atan((double(pixel) + 0.5) * 1e-3); };
+        for (ptrdiff_t i = 0; i < 700; ++i)
+            perSteradian[i] /= 1e-6 * std::pow(std::cos(twoTheta(i)), 3);
+        COMPARE_WITHIN(0.5 / std::sin(twoTheta(std::ranges::max_element(perSteradian) - perSteradian.begin()) / 2.0), 3.2, 0.04);
+        COMPARE_WITHIN(perSteradian.front(), 1e12 * 3.333e28 * 3e-6 * electronRadiusM * electronRadiusM * 6.35, 0.06);
+    }
+
+    void thePointSpreadHasItsWidthAndKeepsThePhotons()
+    {
+        Scene scene = automatic(smallScene());
+        scene.crystal.cells = {50'000, 50'000, 50'000};
+        scene.detector = {.pixels = {31, 21}, .pixelMm = {0.02, 0.02}, .distanceMm = 100.0};
+        aimAt(scene, scene.crystal.cell.value_or(Cell{}), {3, 4, 5});
+        const double photons = total(render(scene).data);
+        scene.exposure.pointSpreadPx = 6.0;
+        const Rendered blurred = render(scene);
+        COMPARE_WITHIN(total(blurred.data), photons, 0.002);
+        COMPARE_WITHIN(blurred.at(18, 10), blurred.at(15, 10) / 2.0, 0.015);
+        COMPARE_WITHIN(blurred.at(15, 7), blurred.at(15, 10) / 2.0, 0.015);
+    }
+
+    void spectraHaveTheirMoments()
+    {
+        const auto spikes = [] { return Random(1); };
+        const double k = 9000.0 / evAngstrom;
+        const Spectrum gaussian = spectrumOf({.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Gaussian}, spikes);
+        COMPARE_WITHIN(gaussian.equivalentWidth() / std::sqrt(12.0) * fwhmPerSigma, 0.01 * k, 0.002);
+        COMPARE_WITHIN(1.0 / spectrumOf({.anode = Anode::Copper}, spikes).meanK(), 1.5418, 1e-4);
+
+        // Chaotic light has an exponential distribution of intensities, whose mean square is twice its squared mean.
+        const Spectrum sase = spectrumOf({.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Sase, .spikeWidth = 1e-5}, spikes);
+        const auto meanSquare = [](const Band& band) {
+            return Eigen::Map<const Eigen::ArrayXd>(band.profile.data(), std::ssize(band.profile)).square().mean();
+        };
+        COMPARE_WITHIN(meanSquare(sase.bands.front()), 2.0 * meanSquare(gaussian.bands.front()), 0.1);
+        COMPARE_WITHIN(sase.meanK(), k, 1e-3);
+    }
+
+    void spectraReadAsSaved()
+    {
+        const QByteArray clean = "8900 0\n9000 2.5\n9050 1\n";
+        const Spectrum expected = readSpectrum(writeFile("spectrum.txt", clean));
+        for (const QByteArray& variant : asSaved(clean) + QByteArrayList{"Energy (keV),Flux\n9.05,1\n9,2.5\n8.9,0\n8.1,0\n"})
+            COMPARE_WITHIN(readSpectrum(writeFile("spectrum.txt", variant)).equivalentWidth(), expected.equivalentWidth(), 1e-9);
+        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "8.9 0\n9.0 1\n")); }), "spectrum.txt:1: the energy is 8.9");
+        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "wavelength flux\n400 1\n500 1\n")); }), "not a wavelength");
+    }
+
+    /// Under uniform rotations each element of the matrix has mean 0 and variance ⅓.
+    void shotsVaryAsStated()
+    {
+        Scene scene = smallScene();
+        scene.crystal.cells = {1000, 1000, 1000};
+        scene.series = {.frames = 4000, .orientation = SeriesOrientation::Random, .sizeSpread = 0.3, .energyJitter = 0.002};
+        Matrix3 sum = Matrix3::Zero();
+        Matrix3 squares = Matrix3::Zero();
+        Vector2 variances = Vector2::Zero();
+        for (int frame = 0; frame < 4000; ++frame) {
+            const Scene shot = sceneOfFrame(Request(scene, frame));
+            sum += shot.orientation.rotation().matrix() / 4000.0;
+            squares += shot.orientation.rotation().matrix().cwiseAbs2() / 4000.0;
+            variances += Vector2(std::log(shot.crystal.cells[0] / 1000.0), energyFactor(Request(scene, frame)) - 1.0).cwiseAbs2() / 4000.0;
+        }
+        QCOMPARE_LT(sum.cwiseAbs().maxCoeff(), 0.04);
+        QCOMPARE_LT((squares.array() - 1.0 / 3.0).abs().maxCoeff(), 0.02);
+        COMPARE_WITHIN(std::sqrt(variances[0]), 0.3, 0.05);
+        COMPARE_WITHIN(std::sqrt(variances[1]), 0.002, 0.05);
+    }
+
+    void sweepsRunFromEndToEnd()
+    {
+        Scene scene = smallScene();
+        scene.series = {.frames = 3, .sweep = "crystal.cells[1]", .sweepRange = {2, 200}, .sweepLogarithmic = true};
+        QCOMPARE(sceneOfFrame(Request(scene, 1)).crystal.cells, (std::array{5, 20, 11}));
+        scene.series = {.frames = 3, .sweep = "beam.wavelength_angstrom", .sweepRange = {1, -2}};
+        QCOMPARE(sceneOfFrame(Request(scene, 0)).beam.meanEnergyEv(), evAngstrom);
+        VERIFY_CONTAINS(refusal([&] { sceneOfFrame(Request(scene, 2)); }), "series.sweep_range");
+        VERIFY_CONTAINS(refusal([] { sweptPart("orientation.turn_deg"); }), "which of its numbers");
+    }
+
+    void predictedSpotsAreWhereThePhotonsAre()
+    {
+        for (const double rangeDeg : {0.0, 3.0}) {
+            Scene scene = automatic(smallScene());
+            scene.crystal.cells = {3000, 3000, 3000};
+            scene.beam.bandwidth = rangeDeg > 0.0 ? 0.0 : 0.1;
+            scene.goniometer.rangeDeg = rangeDeg;
+            scene.detector.panels = {{160, 128, 9, 5, 90, 0.3, 0, 0.05, 0.02, 0.3, 0}};
+            const Rendered rendered = render(scene);
+            const std::vector<Spot> spots = predictSpots(rendered.experiment(), {rendered.data.begin(), rendered.data.end()});
+            double photons = 0.0;
+            int centered = 0;
+            for (const Spot& spot : spots) {
+                photons += spot.photons;
+                centered += rendered.at(int(spot.position.x()), int(spot.position.y())) > 0.5 * spot.photons ? 1 : 0;
+            }
+            QCOMPARE_GT(spots.size(), 20U);
+            QCOMPARE_GT(centered, 0.95 * double(spots.size()));
+            COMPARE_WITHIN(photons, total(rendered.data), 0.02);
+        }
+    }
+};
+
+const bool enrolled = enroll<TestExposure>("exposure");
+
+} // namespace
+} // namespace fringelight
+
+#include "test_exposure.moc"
