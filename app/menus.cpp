@@ -107,7 +107,8 @@ void Menus::open(const QStringList& paths)
 void Menus::chooseFileFor(const Parameter& parameter, QString path)
 {
     if (path.isEmpty())
-        path = QFileDialog::getOpenFileName(&m_window, parameter.label, m_folder, parameter.fileFilter + tr(";;All files (*)"));
+        path = QFileDialog::getOpenFileName(&m_window, parameter.label, m_folder,
+                                            parameter.fileFilter + tr(";;All files (*)"));
     if (path.isEmpty())
         return;
     if (!isBuiltin(path))

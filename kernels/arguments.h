@@ -41,13 +41,13 @@ typedef struct {
 typedef struct {
     float4 axes[3], axesRest[3]; // a, b, c in the lab, in Å
     float4 cells;                // Na, Nb, Nc, and 1/(Na·Nb·Nc)
-    float4 shape; // see shapes.cl
+    float4 shape;                // see shapes.cl
     TableShape table;
     Polarization polarization;
-    float4 beamChange;  // on a fixed grid: the beam's direction, less ẑ
-    float4 oscillation; // in auto sampling: its axis, and its range in radians
+    float4 beamChange;        // on a fixed grid: the beam's direction, less ẑ
+    float4 oscillation;       // in auto sampling: its axis, and its range in radians
     float mosaic, divergence; // and their standard deviations, in radians
-    float scale; // fluence · rₑ² · Na·Nb·Nc
+    float scale;              // fluence · rₑ² · Na·Nb·Nc
     uint unused;
 } Crystal;
 

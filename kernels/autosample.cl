@@ -10,7 +10,16 @@ typedef struct {
     uint pointBits; // 2^pointBits points for each strategy and estimate, shared among the cells
     uint chunk;     // which stretch of that length, of one long Sobol sequence
     bool survey;    // whether this is the first look at the pixel
+    uint turn;      // which of the lesser strategies run, where not all do
 } Effort;
+
+#ifdef TILTS
+#define POINT_DIMENSION 2 // the first of the three of Sobol's dimensions that place a point in its cell
+#else
+#define POINT_DIMENSION 0
+#endif
+#define PEAK_POINT_BITS 2
+#define TURNS 8U
 
 typedef struct {
     bits x, y, z;
@@ -62,25 +71,40 @@ INLINE real integrand(Vec t, const Cell* cell, const Pixel* pixel, const Scatter
 }
 
 // The mean of the integrand over each lane's cell.
-INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scatterer, Effort effort, Stream stream, uint pointBits, constant uint8* directions)
+INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scatterer, Effort effort, Stream stream,
+                     uint pointBits, constant uint8* directions)
 {
     const Crystal* crystal = scatterer->crystal;
-    const Steering steering = steer(cell, pixel, crystal);
+    Steering steering = steer(cell, pixel, crystal);
     const real cellIntensity = intensityOf(cell->reflection, scatterer->intensities, &crystal->table);
     if (effort.survey && ANY(steering.best == 7 || (cell->dk == 0.0f && (steering.best & (steering.best - 1)) != 0)))
         pointBits += 2; // a whole spot is here, and must not sparkle
 
-    const Digits start = {firstDigits(stream, effort.chunk, pointBits, 0, directions), firstDigits(stream, effort.chunk, pointBits, 1, directions),
-                          firstDigits(stream, effort.chunk, pointBits, 2, directions)};
+    // Tilts make spots hit or miss, so their pixels need very many streams. Those spend most of their points on the
+    // peak itself, and run each other strategy only now and then, for one point. The densities follow the shares.
+#ifdef TILTS
+    const bool favorsPeak = !effort.survey && ANY(steering.best == 7);
+#else
+    const bool favorsPeak = false;
+#endif
+    if (favorsPeak) {
+        pointBits = PEAK_POINT_BITS;
+        steering.minor[7] *= TURNS << PEAK_POINT_BITS;
+    }
+
+    const Digits start = {firstDigits(stream, effort.chunk, pointBits, POINT_DIMENSION, directions),
+                          firstDigits(stream, effort.chunk, pointBits, POINT_DIMENSION + 1, directions),
+                          firstDigits(stream, effort.chunk, pointBits, POINT_DIMENSION + 2, directions)};
 
     real sum = 0.0f;
     for (int axes = 0; axes < 8; ++axes) {
         const whole used = steering.minor[axes] > 0.0f;
-        if (!ANY(used))
+        const bool aside = favorsPeak && axes < 7;
+        if (!ANY(used) || (aside && (axes + effort.turn) % TURNS != 0))
             continue;
         const Matrix solver = solverOf(steering.jacobian, axes);
         Digits digits = start;
-        for (uint i = 1; i <= 1U << pointBits; ++i) {
+        for (uint i = 1; i <= (aside ? 1U : 1U << pointBits); ++i) {
             const Vec uniform = vec(unitInterval(digits.x), unitInterval(digits.y), unitInterval(digits.z));
             const Vec t = drawPoint(&steering, axes, solver, uniform);
             const whole counts = used && largest(t) <= 0.5f;
@@ -88,13 +112,14 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
                 sum += counts
                            ? divide(integrand(t, cell, pixel, scatterer, cellIntensity), combinedDensity(&steering, t))
                            : 0.0f;
-            const uint8 step = directions[stream.shareBits + 31 - clz(i & -i)]; // in the order of the Gray code
-            digits.x ^= step.s0;
-            digits.y ^= step.s1;
-            digits.z ^= step.s2;
+            constant uint* step = (constant uint*)&directions[stream.shareBits + 31 - clz(i & -i)] +
+                                  POINT_DIMENSION; // in the order of the Gray code
+            digits.x ^= step[0];
+            digits.y ^= step[1];
+            digits.z ^= step[2];
         }
     }
-    return sum * (1.0f / (1U << pointBits));
+    return sum * (favorsPeak ? TURNS : 1.0f / (1U << pointBits));
 }
 
 // Two estimates of a pixel's photons from one band, in units of scale · weight · solid angle.
@@ -112,16 +137,25 @@ INLINE float2 overBand(const Pixel* pixel, const Scatterer* scatterer, Effort ef
         const bits replicate = (first + lane()) & 1U;
         const bits index = number & ((1U << cellBits) - 1);
         const Stream stream = {hash(effort.seed + 2 * index + replicate), number >> cellBits, streamBits - cellBits};
-        real draws[5];
+        effort.turn = scalarHash(effort.seed + first) + effort.chunk;
+        real draws[6];
 #ifdef TILTS
+        uint drawn = 0; // Sobol's first two dimensions are the most even, and go to the tilts
 #pragma unroll
-        for (uint i = 0; i < 5; ++i)
-            draws[i] = unitInterval(firstDigits(stream, effort.chunk, 0, 3 + i, directions));
+        for (uint i = 0; i < 6; ++i) {
+            draws[i] = 0.5f;
+            if (i != cuts.swept && spanOf(i, scatterer->band, scatterer->crystal) > 0.0f) {
+                draws[i] =
+                    unitInterval(firstDigits(stream, effort.chunk, 0, drawn < 2 ? drawn : drawn + 3, directions));
+                ++drawn;
+            }
+        }
 #endif
         Cell cell = cellOf(index, cuts, draws, pixel, scatterer->band, scatterer->crystal);
         real mean = 0.0f;
         for (cell.view = 0; cell.view < VIEWS; ++cell.view)
-            mean += overCell(&cell, pixel, scatterer, effort, stream, sub_sat(effort.pointBits, streamBits), directions);
+            mean +=
+                overCell(&cell, pixel, scatterer, effort, stream, sub_sat(effort.pointBits, streamBits), directions);
         float means[WIDTH];
         STORE(mean, means);
 #pragma unroll
@@ -145,8 +179,9 @@ INLINE uchar zoneOf(const Pixel* pixel, float k, const Crystal* crystal)
 // A survey writes each pixel's photons, error and state, at the given level. A task writes its two estimates.
 kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
                        global float* photons, global float* errors, global uchar* states, global const uint2* tasks,
-                       global float2* results, uint surveyLevel, const Crystal crystal, global const float* intensities, global const float4* columns, global const Band* bands, uint bandCount, global const float* profiles,
-                       constant uint8* directions)
+                       global float2* results, uint surveyLevel, const Crystal crystal, global const float* intensities,
+                       global const float4* columns, global const Band* bands, uint bandCount,
+                       global const float* profiles, constant uint8* directions)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)

@@ -40,8 +40,9 @@ INLINE Vec turnTo(const Pixel* pixel, real x, real y, real* nearness)
     return plusTimes(times(*nearness, step), m, u);
 }
 
-// Cell number `index` of a pixel and a band. With TILTS, `draws` has five uniform numbers for what is not swept.
-INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel, const Band* band, const Crystal* crystal)
+// Cell number `index` of a pixel and a band. With TILTS, `draws` has a uniform number for each variable.
+INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel, const Band* band,
+                   const Crystal* crystal)
 {
     const uint facets = 1U << cuts.facetBits;
     Cell cell;
@@ -53,11 +54,9 @@ INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel,
     cell.inBand = (toReal(index >> (2 * cuts.facetBits)) + 0.5f) * cell.slice;
 #ifdef TILTS
     real uniform[6];
-    uniform[MOSAIC_ACROSS] = draws[0];
-    uniform[BEAM_ACROSS] = draws[1];
 #pragma unroll
-    for (uint i = 0; i < 4; ++i) // the draws go to the other three of the first four, in order
-        uniform[i] = i == cuts.swept ? cell.inBand : i < cuts.swept ? draws[min(i + 2, 4U)] : draws[i + 1];
+    for (uint i = 0; i < 6; ++i)
+        uniform[i] = i == cuts.swept ? cell.inBand : draws[i];
     cell.inBand = uniform[ENERGY];
     cell.dk = cuts.swept == ENERGY ? cell.dk : 0.0f;
 #endif
@@ -75,7 +74,8 @@ INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel,
 #endif
 
     real nearness;
-    const Vec shift = nearestReflection(plusTimes(cell.offset, cell.k, apply(cell.axes, turnTo(pixel, cell.x, cell.y, &nearness))));
+    const Vec shift =
+        nearestReflection(plusTimes(cell.offset, cell.k, apply(cell.axes, turnTo(pixel, cell.x, cell.y, &nearness))));
     cell.offset = minus(cell.offset, shift);
     cell.reflection = plus(shift, spread(integers));
     return cell;
@@ -95,7 +95,8 @@ INLINE Point pointAt(Vec t, const Cell* cell, const Pixel* pixel, const Crystal*
     const real y = t.y * stretch;
     real nearness;
     Vec turn = turnTo(pixel, cell->x + x * cell->side, cell->y + y * cell->side, &nearness);
-    const real weight = square(stretch * nearness) * nearness * polarizationFactor(crystal->polarization, plus(spread(pixel->u), turn));
+    const real weight =
+        square(stretch * nearness) * nearness * polarizationFactor(crystal->polarization, plus(spread(pixel->u), turn));
 #ifdef TILTS
     turn = plus(turn, sweptChange(cell, t.z, turn));
 #endif

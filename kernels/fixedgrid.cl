@@ -109,8 +109,7 @@ INLINE real overLinesAmong(const Corners* corners, Vec g, const Crystal* crystal
         const whole l = d.z > 0.0f;
         const real lower = d.y > 0.0f ? (l ? f[3] : f[2]) : (l ? f[1] : f[0]);
         const real upper = d.y > 0.0f ? (l ? f[7] : f[6]) : (l ? f[5] : f[4]);
-        sum +=
-            latticeFactor(fromCorner(d), crystal TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
+        sum += latticeFactor(fromCorner(d), crystal TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
     }
     return sum;
 }

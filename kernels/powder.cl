@@ -29,12 +29,16 @@ kernel void drawOffsets(uint first, uint end, const Crystal crystal, global cons
         envelopes[i][0] = envelopeOf(0.0f, whole, w.x);
         envelopes[i][1] = envelopeOf(0.0f, whole, w.y);
         envelopes[i][2] = envelopeOf(0.0f, whole, w.z);
-        delta = either(uniform[3] > below, vec(drawFrom(envelopes[i][0], uniform[0]), drawFrom(envelopes[i][1], uniform[1]), drawFrom(envelopes[i][2], uniform[2])), delta);
+        delta = either(uniform[3] > below,
+                       vec(drawFrom(envelopes[i][0], uniform[0]), drawFrom(envelopes[i][1], uniform[1]),
+                           drawFrom(envelopes[i][2], uniform[2])),
+                       delta);
     }
     delta = minus(delta, nearestReflection(delta)); // against rounding at the cell's edge
     real density = 0.0f;
     for (int i = 0; i < SCALES; ++i)
-        density += shares[i] * densityOf(envelopes[i][0], delta.x) * densityOf(envelopes[i][1], delta.y) * densityOf(envelopes[i][2], delta.z);
+        density += shares[i] * densityOf(envelopes[i][0], delta.x) * densityOf(envelopes[i][1], delta.y) *
+                   densityOf(envelopes[i][2], delta.z);
     STORE(delta.x, rows + item * WIDTH);
     STORE(delta.y, rows + count + item * WIDTH);
     STORE(delta.z, rows + 2 * count + item * WIDTH);
@@ -56,7 +60,8 @@ INLINE float overPatch(global const float* table, int size, float middle, float2
 // Integrates rings over pixels. `table` has photons per steradian, before polarisation, at multiples of `step` in 2θ.
 // Launch: an item for each entry of the image.
 kernel void paintRings(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
-                       global float* photons, Polarization polarization, global const float* table, int size, float step)
+                       global float* photons, Polarization polarization, global const float* table, int size,
+                       float step)
 {
     const uint index = first + get_global_id(0);
     if (index >= end)
@@ -77,8 +82,9 @@ kernel void paintRings(uint first, uint end, global const Panel* panels, uint pa
         const float3 gradient = (float3)(u.xy * (u.z / sine), -sine) * (inverseDistance / (n * step));
         float factor[WIDTH];
         STORE(polarizationFactor(polarization, spread(u)), factor);
-        sum += overPatch(table, size, atan2(sine, u.z) / step, fabs((float2)(dot(gradient, fast), dot(gradient, slow)))) *
-               factor[0] * panel->volume * inverseDistance * inverseDistance * inverseDistance / (n * n);
+        sum +=
+            overPatch(table, size, atan2(sine, u.z) / step, fabs((float2)(dot(gradient, fast), dot(gradient, slow)))) *
+            factor[0] * panel->volume * inverseDistance * inverseDistance * inverseDistance / (n * n);
     }
     photons[index] = min(sum, FLT_MAX);
 }

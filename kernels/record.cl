@@ -18,13 +18,15 @@ kernel void addBackground(uint first, uint end, global const Panel* panels, uint
     const real position = lesser(0.5f * steps * root(inner(deflection(u), deflection(u))), steps - 0.001f);
     const bits below = toBits(position);
     const real photons = mix(gather(table, below), gather(table, below + 1), position - toReal(below)) *
-                         polarizationFactor(polarization, u) * panel->volume * inverseDistance * inverseDistance * inverseDistance;
+                         polarizationFactor(polarization, u) * panel->volume * inverseDistance * inverseDistance *
+                         inverseDistance;
     STORE(toWhole(LOAD(mask + pixel)) != 0 ? 0.0f : LOAD(image + pixel) + photons, result + pixel);
 }
 
 // Convolves each panel along fast, or else along slow, with weights[0 … radius] and their mirror image.
 kernel void blur(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
-                 global const float* image, global float* result, global const float* weights, int radius, uint alongFast)
+                 global const float* image, global float* result, global const float* weights, int radius,
+                 uint alongFast)
 {
     const uint index = first + get_global_id(0);
     if (index >= end)
@@ -69,9 +71,11 @@ INLINE float logPoisson(float mean, float excess)
     if (count < 0.5f)
         return -mean;
     const float x = excess / mean;
-    const float deviance = fabs(x) < 0.1f ? x * x * (0.5f - x * (1.0f / 6.0f - x * (1.0f / 12.0f - x * (0.05f - x / 30.0f))))
-                                          : (1.0f + x) * log(1.0f + x) - x;
-    return -mean * deviance - 0.5f * log(2.0f * M_PI_F * count) - (1.0f - 1.0f / (30.0f * count * count)) / (12.0f * count);
+    const float deviance = fabs(x) < 0.1f
+                               ? x * x * (0.5f - x * (1.0f / 6.0f - x * (1.0f / 12.0f - x * (0.05f - x / 30.0f))))
+                               : (1.0f + x) * log(1.0f + x) - x;
+    return -mean * deviance - 0.5f * log(2.0f * M_PI_F * count) -
+           (1.0f - 1.0f / (30.0f * count * count)) / (12.0f * count);
 }
 
 // Hörmann's transformed rejection (Insurance Math. Econom. 12, 39, 1993), for a mean of 10 or more. It works in
@@ -88,7 +92,8 @@ INLINE long manyPhotons(float mean, uint2 counter, uint key)
         const float step = floor((2.0f * a / edge + b) * u + fraction + 0.43f);
         if ((edge >= 0.07f && uniform.y <= 0.9277f - 3.6224f / (b - 2.0f)) ||
             (step >= -floor(mean) && (edge >= 0.013f || uniform.y <= edge) &&
-             log(uniform.y * (1.1239f + 1.1328f / (b - 3.4f)) / (a / (edge * edge) + b)) <= logPoisson(mean, step - fraction)))
+             log(uniform.y * (1.1239f + 1.1328f / (b - 3.4f)) / (a / (edge * edge) + b)) <=
+                 logPoisson(mean, step - fraction)))
             return (long)mean + (long)step;
     }
     return (long)mean;

@@ -25,7 +25,7 @@ INLINE uint tasksAt(uint level)
 // that are rough however weak, keeps ‖√image − √truth‖ in bounds too.
 INLINE float badness(float photons, float error, float tolerance)
 {
-    return error * fmax(0.8f, error / (16.0f * tolerance * fmax(fmax(photons, error), FLT_MIN)));
+    return error * fmax(0.8f, error / (10.0f * tolerance * fmax(fmax(photons, error), FLT_MIN)));
 }
 
 // How much error each unit of effort would remove.
@@ -61,7 +61,8 @@ kernel void poolErrors(uint first, uint end, global const Panel* panels, uint pa
         }
     }
     const uint level = levelOf(states[index]);
-    pooled[index] = max(max(errors[index], surveyed ? photons[index] * (sums.x / sums.y) : 0.0f), level < 2 ? 0.1f * roughest / (1U << 2 * level) : 0.0f);
+    pooled[index] = max(max(errors[index], surveyed ? photons[index] * (sums.x / sums.y) : 0.0f),
+                        level < 2 ? 0.1f * roughest / (1U << 2 * level) : 0.0f);
 }
 
 // Launch: an item for each BLOCK entries of the image, which gets three tallies, one for each zone.

@@ -49,8 +49,9 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
     const real h = delta.x;
     const real k = delta.y * crystal->shape.x;
     const real alongA = row(h, width);
-    const real section = alongA * row(k, height) * cosinePi(r * (h + k)) +
-                         row(h + k, r) * (alongA * cosinePi(h + height * k) + row(k, height - 1.0f) * cosinePi(width * h));
+    const real section =
+        alongA * row(k, height) * cosinePi(r * (h + k)) +
+        row(h + k, r) * (alongA * cosinePi(h + height * k) + row(k, height - 1.0f) * cosinePi(width * h));
     return square(section * row(delta.z, crystal->cells.z));
 }
 
@@ -76,7 +77,8 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
         const Vec step = vec(crystal->shape.z == 0.0f, crystal->shape.z == 1.0f, crystal->shape.z == 2.0f);
         const float3 cells = crystal->cells.xyz;
         const float volume = M_PI_F / 6.0f * cells.x * cells.y * cells.z;
-        return square(volume * solidEllipsoid(delta, cells)) + square(volume * solidEllipsoid(plus(delta, step), cells)) +
+        return square(volume * solidEllipsoid(delta, cells)) +
+               square(volume * solidEllipsoid(plus(delta, step), cells)) +
                square(volume * solidEllipsoid(minus(delta, step), cells));
     }
     const Vec d = crystal->shape.x == 0.0f   ? vec(delta.y, delta.z, delta.x)

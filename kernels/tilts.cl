@@ -11,10 +11,9 @@ enum Variable { ENERGY, OSCILLATION, MOSAIC_ALONG, BEAM_ALONG, MOSAIC_ACROSS, BE
 // How far a variable reaches from end to end: in k, or in radians.
 INLINE float spanOf(uint variable, const Band* band, const Crystal* crystal)
 {
-    return variable == ENERGY         ? band->width
-           : variable == OSCILLATION  ? crystal->oscillation.w
-           : variable == MOSAIC_ALONG ? SIGMAS * crystal->mosaic
-                                      : SIGMAS * crystal->divergence;
+    if (variable == ENERGY || variable == OSCILLATION)
+        return variable == ENERGY ? band->width : crystal->oscillation.w;
+    return SIGMAS * (variable == MOSAIC_ALONG || variable == MOSAIC_ACROSS ? crystal->mosaic : crystal->divergence);
 }
 
 INLINE uint sweptVariable(const Pixel* pixel, const Band* band, const Crystal* crystal)
@@ -35,7 +34,8 @@ INLINE float sweptSpan(uint variable, const Pixel* pixel, const Band* band, cons
 {
     if (variable == ENERGY)
         return band->width * longest(convert_float3(pixel->g));
-    const float edge = longest((float3)(length(crystal->axes[0].xyz), length(crystal->axes[1].xyz), length(crystal->axes[2].xyz)));
+    const float edge =
+        longest((float3)(length(crystal->axes[0].xyz), length(crystal->axes[1].xyz), length(crystal->axes[2].xyz)));
     const float lever = variable == BEAM_ALONG ? 1.0f : length(pixel->u - (float3)(0.0f, 0.0f, 1.0f));
     return spanOf(variable, band, crystal) * fmax(edge * band->k * lever, 10.0f * SLICE_SPAN);
 }
@@ -46,8 +46,20 @@ INLINE real normalQuantile(real uniform)
     const real w = -log(4.0f * uniform * (1.0f - uniform));
     const real a = w - 2.5f;
     const real b = root(greater(w, 0.0f)) - 3.0f;
-    const real middle = 1.50140941f + a * (0.246640727f + a * (-0.00417768164f + a * (-0.00125372503f + a * (0.00021858087f + a * (-4.39150654e-06f + a * (-3.5233877e-06f + a * (3.43273939e-07f + a * 2.81022636e-08f)))))));
-    const real tail = 2.83297682f + b * (1.00167406f + b * (0.00943887047f + b * (-0.0076224613f + b * (0.00573950773f + b * (-0.00367342844f + b * (0.00134934322f + b * (0.000100950558f + b * -0.000200214257f)))))));
+    const real middle =
+        1.50140941f + a * (0.246640727f +
+                           a * (-0.00417768164f +
+                                a * (-0.00125372503f +
+                                     a * (0.00021858087f +
+                                          a * (-4.39150654e-06f +
+                                               a * (-3.5233877e-06f + a * (3.43273939e-07f + a * 2.81022636e-08f)))))));
+    const real tail =
+        2.83297682f +
+        b * (1.00167406f + b * (0.00943887047f +
+                                b * (-0.0076224613f +
+                                     b * (0.00573950773f +
+                                          b * (-0.00367342844f +
+                                               b * (0.00134934322f + b * (0.000100950558f + b * -0.000200214257f)))))));
     return M_SQRT2_F * (2.0f * uniform - 1.0f) * (w < 5.0f ? middle : tail);
 }
 
@@ -60,7 +72,8 @@ typedef struct {
 INLINE Turn turnOf(Vec radians)
 {
     const real angle = root(inner(radians, radians)) + 1e-20f;
-    const Turn turn = {times(divide(sinePi(0.5f * M_1_PI_F * angle), angle), radians), cosinePi(0.5f * M_1_PI_F * angle)};
+    const Turn turn = {times(divide(sinePi(0.5f * M_1_PI_F * angle), angle), radians),
+                       cosinePi(0.5f * M_1_PI_F * angle)};
     return turn;
 }
 
@@ -79,7 +92,8 @@ INLINE Vec changeByBoth(Turn first, Turn second, Vec a)
 
 // Turns the crystal and the beam of a cell whose offset is still that of the untilted ones. `uniform` has a number for
 // each variable, in which the swept one's is the middle of the cell's slice.
-INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel, const Band* band, const Crystal* crystal)
+INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel, const Band* band,
+                 const Crystal* crystal)
 {
     const float3 z = (float3)(0.0f, 0.0f, 1.0f);
     const float3 normal = normalize(cross(z, pixel->u) + (float3)(1e-15f, 0.0f, 0.0f));
@@ -87,15 +101,19 @@ INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel
     real sigmas[6];
 #pragma unroll
     for (uint i = MOSAIC_ALONG; i <= BEAM_ACROSS; ++i) {
-        const bool used = (i == MOSAIC_ALONG || i == MOSAIC_ACROSS ? crystal->mosaic : crystal->divergence) > 0.0f;
+        const bool used = spanOf(i, band, crystal) > 0.0f;
         sigmas[i] = i == swept ? SIGMAS * (uniform[i] - 0.5f) : used ? normalQuantile(uniform[i]) : 0.0f;
     }
-    const Turn oscillation = turnOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, spread(crystal->oscillation.xyz)));
-    const Turn mosaic = turnOf(times(crystal->mosaic, plusTimes(times(sigmas[MOSAIC_ALONG], spread(normal)), sigmas[MOSAIC_ACROSS], spread(bisector))));
-    const Turn beam = turnOf(times(crystal->divergence, plusTimes(times(sigmas[BEAM_ALONG], spread(normal)), sigmas[BEAM_ACROSS], spread(cross(normal, z)))));
+    const Turn oscillation =
+        turnOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, spread(crystal->oscillation.xyz)));
+    const Turn mosaic = turnOf(times(crystal->mosaic, plusTimes(times(sigmas[MOSAIC_ALONG], spread(normal)),
+                                                                sigmas[MOSAIC_ACROSS], spread(bisector))));
+    const Turn beam = turnOf(times(crystal->divergence, plusTimes(times(sigmas[BEAM_ALONG], spread(normal)),
+                                                                  sigmas[BEAM_ACROSS], spread(cross(normal, z)))));
 
     const Vec beamChange = changeBy(beam, spread(z));
-    const Matrix change = {changeByBoth(oscillation, mosaic, cell->axes.x), changeByBoth(oscillation, mosaic, cell->axes.y),
+    const Matrix change = {changeByBoth(oscillation, mosaic, cell->axes.x),
+                           changeByBoth(oscillation, mosaic, cell->axes.y),
                            changeByBoth(oscillation, mosaic, cell->axes.z)};
     cell->beam = plus(spread(z), beamChange);
     cell->deflection = minus(deflection(spread(pixel->u)), beamChange);
@@ -108,7 +126,8 @@ INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel
 
     const float angle = spanOf(swept, band, crystal) * cell->slice;
     const Vec axis = spread(crystal->oscillation.xyz);
-    cell->crystalSpin = swept == OSCILLATION ? times(angle, plus(axis, changeBy(mosaic, axis))) : spread(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
+    cell->crystalSpin = swept == OSCILLATION ? times(angle, plus(axis, changeBy(mosaic, axis)))
+                                             : spread(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
     cell->beamSpin = spread(swept == BEAM_ALONG ? angle * normal : 0.0f);
     cell->sigmas = swept == MOSAIC_ALONG ? sigmas[MOSAIC_ALONG] : sigmas[BEAM_ALONG];
     cell->sigmaSpan = swept >= MOSAIC_ALONG ? SIGMAS * cell->slice : 0.0f;
@@ -132,5 +151,7 @@ INLINE Vec sweptChange(const Cell* cell, real t, Vec turn)
 INLINE real sweptWeight(const Cell* cell, real t)
 {
     const float peak = SIGMAS * 0.39894228f / 0.99953474f;
-    return cell->sigmaSpan > 0.0f ? peak * exp(-0.5f * square(cell->sigmas + t * cell->sigmaSpan)) : 1.0f;
+    if (cell->sigmaSpan == 0.0f)
+        return 1.0f;
+    return peak * exp(-0.5f * square(cell->sigmas + t * cell->sigmaSpan));
 }

@@ -45,7 +45,8 @@ Options parseOptions(const QStringList& arguments)
     parser.addOptions({{{"o", "output"}, "", "FILE"},
                        {"set", "", "KEY=VALUE"},
                        {"device", "", "NAME"},
-                       {"frames", "", "A:B"}, {"live", ""},
+                       {"frames", "", "A:B"},
+                       {"live", ""},
                        {"no-sharing", ""},
                        {{"h", "help"}, ""},
                        {"version", ""}});
@@ -71,7 +72,8 @@ Options parseOptions(const QStringList& arguments)
     require(command == "render" || options.outputs.isEmpty(), "--output", "belongs to fringelight render");
     require(command == "bench" || !options.live, "--live", "belongs to fringelight bench");
     if (parser.isSet("frames")) {
-        const QRegularExpressionMatch range = QRegularExpression(R"(^(\d{1,9}):(\d{1,9})$)").match(parser.value("frames"));
+        const QRegularExpressionMatch range =
+            QRegularExpression(R"(^(\d{1,9}):(\d{1,9})$)").match(parser.value("frames"));
         require(range.hasMatch() && command == "render", "--frames", "give fringelight render a range such as 0:100");
         options.frames = {range.captured(1).toInt(), range.captured(2).toInt()};
     }

@@ -58,22 +58,26 @@ Scene suggestions(const Experiment& experiment)
     scene.beam.energyEv = roundedTo(experiment.nominalEnergyEv, 6);
     scene.beam.wavelengthAngstrom = evAngstrom / experiment.nominalEnergyEv;
     const Rotation arm(Eigen::AngleAxisd(experiment.scene.detector.twoThetaDeg * degree, Vector3::UnitY()));
-    scene.detector.distanceMm = roundedTo(std::max(std::abs(experiment.detector->meanCornerMm().dot(arm * Vector3::UnitZ())), 1.0), 6);
+    scene.detector.distanceMm =
+        roundedTo(std::max(std::abs(experiment.detector->meanCornerMm().dot(arm * Vector3::UnitZ())), 1.0), 6);
     return scene;
 }
 
 void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested)
 {
-    if (!scene.beam.meanEnergyEv() && scene.beam.spectrumFile.isEmpty() && (scene.detector.geometry.isEmpty() || edited.group == "color"))
+    if (!scene.beam.meanEnergyEv() && scene.beam.spectrumFile.isEmpty() &&
+        (scene.detector.geometry.isEmpty() || edited.group == "color"))
         scene.beam.energyEv = suggested.beam.energyEv;
     if (scene.detector.isSimple() && !scene.detector.distanceMm)
         scene.detector.distanceMm = suggested.detector.distanceMm;
-    if (edited.key == "series.orientation" && scene.series.orientation == SeriesOrientation::Scan && scene.goniometer.rangeDeg == 0.0)
+    if (edited.key == "series.orientation" && scene.series.orientation == SeriesOrientation::Scan &&
+        scene.goniometer.rangeDeg == 0.0)
         scene.goniometer.rangeDeg = 0.5;
     if (edited.key == "series.sweep" && !scene.series.sweep.isEmpty()) { // from the present value to the slider's end
         const auto [row, component] = sweptPart(scene.series.sweep);
         const Value now = row.effective(scene);
-        const double first = now == Value() ? std::max(row.slider.low, row.limits.low) : std::get<Numbers>(now)[component.value_or(0)];
+        const double first =
+            now == Value() ? std::max(row.slider.low, row.limits.low) : std::get<Numbers>(now)[component.value_or(0)];
         scene.series.sweepRange = {first, row.slider.low == row.slider.high ? first : row.slider.high};
         scene.series.sweepLogarithmic = row.logarithmic && first > 0.0;
     }

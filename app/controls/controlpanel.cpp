@@ -10,7 +10,8 @@
 
 namespace fringelight {
 
-ControlPanel::ControlPanel(Document& document, QWidget* parent) : QScrollArea(parent), m_document(document), m_spectrum(new SpectrumPlot)
+ControlPanel::ControlPanel(Document& document, QWidget* parent)
+    : QScrollArea(parent), m_document(document), m_spectrum(new SpectrumPlot)
 {
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
@@ -74,7 +75,8 @@ QWidget* ControlPanel::makeSection(const QString& title, const QStringList& head
         if (row.key == "beam.spectrum")
             folded->layout()->addWidget(m_spectrum);
         connect(control, &Control::edited, this, [this, &row](const Value& value) { apply(row, value); });
-        connect(control, &Control::fileWanted, this, [this, &row](const QString& builtin) { emit fileWanted(row, builtin); });
+        connect(control, &Control::fileWanted, this,
+                [this, &row](const QString& builtin) { emit fileWanted(row, builtin); });
     }
     section->layout()->addWidget(folded);
     folded->hide();

@@ -38,15 +38,18 @@ QString& partOf(Parts& parts, const QString& path)
     const Format format = formatOf(bytes);
     if (format != Format::Unknown)
         return holdsReflections(format) ? parts.reflections : parts.structure;
-    const auto hasLine = [text = toText(bytes)](const QString& pattern) { return text.contains(QRegularExpression("(?mi)^[ \\t]*" + pattern)); };
+    const auto hasLine = [text = toText(bytes)](const QString& pattern) {
+        return text.contains(QRegularExpression("(?mi)^[ \\t]*" + pattern));
+    };
     if (hasLine(R"((version\s*=|\[crystal\]))"))
         return parts.scene;
     if (hasLine(R"(\S+/(min_fs|corner_x)\s*=)"))
         return parts.geometry;
     if (hasLine(R"("?[-+.\de]+"?[ \t,;|]+"?[-+.\d])"))
         return parts.spectrum;
-    throw InputError(path, "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF), reflections "
-                           "(MTZ, hkl), a .geom, a spectrum, or an HDF5 or PNG that it exported");
+    throw InputError(path,
+                     "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF), reflections "
+                     "(MTZ, hkl), a .geom, a spectrum, or an HDF5 or PNG that it exported");
 }
 
 Parts sortFiles(const QStringList& paths)
@@ -64,7 +67,8 @@ void takeGeometry(Scene& scene, const QString& path)
 {
     const Geometry geometry = readGeometry(path);
     parameter("detector.geometry").assign(scene, path);
-    scene.detector.distanceMm = geometry.hasDistance ? std::nullopt : std::optional(scene.detector.distanceMm.value_or(150.0));
+    scene.detector.distanceMm =
+        geometry.hasDistance ? std::nullopt : std::optional(scene.detector.distanceMm.value_or(150.0));
     if (geometry.energyEv || (!scene.beam.meanEnergyEv() && scene.beam.spectrumFile.isEmpty()))
         parameter("beam.energy_ev").assign(scene, Numbers{geometry.energyEv.value_or(9000.0)});
     scene.view.zoom = 1.0;

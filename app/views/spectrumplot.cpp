@@ -41,7 +41,8 @@ void SpectrumPlot::paintEvent(QPaintEvent* /*event*/)
     const double width = plot.width() / double(columns.size());
     for (size_t i = 0; i < columns.size(); ++i) {
         const double height = 0.92 * plot.height() * columns[i] / tallest;
-        painter.fillRect(QRectF(plot.left() + double(i) * width, plot.bottom() - height, 1.0, height), palette().highlight());
+        painter.fillRect(QRectF(plot.left() + double(i) * width, plot.bottom() - height, 1.0, height),
+                         palette().highlight());
     }
     painter.setPen(palette().placeholderText().color());
     const int decimals = std::clamp(1 - int(std::floor(std::log10(span * evAngstrom))), 0, 6);

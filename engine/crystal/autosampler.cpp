@@ -29,9 +29,10 @@ double mostCells(const Experiment& experiment, const Detector& detector)
     const Scene& scene = experiment.scene;
     const double lever = detector.scatteringRange().second;
     const double k = experiment.spectrum.highestK();
-    const double sweptQ = std::max({lever * std::ranges::max(experiment.spectrum.bands, {}, &Band::width).width,
-                                    lever * k * degree * std::max(scene.goniometer.rangeDeg, 3.0 * scene.crystal.mosaicDeg),
-                                    k * 3e-3 * scene.beam.divergenceMrad});
+    const double sweptQ =
+        std::max({lever * std::ranges::max(experiment.spectrum.bands, {}, &Band::width).width,
+                  lever * k * degree * std::max(scene.goniometer.rangeDeg, 3.0 * scene.crystal.mosaicDeg),
+                  k * 3e-3 * scene.beam.divergenceMrad});
     return std::pow(std::max(pixelSpan / facetSpan, 1.0), 2) * std::max(edge * sweptQ / sliceSpan, 1.0);
 }
 
@@ -112,10 +113,12 @@ Progress AutoSampler::step()
 cl::Kernel& AutoSampler::kernel(const char* name)
 {
     const Scene& scene = m_experiment->scene;
-    ProgramSource program{{"detector.cl", "lattice.cl", "shapes.cl", "cell.cl", "cellmap.cl", "envelope.cl", "steering.cl", "refinement.cl", "autosample.cl"},
+    ProgramSource program{{"detector.cl", "lattice.cl", "shapes.cl", "cell.cl", "cellmap.cl", "envelope.cl",
+                           "steering.cl", "refinement.cl", "autosample.cl"},
                           shapeDefines(scene.crystal.shape)};
     program.defines << QStringLiteral("BLOCK=%1U").arg(block) << QStringLiteral("TOP_LEVEL=%1").arg(topLevel)
-                    << QStringLiteral("FACET_SPAN=%1f").arg(facetSpan) << QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan)
+                    << QStringLiteral("FACET_SPAN=%1f").arg(facetSpan)
+                    << QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan)
                     << QStringLiteral("MOST_CELL_BITS=%1U").arg(mostCellBits);
     if (scene.hasTilts()) {
         program.files.insert(program.files.indexOf("cellmap.cl"), "tilts.cl");
@@ -131,8 +134,9 @@ void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
         m_compute, m_item, m_itemCount, itemCost(*m_experiment, m_cells, level), [&](size_t first, size_t end) {
             m_compute.launch(sampler, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
                              m_target->photons(), m_errors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
-                             level, m_crystal.arguments(), m_crystal.intensities(), m_crystal.columns(), m_bands.buffer(),
-                             cl_uint(m_experiment->spectrum.bands.size()), m_profiles.buffer(), m_directions.buffer());
+                             level, m_crystal.arguments(), m_crystal.intensities(), m_crystal.columns(),
+                             m_bands.buffer(), cl_uint(m_experiment->spectrum.bands.size()), m_profiles.buffer(),
+                             m_directions.buffer());
         });
 }
 
@@ -171,8 +175,9 @@ void AutoSampler::refine()
 
 void AutoSampler::poolErrors()
 {
-    m_compute.launch(kernel("poolErrors"), 0, m_target->length(), m_target->panels(), m_target->panelCount(), m_target->photons(),
-                     m_errors.buffer(), m_states.buffer(), cl_uint(m_progress.passes == 1), m_spareErrors.reserve<float>(m_compute, m_target->length()));
+    m_compute.launch(kernel("poolErrors"), 0, m_target->length(), m_target->panels(), m_target->panelCount(),
+                     m_target->photons(), m_errors.buffer(), m_states.buffer(), cl_uint(m_progress.passes == 1),
+                     m_spareErrors.reserve<float>(m_compute, m_target->length()));
     std::swap(m_errors, m_spareErrors);
 }
 
@@ -194,8 +199,8 @@ void AutoSampler::planPass()
         zone.bestGain = std::max<double>(zone.bestGain, tallies[i].bestGain);
     }
 
-    // The estimate is itself uncertain, so the goal is half the tolerance.
-    const double goal = tolerance / 2.0;
+    // The estimate is itself uncertain, so the goal is well within the tolerance.
+    const double goal = 0.6 * tolerance;
     for (size_t i = 0; i < zones; ++i) {
         const Totals& zone = totals[i];
         const bool open = zone.share() > goal && zone.bestGain > 0.01 * zone.error / zone.effort;

@@ -140,7 +140,9 @@ Crystal CrystalSource::make(const Recipe& recipe)
                     .formula = formula(structure),
                     .density = densityGramsPerCm3(structure),
                     .synthetic = structure.synthetic && !measured && !recipe.constantF,
-                    .lacksDispersion = recipe.anomalousEv && std::ranges::any_of(given.atoms, [](const Atom& atom) { return atom.element > 92; }),
+                    .lacksDispersion =
+                        recipe.anomalousEv &&
+                        std::ranges::any_of(given.atoms, [](const Atom& atom) { return atom.element > 92; }),
                     .firstQ = firstAllowedQ(recipe.constantF ? Symmetry() : structure.symmetry, cell)};
     if (recipe.constantF) {
         crystal.intensities.values = {float(*recipe.constantF * *recipe.constantF)};

@@ -18,8 +18,8 @@ struct Crystal {
     double density = 0.0; ///< g/cm³; 0 without atoms
     bool synthetic = false;
     bool lacksDispersion = false; ///< whether anomalous scattering is wanted of an element that has no values
-    double firstQ = 0.0;     ///< |q| of the first reflection that the symmetry allows, in Å⁻¹
-    double lastQ = HUGE_VAL; ///< where the data end
+    double firstQ = 0.0;          ///< |q| of the first reflection that the symmetry allows, in Å⁻¹
+    double lastQ = HUGE_VAL;      ///< where the data end
     /// |F|². Beyond its box the value at the edge holds, which is 0 unless F is constant.
     MillerGrid<float> intensities{Miller::Zero(), Miller::Zero()};
 };

@@ -9,7 +9,8 @@ namespace fringelight {
 /// The ways in which a crystal's pattern is computed on one device.
 class CrystalModel {
 public:
-    explicit CrystalModel(Compute& compute) : m_fixedGrid(compute, m_crystal), m_autoSampler(compute, m_crystal), m_powder(compute, m_crystal)
+    explicit CrystalModel(Compute& compute)
+        : m_fixedGrid(compute, m_crystal), m_autoSampler(compute, m_crystal), m_powder(compute, m_crystal)
     {
     }
 

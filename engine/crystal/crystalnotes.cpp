@@ -57,8 +57,9 @@ std::optional<Note> aliasingNote(const Experiment& experiment)
     if (inBand > sampling.wavelengths)
         needs << QString::number(std::ceil(inBand), 'f', 0) + " wavelengths";
     const Scene& scene = experiment.scene;
-    const double inTilts = size * (experiment.qRange().second * degree * (scene.goniometer.rangeDeg + 2.0 * scene.crystal.mosaicDeg) +
-                                   experiment.spectrum.highestK() * 2e-3 * scene.beam.divergenceMrad);
+    const double inTilts =
+        size * (experiment.qRange().second * degree * (scene.goniometer.rangeDeg + 2.0 * scene.crystal.mosaicDeg) +
+                experiment.spectrum.highestK() * 2e-3 * scene.beam.divergenceMrad);
     if (inTilts > sampling.tilts)
         needs << QString::number(std::ceil(inTilts), 'f', 0) + " tilts";
     if (needs.isEmpty())
@@ -75,8 +76,11 @@ std::optional<Note> focusNote(const Experiment& experiment)
     const double widthUm = 1e-4 * edges.leftCols(experiment.scene.crystal.powder ? 3 : 2).rowwise().norm().maxCoeff();
     if ((!beam.photons && !beam.focusUm) || widthUm <= beam.focusDiameterUm())
         return std::nullopt;
-    return Note{QStringLiteral("The crystal is wider than the %1 µm focus, but is computed as if all of it were lit. Widen "
-                               "the focus, or give the size of the lit part.").arg(beam.focusDiameterUm()), true};
+    return Note{
+        QStringLiteral("The crystal is wider than the %1 µm focus, but is computed as if all of it were lit. Widen "
+                       "the focus, or give the size of the lit part.")
+            .arg(beam.focusDiameterUm()),
+        true};
 }
 
 } // namespace

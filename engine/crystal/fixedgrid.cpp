@@ -46,8 +46,8 @@ double subpixelCost(const Experiment& experiment, size_t lines)
 double FixedGrid::firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const
 {
     const Sampling sampling = samplingFor(experiment, quality);
-    const double cost =
-        sampling.tilts * std::pow(sampling.subpixels, 2) * subpixelCost(experiment, experiment.spectrum.lines(sampling.wavelengths).size());
+    const double cost = sampling.tilts * std::pow(sampling.subpixels, 2) *
+                        subpixelCost(experiment, experiment.spectrum.lines(sampling.wavelengths).size());
     return m_pacers[size_t(sampling.latticeFactor)].expectedMs(detector.imageStarts().back() / m_compute.width(), cost);
 }
 
@@ -58,7 +58,8 @@ void FixedGrid::start(const Experiment& experiment, const Target& target, Qualit
     m_sampling = samplingFor(experiment, quality);
     std::vector<cl_float2> lines;
     for (const Band& line : experiment.spectrum.lines(m_sampling.wavelengths))
-        lines.push_back({{float(line.k), float(line.weight / m_sampling.tilts / toVector(experiment.scene.crystal.cells).prod())}});
+        lines.push_back(
+            {{float(line.k), float(line.weight / m_sampling.tilts / toVector(experiment.scene.crystal.cells).prod())}});
     std::ranges::sort(lines, {}, [](const cl_float2& line) { return line.s[0]; });
     m_lines.upload(m_compute, lines);
     m_lineCount = cl_uint(lines.size());
@@ -73,22 +74,26 @@ Progress FixedGrid::step()
     const auto side = cl_uint(m_sampling.subpixels);
     const cl_uint visitEnd = std::min(side * side, m_subpixel + std::max(samplesPerVisit / m_lineCount, 1U));
     const size_t items = m_target->length() / m_compute.width();
-    cl::Kernel& kernel = m_compute.kernel(program(m_sampling.latticeFactor, m_experiment->scene.crystal.shape), "fixedGrid");
+    cl::Kernel& kernel =
+        m_compute.kernel(program(m_sampling.latticeFactor, m_experiment->scene.crystal.shape), "fixedGrid");
     const cl_uint4 subpixels{{side, m_subpixel, visitEnd, m_subpixel == 0 && m_tilt == 0 ? 1U : 0U}};
     const double cost = (visitEnd - m_subpixel) * subpixelCost(*m_experiment, m_lineCount);
 
     const auto advance = [&](const auto&... tables) {
-        m_item = m_pacers[size_t(m_sampling.latticeFactor)].advance(m_compute, m_item, items, cost, [&](size_t first, size_t end) {
-            m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(), m_target->photons(),
-                             tiltedCrystal(), m_crystal.intensities(), m_lines.buffer(), m_lineCount, subpixels, tables...);
-        });
+        m_item = m_pacers[size_t(m_sampling.latticeFactor)].advance(
+            m_compute, m_item, items, cost, [&](size_t first, size_t end) {
+                m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
+                                 m_target->photons(), tiltedCrystal(), m_crystal.intensities(), m_lines.buffer(),
+                                 m_lineCount, subpixels, tables...);
+            });
     };
     if (m_sampling.latticeFactor == LatticeFactor::Table)
         advance(latticeTable(0), latticeTable(1), latticeTable(2));
     else
         advance(m_crystal.columns());
 
-    const double done = m_tilt + (m_subpixel + (visitEnd - m_subpixel) * double(m_item) / double(items)) / (side * side);
+    const double done =
+        m_tilt + (m_subpixel + (visitEnd - m_subpixel) * double(m_item) / double(items)) / (side * side);
     if (m_item == items) {
         m_item = 0;
         m_subpixel = visitEnd % (side * side);
@@ -98,7 +103,8 @@ Progress FixedGrid::step()
     return {.passes = final ? 1 : 0, .final = final, .fraction = done / m_sampling.tilts};
 }
 
-/// The oscillation is cut into equal steps. The mosaic and the divergence take Sobol's points, with their mirror images.
+/// The oscillation is cut into equal steps. The mosaic and the divergence take Sobol's points, with their mirror
+/// images.
 kernel::Crystal FixedGrid::tiltedCrystal() const
 {
     if (m_sampling.tilts == 1)
@@ -106,9 +112,12 @@ kernel::Crystal FixedGrid::tiltedCrystal() const
     const std::array<double, sobolDimensions> uniform = sobolPoint(1 + m_tilt / 2);
     const auto gaussianPair = [&](size_t first) {
         const double radius = (m_tilt % 2 == 0 ? 1.0 : -1.0) * std::sqrt(-2.0 * std::log(uniform[first]));
-        return Vector3(radius * std::cos(2.0 * pi * uniform[first + 1]), radius * std::sin(2.0 * pi * uniform[first + 1]), 0.0);
+        return Vector3(radius * std::cos(2.0 * pi * uniform[first + 1]),
+                       radius * std::sin(2.0 * pi * uniform[first + 1]), 0.0);
     };
-    const auto turn = [](const Vector3& radians) { return Eigen::AngleAxisd(radians.norm(), radians.normalized()).matrix(); };
+    const auto turn = [](const Vector3& radians) {
+        return Eigen::AngleAxisd(radians.norm(), radians.normalized()).matrix();
+    };
     const Goniometer& goniometer = m_experiment->scene.goniometer;
     const double angle = ((m_tilt + 0.5) / m_sampling.tilts - 0.5) * goniometer.rangeDeg * degree;
     const Vector3 mosaic = gaussianPair(0) + gaussianPair(4).x() * Vector3::UnitZ();
@@ -125,8 +134,8 @@ const cl::Image2D& FixedGrid::latticeTable(int axis)
             throw KeyError("sampling.lattice_factor",
                            m_compute.name() + " has no image large enough for this table; give \"direct\"");
         cl::Image2D table(m_compute.context(), CL_MEM_READ_WRITE, {CL_R, CL_FLOAT}, tableRow + 1, rows);
-        m_compute.launch(m_compute.kernel(program(LatticeFactor::Table, Shape::Box), "fillLatticeTable"), 0, rows * (tableRow + 1),
-                         float(cells), table);
+        m_compute.launch(m_compute.kernel(program(LatticeFactor::Table, Shape::Box), "fillLatticeTable"), 0,
+                         rows * (tableRow + 1), float(cells), table);
         return table;
     });
 }

@@ -29,7 +29,7 @@ private:
     const Target* m_target = nullptr;
     Sampling m_sampling;
     cl_uint m_lineCount = 0;
-    int m_tilt = 0; ///< those below are done
+    int m_tilt = 0;         ///< those below are done
     cl_uint m_subpixel = 0; ///< for this one, those below are done everywhere
     size_t m_item = 0;      ///< and the next few are done below this item
 };

@@ -61,9 +61,15 @@ Powder::ProfileKey Powder::keyOf(const Experiment& experiment)
     const auto [from, to] = experiment.qRange();
     const double lastAngle = lastAngleOf(experiment);
     const double reach = std::exp2(std::ceil(8.0 * std::log2(to)) / 8.0);
-    const double step = angleStep(*experiment.detector, lastAngle) * experiment.spectrum.lowestK() * std::max(std::cos(lastAngle / 2.0), 0.1);
-    return {experiment.crystal, scene.crystal.cells, scene.crystal.shape, std::exp2(std::floor(2.0 * std::log2(std::max(step, reach / mostShells))) / 2.0),
-            reach, std::floor(8.0 * from / reach) * reach / 8.0, scene.sampling.tolerance};
+    const double step = angleStep(*experiment.detector, lastAngle) * experiment.spectrum.lowestK() *
+                        std::max(std::cos(lastAngle / 2.0), 0.1);
+    return {experiment.crystal,
+            scene.crystal.cells,
+            scene.crystal.shape,
+            std::exp2(std::floor(2.0 * std::log2(std::max(step, reach / mostShells))) / 2.0),
+            reach,
+            std::floor(8.0 * from / reach) * reach / 8.0,
+            scene.sampling.tolerance};
 }
 
 double Powder::firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const
@@ -98,23 +104,30 @@ Progress Powder::step()
     const double tolerance = m_experiment->scene.sampling.tolerance;
     if (m_quality == Quality::Draft ? m_profile->passes() == 0 : !isConverged()) {
         refineProfile(*m_profile);
-        return {.fraction = m_error ? std::min(0.9 * std::pow(tolerance / 2.0 / *m_error, 2), 0.9) : 0.0, .error = m_error};
+        return {.fraction = m_error ? std::min(0.9 * std::pow(tolerance / 2.0 / *m_error, 2), 0.9) : 0.0,
+                .error = m_error};
     }
     if (m_ringCount == 0)
         uploadRings(*m_profile);
     cl::Kernel& painter = kernel("paintRings");
     m_item = m_pacer.advance(m_compute, m_item, m_target->length(), 1.0, [&](size_t first, size_t end) {
-        m_compute.launch(painter, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(), m_target->photons(),
-                         m_crystal.arguments().polarization, m_rings.buffer(), m_ringCount, float(m_ringStep));
+        m_compute.launch(painter, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
+                         m_target->photons(), m_crystal.arguments().polarization, m_rings.buffer(), m_ringCount,
+                         float(m_ringStep));
     });
     const bool final = m_item == m_target->length();
-    return {.passes = final ? 1 : 0, .final = final, .fraction = 0.9 + 0.1 * double(m_item) / double(m_target->length()),
-            .error = m_error, .stoppedShort = final && m_error > tolerance};
+    return {.passes = final ? 1 : 0,
+            .final = final,
+            .fraction = 0.9 + 0.1 * double(m_item) / double(m_target->length()),
+            .error = m_error,
+            .stoppedShort = final && m_error > tolerance};
 }
 
 cl::Kernel& Powder::kernel(const char* name)
 {
-    return m_compute.kernel({{"detector.cl", "lattice.cl", "shapes.cl", "envelope.cl", "powder.cl"}, shapeDefines(m_experiment->scene.crystal.shape)}, name);
+    return m_compute.kernel({{"detector.cl", "lattice.cl", "shapes.cl", "envelope.cl", "powder.cl"},
+                             shapeDefines(m_experiment->scene.crystal.shape)},
+                            name);
 }
 
 void Powder::refineProfile(RadialProfile& profile)
@@ -140,7 +153,8 @@ void Powder::uploadRings(const RadialProfile& profile)
             for (size_t i = 0; i < rings.size(); ++i) {
                 const double theta = double(i) * m_ringStep / 2.0;
                 const double middle = 2.0 * part.k * std::sin(theta) / profile.step();
-                const double span = std::hypot(middle * band.width / parts / part.k, part.k * std::cos(theta) * m_ringStep / profile.step(), 0.1);
+                const double span = std::hypot(middle * band.width / parts / part.k,
+                                               part.k * std::cos(theta) * m_ringStep / profile.step(), 0.1);
                 rings[i] += part.weight * meanBetween(sums, middle - span / 2.0, middle + span / 2.0);
             }
         }
@@ -148,7 +162,9 @@ void Powder::uploadRings(const RadialProfile& profile)
     if (const double sigma = m_crystal.arguments().divergence / m_ringStep; sigma > 0.25)
         rings = blurred(rings, sigma);
     std::vector<float> table(rings.size());
-    std::ranges::transform(rings, table.begin(), [&](double mean) { return float(std::clamp(mean * m_crystal.arguments().scale, 0.0, 1e36)); });
+    std::ranges::transform(rings, table.begin(), [&](double mean) {
+        return float(std::clamp(mean * m_crystal.arguments().scale, 0.0, 1e36));
+    });
     m_rings.upload(m_compute, table);
     m_ringCount = int(table.size());
 }

@@ -19,7 +19,8 @@ public:
 
 private:
     /// The crystal, its cells and shape; the shells' step and reach; the least |q| that counts, and the tolerance.
-    using ProfileKey = std::tuple<std::shared_ptr<const Crystal>, std::array<int, 3>, Shape, double, double, double, double>;
+    using ProfileKey =
+        std::tuple<std::shared_ptr<const Crystal>, std::array<int, 3>, Shape, double, double, double, double>;
 
     static ProfileKey keyOf(const Experiment& experiment);
     cl::Kernel& kernel(const char* name);

@@ -21,7 +21,8 @@ RadialProfile::RadialProfile(const Crystal& crystal, double step, double reach)
     const MillerGrid<float>& table = crystal.intensities;
     const bool constant = table.values.size() == 1;
     if (constant && 8.0 * highest.prod() > mostReflections)
-        throw KeyError("crystal.powder", "the detector reaches more than 67 million reflections, which is the limit; move it back");
+        throw KeyError("crystal.powder",
+                       "the detector reaches more than 67 million reflections, which is the limit; move it back");
 
     // Every shape has a centre of symmetry, so hkl and −h −k −l give the same ring and one of them stands for both.
     const Miller high = constant ? Miller(highest.cast<int>()) : Miller(table.high.cwiseMax(-table.low));
@@ -81,7 +82,7 @@ double RadialProfile::error(double from, double to, double tolerance) const
         const double sigma = std::sqrt(std::max(m_squares[group] / m_passes - mean * mean, 0.0) / (m_passes - 1));
         const double weight = 1.0 / (double(group) + 0.5);
         photons += weight * mean;
-        error += mean > 0.0 ? weight * sigma * std::max(0.8, sigma / (16.0 * tolerance * mean)) : 0.0;
+        error += mean > 0.0 ? weight * sigma * std::max(0.8, sigma / (10.0 * tolerance * mean)) : 0.0;
     }
     return photons > 0.0 ? error / photons : 0.0;
 }

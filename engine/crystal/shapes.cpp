@@ -17,7 +17,8 @@ std::vector<cl_float4> ellipsoidColumns(int width, int height, int length)
             const double half = length / 2.0 * std::sqrt(std::max(room, 0.0));
             const double cells = length % 2 == 1 ? 2.0 * std::floor(half) + 1.0 : 2.0 * std::floor(half + 0.5);
             if (room >= 0.0 && cells > 0.0)
-                columns.push_back(toFloat4({at.x(), at.y(), cells}, (at.x() > 0.0 ? 2.0 : 1.0) * (at.y() > 0.0 ? 2.0 : 1.0)));
+                columns.push_back(
+                    toFloat4({at.x(), at.y(), cells}, (at.x() > 0.0 ? 2.0 : 1.0) * (at.y() > 0.0 ? 2.0 : 1.0)));
         }
     }
     return columns;

@@ -34,11 +34,13 @@ std::vector<double> likelyAngles(const Vector3& q, const Goniometer& goniometer,
     const Vector3 axis = goniometer.direction();
     const double along = axis.dot(q) * axis.z(); // q_z(φ) = along + swing.x·cos φ + swing.y·sin φ
     const Vector2 swing(q.z() - along, axis.cross(q).z());
-    const double opening = std::acos(std::clamp((-q.squaredNorm() / (2.0 * k) - along) / std::max(swing.norm(), 1e-12), -1.0, 1.0));
+    const double opening =
+        std::acos(std::clamp((-q.squaredNorm() / (2.0 * k) - along) / std::max(swing.norm(), 1e-12), -1.0, 1.0));
     const double half = goniometer.rangeDeg * degree / 2.0;
     std::vector<double> angles;
     for (const double sign : {-1.0, 1.0})
-        angles.push_back(std::clamp(std::remainder(std::atan2(swing.y(), swing.x()) + sign * opening, 2.0 * pi), -half, half));
+        angles.push_back(
+            std::clamp(std::remainder(std::atan2(swing.y(), swing.x()) + sign * opening, 2.0 * pi), -half, half));
     if (std::abs(angles[0] - angles[1]) < 1e-3)
         angles.pop_back();
     return angles;
@@ -78,7 +80,8 @@ std::vector<Spot> predictSpots(const Experiment& experiment, const std::vector<f
         const double blur = q.norm() * scene.crystal.mosaicDeg * degree;
         const double divergence = 1e-3 * scene.beam.divergenceMrad;
         for (const double angle : likelyAngles(q, scene.goniometer, k)) {
-            const auto [miss, ray] = approach(Eigen::AngleAxisd(angle, scene.goniometer.direction()) * q, experiment.spectrum);
+            const auto [miss, ray] =
+                approach(Eigen::AngleAxisd(angle, scene.goniometer.direction()) * q, experiment.spectrum);
             if (miss > (ray.normalized().transpose() * peak).norm() + blur + q.norm() * divergence)
                 continue;
             for (size_t i = 0; i < detector.panels.size(); ++i) {
@@ -87,8 +90,10 @@ std::vector<Spot> predictSpots(const Experiment& experiment, const std::vector<f
                 if (!hit || !panel.contains(*hit))
                     continue;
                 const double pixelsPerQ = panel.at(hit->x(), hit->y()).norm() / panel.fastMm.norm() / ray.norm();
-                const double radiusQ = std::min(3.0 * peak.colwise().norm().maxCoeff() + 2.0 * (blur + k * divergence), spacing / 2.0);
-                spots.push_back({hkl, int(i), *hit, photonsAround(*hit, radiusQ * pixelsPerQ + 1.0, panel, &expected[starts[i]])});
+                const double radiusQ =
+                    std::min(3.0 * peak.colwise().norm().maxCoeff() + 2.0 * (blur + k * divergence), spacing / 2.0);
+                spots.push_back(
+                    {hkl, int(i), *hit, photonsAround(*hit, radiusQ * pixelsPerQ + 1.0, panel, &expected[starts[i]])});
             }
         }
     });

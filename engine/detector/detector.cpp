@@ -130,8 +130,7 @@ std::pair<double, double> Detector::scatteringRange() const
                 include(p + t * e);
         }
         for (const Vector3& axis : {Vector3(0.0, 0.0, 1.0), Vector3(0.0, 0.0, -1.0)})
-            if (const auto hit = panel.meet(axis);
-                hit && panel.contains(*hit))
+            if (const auto hit = panel.meet(axis); hit && panel.contains(*hit))
                 include(axis);
     }
     return {std::sqrt(std::max(2.0 - 2.0 * forward, 0.0)), std::sqrt(std::max(2.0 - 2.0 * backward, 0.0))};

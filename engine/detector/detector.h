@@ -19,7 +19,10 @@ struct Panel {
     Vector3 at(double f, double s) const { return cornerMm + f * fastMm + s * slowMm; }
     std::array<Vector3, 4> corners() const { return {at(0, 0), at(width, 0), at(width, height), at(0, height)}; }
     size_t pixelCount() const { return size_t(width) * size_t(height); }
-    bool contains(const Vector2& point) const { return point.minCoeff() >= 0.0 && point.x() <= width && point.y() <= height; }
+    bool contains(const Vector2& point) const
+    {
+        return point.minCoeff() >= 0.0 && point.x() <= width && point.y() <= height;
+    }
     /// The (f, s) that a ray from the sample meets in the panel's plane, if it meets that at all.
     std::optional<Vector2> meet(const Vector3& direction) const;
 };

@@ -41,8 +41,9 @@ struct Section {
         const QRegularExpressionMatch parts = quantity.match(text.toLower());
         const std::optional<double> value = toNumber(parts.captured(1));
         if (!value || std::abs(*value) > 1e12 || !units.contains(parts.captured(2)))
-            throw InputError(at, key + " is " + quoted(text) + "; give a number, with a decimal point" +
-                                     (units.size() > 1 ? ", and perhaps one of the units" + units.keys().join(' ') : ""));
+            throw InputError(at,
+                             key + " is " + quoted(text) + "; give a number, with a decimal point" +
+                                 (units.size() > 1 ? ", and perhaps one of the units" + units.keys().join(' ') : ""));
         return *value * units[parts.captured(2)];
     }
 
@@ -52,7 +53,8 @@ struct Section {
     {
         const double value = number(key);
         if (value < 0.0 || value > mostPixels || value != std::round(value))
-            throw InputError(entry(key).where, key + " is " + quoted(entry(key).text) + "; give a whole number from 0 to 2³⁰");
+            throw InputError(entry(key).where,
+                             key + " is " + quoted(entry(key).text) + "; give a whole number from 0 to 2³⁰");
         return size_t(value);
     }
 
@@ -69,7 +71,8 @@ struct Section {
             end = match.capturedEnd();
         }
         if (end != text.size() || !(sum.norm() > 0.0 && sum.norm() < 1e6))
-            throw InputError(entry(key).where, key + " is " + quoted(entry(key).text) + "; give a direction such as +0.01x -0.99y");
+            throw InputError(entry(key).where,
+                             key + " is " + quoted(entry(key).text) + "; give a direction such as +0.01x -0.99y");
         return sum;
     }
 };
@@ -88,7 +91,8 @@ Sections parse(const QString& text, const QString& path)
     for (const QString& whole : text.split('\n')) {
         const QString where = place(path, ++number);
         const QString line = whole.section(';', 0, 0).trimmed();
-        if (line.isEmpty() || line.startsWith('#') || (!line.contains('=') && file.top.entries.isEmpty() && positions.isEmpty()))
+        if (line.isEmpty() || line.startsWith('#') ||
+            (!line.contains('=') && file.top.entries.isEmpty() && positions.isEmpty()))
             continue; // a title, at the top
         if (!line.contains('='))
             throw InputError(where, quoted(line) + " is not of the form key = value; mend it, or begin it with ;");
@@ -103,7 +107,9 @@ Sections parse(const QString& text, const QString& path)
         std::vector<Section>& sections = isBad ? file.badRegions : file.panels;
         if (!positions.contains(owner)) {
             if (sections.size() == mostRows)
-                throw InputError(where, QStringLiteral("there are more than %1 panels or bad regions, which is the limit").arg(mostRows));
+                throw InputError(
+                    where,
+                    QStringLiteral("there are more than %1 panels or bad regions, which is the limit").arg(mostRows));
             positions[owner] = sections.size();
             sections.push_back({owner, where, isBad ? QMap<QString, Entry>() : file.top.entries});
         }
@@ -122,10 +128,12 @@ Panel placePanel(const Section& keys)
 {
     const double res = keys.number("res");
     if (res < 1.0 || res > 1e9)
-        throw InputError(keys.entry("res").where, "res is the number of pixels in a metre; give 13333.3 for pixels of 75 µm");
+        throw InputError(keys.entry("res").where,
+                         "res is the number of pixels in a metre; give 13333.3 for pixels of 75 µm");
     const auto count = [&](const QString& axis) {
         if (keys.index("max_" + axis) < keys.index("min_" + axis))
-            throw InputError(keys.entry("max_" + axis).where, "max_" + axis + " is below min_" + axis + "; exchange them");
+            throw InputError(keys.entry("max_" + axis).where,
+                             "max_" + axis + " is below min_" + axis + "; exchange them");
         return int(keys.index("max_" + axis) - keys.index("min_" + axis) + 1);
     };
     const double pixelMm = 1000.0 / res;
@@ -138,7 +146,8 @@ Panel placePanel(const Section& keys)
                       .fastMm = keys.direction("fs") * pixelMm,
                       .slowMm = keys.direction("ss") * pixelMm};
     if (panel.fastMm.cross(panel.slowMm).norm() < 1e-6 * pixelMm * pixelMm)
-        throw InputError(keys.entry("ss").where, "fs and ss are parallel, so the pixels have no area; give two directions");
+        throw InputError(keys.entry("ss").where,
+                         "fs and ss are parallel, so the pixels have no area; give two directions");
     return panel;
 }
 
@@ -181,7 +190,8 @@ void layOutData(Detector& detector, const std::vector<Section>& panels)
         const std::vector<Extent> extents = extentsOf(panels[p]);
         if (!std::ranges::equal(extents, model, {}, &Extent::kind, &Extent::kind) ||
             panels[p].entries.value("data", {layout.path, {}}).text != layout.path)
-            throw InputError(panels[p].where, panels[p].name + " has other data or dim keys than " + panels.front().name +
+            throw InputError(panels[p].where, panels[p].name + " has other data or dim keys than " +
+                                                  panels.front().name +
                                                   "; all panels must be in one array, each perhaps in its own plane");
         double cells = 1.0;
         for (size_t i = 0; i < extents.size(); ++i) {
@@ -190,7 +200,8 @@ void layOutData(Detector& detector, const std::vector<Section>& panels)
         }
         pixels += double(detector.panels[p].pixelCount());
         if (std::max(cells, pixels) > mostPixels)
-            throw InputError(panels[p].where, "with " + panels[p].name + " the data have more than 2³⁰ pixels, which is the limit");
+            throw InputError(panels[p].where,
+                             "with " + panels[p].name + " the data have more than 2³⁰ pixels, which is the limit");
     }
     std::vector<std::vector<Extent>> placed;
     for (size_t p = 0; p < panels.size(); ++p) {
@@ -198,8 +209,9 @@ void layOutData(Detector& detector, const std::vector<Section>& panels)
         const auto overlap = [](const Extent& a, const Extent& b) { return a.first <= b.last && b.first <= a.last; };
         for (size_t other = 0; other < p; ++other)
             if (std::ranges::equal(extents, placed[other], overlap))
-                throw InputError(panels[p].where, panels[p].name + " and " + panels[other].name +
-                                                      " claim the same pixels of the data; check their min and max keys");
+                throw InputError(panels[p].where,
+                                 panels[p].name + " and " + panels[other].name +
+                                     " claim the same pixels of the data; check their min and max keys");
         placed.push_back(extents);
         size_t stride = 1;
         for (size_t i = extents.size(); i-- > 0; stride *= layout.shape[i]) {
@@ -215,7 +227,8 @@ void addBadRegion(Detector& detector, const Section& keys, const std::vector<Sec
 {
     const bool inLab = keys.has("min_x") || keys.has("max_x") || keys.has("min_y") || keys.has("max_y");
     const auto corner = [&](const QString& end) {
-        return inLab ? Vector2(keys.number(end + "_x"), keys.number(end + "_y")) : Vector2(keys.number(end + "_fs"), keys.number(end + "_ss"));
+        return inLab ? Vector2(keys.number(end + "_x"), keys.number(end + "_y"))
+                     : Vector2(keys.number(end + "_fs"), keys.number(end + "_ss"));
     };
     const QString only = keys.entries.value("panel").text.toLower();
     if (!only.isEmpty() && std::ranges::find(panels, only, &Section::name) == panels.end())
@@ -228,7 +241,8 @@ void addBadRegion(Detector& detector, const Section& keys, const std::vector<Sec
             continue;
         if (inLab) {
             const double pixelMm = 1000.0 / owner.number("res");
-            region.toBox << owner.direction("fs").head<2>(), owner.direction("ss").head<2>(), panel.cornerMm.head<2>() / pixelMm;
+            region.toBox << owner.direction("fs").head<2>(), owner.direction("ss").head<2>(),
+                panel.cornerMm.head<2>() / pixelMm;
         } else {
             region.toBox.col(2) << owner.number("min_fs"), owner.number("min_ss");
         }
@@ -241,10 +255,13 @@ std::optional<double> energyOf(const Section& top)
     for (const QString key : {"photon_energy", "wavelength"}) {
         if (!top.has(key) || top.isElsewhere(key))
             continue;
-        const double energyEv = key == "wavelength" ? evAngstrom / top.number(key, {{"", 1e10}, {"m", 1e10}, {"a", 1.0}, {"å", 1.0}, {"nm", 10.0}})
-                                                    : top.number(key, {{"", 1.0}, {"ev", 1.0}, {"kev", 1e3}});
+        const double energyEv =
+            key == "wavelength"
+                ? evAngstrom / top.number(key, {{"", 1e10}, {"m", 1e10}, {"a", 1.0}, {"å", 1.0}, {"nm", 10.0}})
+                : top.number(key, {{"", 1.0}, {"ev", 1.0}, {"kev", 1e3}});
         if (!(energyEv >= 0.01 && energyEv <= 1e6))
-            throw InputError(top.entry(key).where, "this is no photon of 0.01 to 1e6 eV; give the unit, as in 9 keV or 1.3 A");
+            throw InputError(top.entry(key).where,
+                             "this is no photon of 0.01 to 1e6 eV; give the unit, as in 9 keV or 1.3 A");
         return energyEv;
     }
     return std::nullopt;

@@ -30,18 +30,21 @@ QString panelText(const Panel& panel, const DataLayout& layout, double clenMm)
 {
     const std::vector<size_t> origin = layout.indicesOf(panel.dataStart);
     const double pixelMm = panel.fastMm.norm();
-    std::vector<std::pair<QString, QString>> keys{{"min_fs", QString::number(origin[layout.fastAxis])},
-                                                  {"max_fs", QString::number(origin[layout.fastAxis] + panel.width - 1)},
-                                                  {"min_ss", QString::number(origin[layout.slowAxis])},
-                                                  {"max_ss", QString::number(origin[layout.slowAxis] + panel.height - 1)},
-                                                  {"res", plain(1000.0 / pixelMm)},
-                                                  {"corner_x", plain(panel.cornerMm.x() / pixelMm)},
-                                                  {"corner_y", plain(panel.cornerMm.y() / pixelMm)},
-                                                  {"coffset", plain((panel.cornerMm.z() - clenMm) / 1000.0)},
-                                                  {"fs", directionText(panel.fastMm / pixelMm)},
-                                                  {"ss", directionText(panel.slowMm / pixelMm)}};
+    std::vector<std::pair<QString, QString>> keys{
+        {"min_fs", QString::number(origin[layout.fastAxis])},
+        {"max_fs", QString::number(origin[layout.fastAxis] + panel.width - 1)},
+        {"min_ss", QString::number(origin[layout.slowAxis])},
+        {"max_ss", QString::number(origin[layout.slowAxis] + panel.height - 1)},
+        {"res", plain(1000.0 / pixelMm)},
+        {"corner_x", plain(panel.cornerMm.x() / pixelMm)},
+        {"corner_y", plain(panel.cornerMm.y() / pixelMm)},
+        {"coffset", plain((panel.cornerMm.z() - clenMm) / 1000.0)},
+        {"fs", directionText(panel.fastMm / pixelMm)},
+        {"ss", directionText(panel.slowMm / pixelMm)}};
     for (size_t i = 0; i < origin.size(); ++i)
-        keys.emplace_back(QStringLiteral("dim%1").arg(i + 1), i == layout.fastAxis ? "fs" : i == layout.slowAxis ? "ss" : QString::number(origin[i]));
+        keys.emplace_back(QStringLiteral("dim%1").arg(i + 1), i == layout.fastAxis   ? "fs"
+                                                              : i == layout.slowAxis ? "ss"
+                                                                                     : QString::number(origin[i]));
     return keyLines(panel.name, keys);
 }
 
@@ -61,8 +64,11 @@ QString badRegionText(const BadRegion& region, const Detector& detector, size_t 
     const std::vector<size_t> origin = detector.layout.indicesOf(panel.dataStart);
     const auto fs = double(origin[detector.layout.fastAxis]);
     const auto ss = double(origin[detector.layout.slowAxis]);
-    return keyLines(QStringLiteral("bad%1").arg(number), {{"panel", panel.name}, {"min_fs", plain(fs + first[0])}, {"max_fs", plain(fs + last[0])},
-                                                          {"min_ss", plain(ss + first[1])}, {"max_ss", plain(ss + last[1])}});
+    return keyLines(QStringLiteral("bad%1").arg(number), {{"panel", panel.name},
+                                                          {"min_fs", plain(fs + first[0])},
+                                                          {"max_fs", plain(fs + last[0])},
+                                                          {"min_ss", plain(ss + first[1])},
+                                                          {"max_ss", plain(ss + last[1])}});
 }
 
 } // namespace
@@ -71,7 +77,8 @@ QString geometryText(const Detector& detector, double energyEv)
 {
     const double clenMm = detector.meanCornerMm().z();
     QString text = "; Written by Fringelight " FRINGELIGHT_VERSION ", for its HDF5 files of this detector.\n"
-                   "photon_energy = " + plain(energyEv) + "\nclen = " + plain(clenMm / 1000.0) +
+                   "photon_energy = " +
+                   plain(energyEv) + "\nclen = " + plain(clenMm / 1000.0) +
                    "\nadu_per_photon = 1\ndata = /entry/data/data\ndim0 = %\n"
                    "mask = /entry/instrument/detector/pixel_mask\nmask_good = 0x0\nmask_bad = 0x1\n";
     for (const Panel& panel : detector.panels)

@@ -40,7 +40,8 @@ Geometry presetGeometry(const QString& name)
     const auto& [family, modules] = *found;
     const Eigen::Array2i pitch = family.module + family.gap;
     const Eigen::Array2i pixels = modules * pitch - family.gap;
-    Geometry geometry{.detector = detectorOf({.pixels = {pixels[0], pixels[1]}, .pixelMm = {family.pixelMm, family.pixelMm}}),
+    Geometry geometry{.detector =
+                          detectorOf({.pixels = {pixels[0], pixels[1]}, .pixelMm = {family.pixelMm, family.pixelMm}}),
                       .hasDistance = false};
     for (int axis = 0; axis < 2; ++axis) {
         for (int i = 1; i < modules[axis]; ++i) {

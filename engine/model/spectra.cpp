@@ -32,14 +32,16 @@ Band sase(double k, double fwhm, double spikeFwhm, Random random)
 {
     const auto bins = size_t(std::clamp(8.0 * (8.0 * fwhm / fwhmPerSigma) / spikeFwhm, 512.0, 32768.0));
     Band band = gaussian(k, fwhm, bins);
-    const double sigma = std::min(std::sqrt(2.0) * spikeFwhm / fwhmPerSigma / band.width, 1.0) * double(bins); // of the field
+    const double sigma =
+        std::min(std::sqrt(2.0) * spikeFwhm / fwhmPerSigma / band.width, 1.0) * double(bins); // of the field
     std::vector<double> window(2 * size_t(3.0 * sigma) + 1);
     for (size_t i = 0; i < window.size(); ++i)
         window[i] = std::exp(-0.5 * std::pow((double(i) - double(window.size() - 1) / 2.0) / sigma, 2));
     std::vector<std::complex<double>> noise(bins + window.size());
     std::ranges::generate(noise, [&] { return std::complex<double>{random.normal(), random.normal()}; });
     for (size_t i = 0; i < bins; ++i)
-        band.profile[i] *= std::norm(std::inner_product(window.begin(), window.end(), &noise[i], std::complex<double>()));
+        band.profile[i] *=
+            std::norm(std::inner_product(window.begin(), window.end(), &noise[i], std::complex<double>()));
     return band;
 }
 
@@ -51,7 +53,8 @@ std::vector<Band> bandsAbout(double k, const BeamSettings& beam, const std::func
                 {.k = k * (1.0 + beam.separation / 2.0), .width = width, .weight = beam.upperShare}};
     if (beam.spectrum == SpectrumShape::TopHat || width == 0.0)
         return {{.k = k, .width = width}};
-    return {beam.spectrum == SpectrumShape::Gaussian ? gaussian(k, width, 2048) : sase(k, width, beam.spikeWidth * k, spikes())};
+    return {beam.spectrum == SpectrumShape::Gaussian ? gaussian(k, width, 2048)
+                                                     : sase(k, width, beam.spikeWidth * k, spikes())};
 }
 
 Spectrum normalized(std::vector<Band> bands)
@@ -74,14 +77,17 @@ std::vector<Vector2> spectrumPoints(const NumberTable& table, const QString& pat
 {
     const QString heading = table.headings.join(' ');
     if (heading.contains(QRegularExpression(R"(wavelength|lambda|λ|å|angstrom|\bnm\b)")) && !heading.contains("energy"))
-        throw InputError(place(path, table.headingLine), "the first column must be the photon energy in eV, not a wavelength");
+        throw InputError(place(path, table.headingLine),
+                         "the first column must be the photon energy in eV, not a wavelength");
     const double toEv = heading.contains("kev") ? 1000.0 : 1.0;
     std::vector<Vector2> points;
     for (const NumberRow& row : table.rows) {
         const double energyEv = toEv * row.numbers[0];
         if (energyEv < (heading.contains("ev") ? 0.01 : 100.0) || energyEv > 1e6)
-            throw InputError(place(path, row.line), QStringLiteral("the energy is %1; give it in eV, up to 1e6, or head the "
-                                                                   "column \"eV\" or \"keV\" if it is below 100").arg(row.numbers[0]));
+            throw InputError(place(path, row.line),
+                             QStringLiteral("the energy is %1; give it in eV, up to 1e6, or head the "
+                                            "column \"eV\" or \"keV\" if it is below 100")
+                                 .arg(row.numbers[0]));
         points.emplace_back(energyEv / evAngstrom, std::max(row.numbers[1], 0.0)); // a measured baseline dips below 0
     }
     std::ranges::stable_sort(points, {}, [](const Vector2& point) { return point.x(); });
@@ -105,7 +111,8 @@ Spectrum spectrumOf(const BeamSettings& beam, const std::function<Random()>& spi
 
 Spectrum readSpectrum(const QString& path)
 {
-    const std::vector<Vector2> points = spectrumPoints(readNumberTable(toText(readBytes(path, 64 << 20)), path, "9000.5 0.25"), path);
+    const std::vector<Vector2> points =
+        spectrumPoints(readNumberTable(toText(readBytes(path, 64 << 20)), path, "9000.5 0.25"), path);
     const double low = points.front().x();
     Band band{.k = (low + points.back().x()) / 2.0, .width = points.back().x() - low};
     if (band.width == 0.0)
@@ -118,7 +125,8 @@ Spectrum readSpectrum(const QString& path)
         for (auto bin = size_t(from); double(bin) < to && from < to; ++bin) {
             const double left = std::max(from, double(bin));
             const double right = std::min(to, double(bin + 1));
-            band.profile[bin] += (right - left) * std::lerp(points[i - 1].y(), points[i].y(), ((left + right) / 2.0 - from) / (to - from));
+            band.profile[bin] += (right - left) * std::lerp(points[i - 1].y(), points[i].y(),
+                                                            ((left + right) / 2.0 - from) / (to - from));
         }
     }
     return normalized({band});

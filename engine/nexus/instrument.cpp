@@ -38,7 +38,8 @@ void writeDetector(const Node& instrument, const Detector& detector, const Expos
     group.text("sensor_material", "Si"); // readers need a sensor, and one so thin has no parallax
     group.number("sensor_thickness", 0.001, "mm");
     if (exposure.saturationPhotons)
-        group.array("saturation_value", std::vector{int32_t(std::min<double>(*exposure.saturationPhotons, INT32_MAX))}, {});
+        group.array("saturation_value", std::vector{int32_t(std::min<double>(*exposure.saturationPhotons, INT32_MAX))},
+                    {});
     group.number("x_pixel_size", detector.panels.front().fastMm.norm(), "mm");
     group.number("y_pixel_size", detector.panels.front().slowMm.norm(), "mm");
     group.array("pixel_mask", detector.toData<uint8_t>(detector.mask(), 1),

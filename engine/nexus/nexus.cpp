@@ -36,7 +36,8 @@ NexusWriter::NexusWriter(const PendingFile& file, const Scene& scene, const Expe
             entry.text("title", scene.title);
 
         const Node data = entry.group("data", "NXdata").attribute("signal", "data");
-        m_data = data.table("data", scene.exposure.noise ? H5T_NATIVE_INT32 : H5T_NATIVE_FLOAT, {layout.shape.begin(), layout.shape.end()}, 1);
+        m_data = data.table("data", scene.exposure.noise ? H5T_NATIVE_INT32 : H5T_NATIVE_FLOAT,
+                            {layout.shape.begin(), layout.shape.end()}, 1);
         m_data.attribute("units", "photons").attribute("interpretation", "image");
         m_file.group("entry_1", "NXcollection").group("data_1", "NXcollection").link("data", m_data);
         writeInstrument(entry, first);
@@ -51,7 +52,8 @@ NexusWriter::NexusWriter(const PendingFile& file, const Scene& scene, const Expe
 }
 
 template <typename T>
-const Node& NexusWriter::appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row, const QString& units)
+const Node& NexusWriter::appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row,
+                                    const QString& units)
 {
     if (!m_tables.contains(path)) {
         const Node& table = m_tables[path] = m_file.table(path, hdf5::typeOf(T()), row, 1024);
@@ -69,7 +71,8 @@ void NexusWriter::append(const std::shared_ptr<const FrameRecord>& frame)
         return hdf5::packChunk(std::as_bytes(std::span(data)));
     };
     m_chunks.push_back(std::async(std::launch::async, [frame, pack] { return std::visit(pack, frame->image); }));
-    std::visit([&](const auto& image) { std::ranges::transform(m_sum, image, m_sum.begin(), std::plus()); }, frame->image);
+    std::visit([&](const auto& image) { std::ranges::transform(m_sum, image, m_sum.begin(), std::plus()); },
+               frame->image);
     const size_t affordable = (size_t(1) << 24U) / m_detector->layout.count();
     writing(m_path, [&] {
         while (m_chunks.size() > std::min<size_t>(std::thread::hardware_concurrency(), affordable))
@@ -99,7 +102,8 @@ void NexusWriter::appendFacts(const FrameRecord& frame)
         const Node& axis = appendRows(scanAxisPath, std::vector{scene.goniometer.startDeg}, {}, "deg");
         if (isFirst)
             describeAxis(axis, "rotation", scene.goniometer.direction(), ".");
-        appendRows(scanAxisPath + QStringLiteral("_end"), std::vector{scene.goniometer.startDeg + scene.goniometer.rangeDeg}, {}, "deg");
+        appendRows(scanAxisPath + QStringLiteral("_end"),
+                   std::vector{scene.goniometer.startDeg + scene.goniometer.rangeDeg}, {}, "deg");
     }
 }
 
@@ -136,7 +140,8 @@ void NexusWriter::finish()
             writeOldestChunk();
         const DataLayout& layout = m_detector->layout;
         if (!m_sum.empty())
-            m_file.array("/entry/simulation/sum", m_detector->toData(m_sum, 0.0), {layout.shape.begin(), layout.shape.end()});
+            m_file.array("/entry/simulation/sum", m_detector->toData(m_sum, 0.0),
+                         {layout.shape.begin(), layout.shape.end()});
         if (!layout.path.isEmpty()) // "%" stands for an event's name, and the whole series is one event
             m_file.link(QString(layout.path).replace('%', '0'), m_data);
         m_file.flush();

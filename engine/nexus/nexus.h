@@ -34,7 +34,8 @@ private:
     void writeOldestChunk();
     /// Adds rows to a table in the file, which is made when it is first used.
     template <typename T>
-    const hdf5::Node& appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row = {}, const QString& units = {});
+    const hdf5::Node& appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row = {},
+                                 const QString& units = {});
 
     QString m_path;
     Scene m_scene;

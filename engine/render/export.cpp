@@ -25,10 +25,13 @@ bool isGeometry(const QString& path)
 } // namespace
 
 Export::Export(Scene scene, const QStringList& paths, FigureMaker makeFigure, std::optional<FrameRange> frames)
-    : m_scene(std::move(scene)), m_makeFigure(std::move(makeFigure)), m_frames(frames.value_or(FrameRange{0, m_scene.series.frames}))
+    : m_scene(std::move(scene)), m_makeFigure(std::move(makeFigure)),
+      m_frames(frames.value_or(FrameRange{0, m_scene.series.frames}))
 {
     if (m_frames.first < 0 || m_frames.first >= m_frames.end || m_frames.end > m_scene.series.frames)
-        throw InputError("--frames", QStringLiteral("the series has %1 frame(s); give A:B with 0 ≤ A < B ≤ %1").arg(m_scene.series.frames));
+        throw InputError(
+            "--frames",
+            QStringLiteral("the series has %1 frame(s); give A:B with 0 ≤ A < B ≤ %1").arg(m_scene.series.frames));
     for (const QString& path : paths) {
         if (!isNexus(path) && !isFigure(path) && !isGeometry(path))
             throw InputError(path, "the name does not say what to write; end it in .h5, .png or .geom");
@@ -82,7 +85,9 @@ std::shared_ptr<const FrameRecord> Export::record(Renderer& renderer)
     if (m_scene.exposure.noise) {
         std::vector<int32_t> counts = renderer.readCounts();
         if (std::ranges::find(counts, INT32_MAX) != counts.end())
-            note({"Some counts are clamped at 2³¹ − 1, the most that the file holds. Lower the fluence, or add a beam stop.", true});
+            note({"Some counts are clamped at 2³¹ − 1, the most that the file holds. Lower the fluence, or add a beam "
+                  "stop.",
+                  true});
         record.image = std::move(counts);
     } else {
         record.image = renderer.readImage();
@@ -98,7 +103,8 @@ void Export::store(Renderer& renderer)
         note(each);
     if (renderer.frame().progress.stoppedShort)
         note({"Sampling reached its limit before the tolerance; the estimate of the error that is left is in "
-              "/entry/simulation/error_estimate.", true});
+              "/entry/simulation/error_estimate.",
+              true});
     const auto finished = m_writers.empty() ? nullptr : record(renderer);
     for (NexusWriter& writer : m_writers)
         writer.append(finished);

@@ -18,7 +18,7 @@ public:
     /// Checks at once that each file can be written, and is of a kind that we write. Throws InputError and Error.
     Export(Scene scene, const QStringList& paths, FigureMaker makeFigure, std::optional<FrameRange> frames = {});
 
-        /// Starts from what the resolver has derived already. Throws InputError if the scene cannot be rendered.
+    /// Starts from what the resolver has derived already. Throws InputError if the scene cannot be rendered.
     void prepare(const Resolver& resolver);
     /// Returns whether the export is complete. The device must be the same each time.
     bool step(Compute& compute);

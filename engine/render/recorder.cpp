@@ -41,22 +41,27 @@ cl::Buffer Recorder::record(const Experiment& experiment, const Target& target, 
 {
     const Exposure& exposure = experiment.scene.exposure;
     const size_t length = target.length();
-    const auto kernel = [&](const char* name) -> cl::Kernel& { return m_compute.kernel({.files = {"detector.cl", "record.cl"}}, name); };
+    const auto kernel = [&](const char* name) -> cl::Kernel& {
+        return m_compute.kernel({.files = {"detector.cl", "record.cl"}}, name);
+    };
     cl::Buffer image = target.photons();
     // Each stage reads the last one's image, and writes whichever of the two spare ones that is not.
     const auto stage = [&](auto launch) {
-        const cl::Buffer& result = m_images[image == m_images[0].buffer() ? 1 : 0].template reserve<float>(m_compute, length);
+        const cl::Buffer& result =
+            m_images[image == m_images[0].buffer() ? 1 : 0].template reserve<float>(m_compute, length);
         launch(std::exchange(image, result), result);
     };
 
     if (exposure.waterUm > 0.0)
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
-            m_compute.launch(kernel("addBackground"), 0, length / m_compute.width(), target.panels(), target.panelCount(), target.mask(), from, to,
-                             polarizationOf(experiment.scene.beam), m_background.upload(m_compute, waterTable(experiment)), backgroundSteps);
+            m_compute.launch(kernel("addBackground"), 0, length / m_compute.width(), target.panels(),
+                             target.panelCount(), target.mask(), from, to, polarizationOf(experiment.scene.beam),
+                             m_background.upload(m_compute, waterTable(experiment)), backgroundSteps);
         });
     const auto rescale = [&](double factor, double most) {
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
-            m_compute.launch(m_compute.kernel({.files = {"rescale.cl"}}, "rescale"), 0, length, from, to, float(factor), float(most));
+            m_compute.launch(m_compute.kernel({.files = {"rescale.cl"}}, "rescale"), 0, length, from, to, float(factor),
+                             float(most));
         });
     };
     if (binning > 1)
@@ -65,14 +70,15 @@ cl::Buffer Recorder::record(const Experiment& experiment, const Target& target, 
         const std::vector<float> weights = spreadWeights(exposure.pointSpreadPx / binning);
         for (const cl_uint alongFast : {1U, 0U})
             stage([&](const cl::Buffer& from, const cl::Buffer& to) {
-                m_compute.launch(kernel("blur"), 0, length, target.panels(), target.panelCount(), target.mask(), from, to,
-                                 m_weights.upload(m_compute, weights), cl_int(weights.size() - 1), alongFast);
+                m_compute.launch(kernel("blur"), 0, length, target.panels(), target.panelCount(), target.mask(), from,
+                                 to, m_weights.upload(m_compute, weights), cl_int(weights.size() - 1), alongFast);
             });
     }
     if (exposure.noise)
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
             const auto key = cl_uint(0x1p32 * Random(exposure.seed, ForNoise).uniform());
-            m_compute.launch(kernel("countPhotons"), 0, length, from, to, m_counts.reserve<cl_int>(m_compute, length), key, cl_uint(experiment.frame),
+            m_compute.launch(kernel("countPhotons"), 0, length, from, to, m_counts.reserve<cl_int>(m_compute, length),
+                             key, cl_uint(experiment.frame),
                              cl_int(std::min<double>(exposure.saturationPhotons.value_or(INT32_MAX), INT32_MAX)));
         });
     else if (exposure.saturationPhotons)

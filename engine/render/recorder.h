@@ -10,8 +10,8 @@ class Recorder {
 public:
     explicit Recorder(Compute& compute) : m_compute(compute) {}
 
-    /// The recorded image, in photons. The target's pixels are `binning` times as wide as the detector's, and the result
-    /// is for one of the detector's.
+    /// The recorded image, in photons. The target's pixels are `binning` times as wide as the detector's, and the
+    /// result is for one of the detector's.
     cl::Buffer record(const Experiment& experiment, const Target& target, int binning);
     /// After recording with noise, the same image as whole numbers.
     const cl::Buffer& counts() const { return m_counts.buffer(); }

@@ -22,7 +22,8 @@ bool scatterAlike(const Experiment& one, const Experiment& other)
         scene.series = {};
         return scene;
     };
-    return essence(one) == essence(other) && one.spectrum == other.spectrum && one.detector == other.detector && one.crystal == other.crystal;
+    return essence(one) == essence(other) && one.spectrum == other.spectrum && one.detector == other.detector &&
+           one.crystal == other.crystal;
 }
 
 } // namespace
@@ -81,7 +82,7 @@ bool Renderer::step()
 {
     if (m_integration == nullptr)
         beginStage();
-    m_compute.takeElapsedMs(); // the device may have served others since the last step
+    m_compute.takeElapsedMs();      // the device may have served others since the last step
     if (m_integration == nullptr) { // the photons are there already
         m_frame.progress = m_finishedProgress;
         show(m_full, 1);

@@ -59,7 +59,7 @@ private:
 
     Frame m_frame;
     const Target* m_shown = nullptr;
-    cl::Buffer m_recorded; ///< its image after the exposure; null while that is stale
+    cl::Buffer m_recorded;                        ///< its image after the exposure; null while that is stale
     std::shared_ptr<const Experiment> m_finished; ///< whose final photons m_full holds, if any
     Progress m_finishedProgress;
     bool m_mayDraft = false;

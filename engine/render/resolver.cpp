@@ -31,7 +31,8 @@ Detector placedDetector(const DetectorSettings& settings, const Geometry& geomet
     for (Panel& panel : detector.panels) {
         panel.cornerMm.z() += shift;
         if (std::abs(panel.fastMm.cross(panel.slowMm).normalized().dot(panel.cornerMm)) < 1e-6)
-            throw KeyError("detector.distance_mm", "the plane of panel " + panel.name + " passes through the sample; give a distance, such as 100");
+            throw KeyError("detector.distance_mm", "the plane of panel " + panel.name +
+                                                       " passes through the sample; give a distance, such as 100");
         for (Vector3* vector : {&panel.cornerMm, &panel.fastMm, &panel.slowMm})
             *vector = arm * *vector;
     }
@@ -53,7 +54,8 @@ Spectrum Resolver::spectrumFor(const Scene& scene, int frame)
     if (!beam.meanEnergyEv())
         beam.energyEv = geometry(scene.detector.geometry).energyEv;
     if (!beam.meanEnergyEv())
-        throw KeyError("beam.energy_ev", "missing, and the geometry has no photon energy of its own; give it, such as 9000");
+        throw KeyError("beam.energy_ev",
+                       "missing, and the geometry has no photon energy of its own; give it, such as 9000");
     return spectrumOf(beam, [&] { return Random(scene.exposure.seed, ForSpikes, scene.series.newSpikes ? frame : 0); });
 }
 
@@ -66,7 +68,8 @@ Experiment Resolver::withoutSample(const Request& request)
         return std::make_shared<Detector>(placedDetector(settings, geometry(settings.geometry)));
     });
     experiment.spectrum = spectrumFor(experiment.scene, request.frame);
-    experiment.nominalEnergyEv = experiment.scene.beam.meanEnergyEv().value_or(evAngstrom * experiment.spectrum.meanK());
+    experiment.nominalEnergyEv =
+        experiment.scene.beam.meanEnergyEv().value_or(evAngstrom * experiment.spectrum.meanK());
     const double factor = energyFactor(request);
     for (Band& band : experiment.spectrum.bands) {
         band.k *= factor;
@@ -78,13 +81,15 @@ Experiment Resolver::withoutSample(const Request& request)
 Experiment Resolver::resolve(const Request& request)
 {
     const Experiment bare = withoutSample(request);
-    return withSample(bare, m_crystals.get(bare.scene.crystal, bare.qRange().second, bare.nominalEnergyEv * energyFactor(request)));
+    return withSample(
+        bare, m_crystals.get(bare.scene.crystal, bare.qRange().second, bare.nominalEnergyEv * energyFactor(request)));
 }
 
 std::optional<Experiment> Resolver::provisional(const Request& request)
 {
     const Experiment bare = withoutSample(request);
-    const auto crystal = m_crystals.standIn(bare.scene.crystal, bare.qRange().second, bare.nominalEnergyEv * energyFactor(request));
+    const auto crystal =
+        m_crystals.standIn(bare.scene.crystal, bare.qRange().second, bare.nominalEnergyEv * energyFactor(request));
     return crystal ? std::optional(withSample(bare, crystal)) : std::nullopt;
 }
 

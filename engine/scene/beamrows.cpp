@@ -39,7 +39,8 @@ Table beamRows()
          .field = member(&BeamSettings::bandwidth),
          .label = "Bandwidth",
          .unit = "ΔE/E",
-         .help = "The full width of the spectrum (at half height, if it is not flat), as a fraction of the energy. A wider band lights more spots and "
+         .help = "The full width of the spectrum (at half height, if it is not flat), as a fraction of the energy. A "
+                 "wider band lights more spots and "
                  "smears fringes along the radius.",
          .placement = InSight,
          .limits = {0, 1},
@@ -85,13 +86,15 @@ Table beamRows()
         {.key = "beam.spectrum_file",
          .field = member(&BeamSettings::spectrumFile),
          .label = "From file",
-         .help = "A spectrum in place of energy and bandwidth: two columns, the energy in eV and the photons per eV on any scale.",
+         .help = "A spectrum in place of energy and bandwidth: two columns, the energy in eV and the photons per eV on "
+                 "any scale.",
          .fileFilter = "Spectra (*.txt *.dat *.csv *.gz)",
          .group = "color"},
         {.key = "beam.spectrum",
          .field = member(&BeamSettings::spectrum),
          .label = "Spectrum",
-         .help = "The band's shape: flat, Gaussian, two flat bands, or the random spikes of a free-electron laser under a Gaussian.",
+         .help = "The band's shape: flat, Gaussian, two flat bands, or the random spikes of a free-electron laser "
+                 "under a Gaussian.",
          .choices = {"top_hat", "gaussian", "two_color", "sase"},
          .choiceTitles = {"top hat", "Gaussian", "two colours", "SASE"},
          .applies = hasBand},
@@ -103,14 +106,16 @@ Table beamRows()
          .limits = {0, 0.9},
          .slider = {1e-4, 0.3},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
+         .applies =
+             [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
         {.key = "beam.upper_share",
          .field = member(&BeamSettings::upperShare),
          .label = "Upper share",
          .help = "The share of the photons that have the higher of the two energies.",
          .limits = {0, 1},
          .slider = {0, 1},
-         .applies = [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
+         .applies =
+             [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
         {.key = "beam.spike_width",
          .field = member(&BeamSettings::spikeWidth),
          .label = "Spike width",
@@ -124,7 +129,8 @@ Table beamRows()
          .field = member(&BeamSettings::divergenceMrad),
          .label = "Divergence",
          .unit = "mrad",
-         .help = "The full width at half height of a round Gaussian spread of the beam's direction. It widens every spot.",
+         .help =
+             "The full width at half height of a round Gaussian spread of the beam's direction. It widens every spot.",
          .limits = {0, 100},
          .slider = {0.01, 30},
          .logarithmic = true},
@@ -160,7 +166,8 @@ Table beamRows()
          .field = member(&BeamSettings::focusUm),
          .label = "Focus",
          .unit = "µm",
-         .help = "The beam's diameter; without it, 1 µm. It turns photons into fluence, and sets how much water is lit.",
+         .help =
+             "The beam's diameter; without it, 1 µm. It turns photons into fluence, and sets how much water is lit.",
          .limits = {0.01, 1e5},
          .slider = {0.05, 1000},
          .logarithmic = true,

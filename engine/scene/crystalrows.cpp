@@ -51,7 +51,11 @@ Table crystalRows()
          .help = "The atoms, which set the cell and each spot's strength: a PDB, mmCIF or small-molecule CIF file, or "
                  "builtin:NAME. A CrystFEL .cell gives a cell alone.",
          .placement = InSight,
-         .builtins = {{"Gold", "builtin:gold"}, {"Protein (synthetic)", "builtin:protein"}, {"Quartz", "builtin:quartz"}, {"Rock salt", "builtin:rock-salt"}, {"Silicon", "builtin:silicon"}},
+         .builtins = {{"Gold", "builtin:gold"},
+                      {"Protein (synthetic)", "builtin:protein"},
+                      {"Quartz", "builtin:quartz"},
+                      {"Rock salt", "builtin:rock-salt"},
+                      {"Silicon", "builtin:silicon"}},
          .fileFilter = "Structures (*.pdb *.ent *.cif *.mmcif *.cell *.gz)"},
         {.key = "crystal.cells",
          .field = member(&CrystalSettings::cells),
@@ -68,13 +72,15 @@ Table crystalRows()
         {.key = "crystal.shape",
          .field = member(&CrystalSettings::shape),
          .label = "Shape",
-         .help = "Which cells of the box are kept. An ellipsoid has rings around each spot; a hexagonal prism, along c, has six rays.",
+         .help = "Which cells of the box are kept. An ellipsoid has rings around each spot; a hexagonal prism, along "
+                 "c, has six rays.",
          .choices = {"box", "ellipsoid", "hexagonal_prism"}},
         {.key = "crystal.mosaic_deg",
          .field = member(&CrystalSettings::mosaicDeg),
          .label = "Mosaic",
          .unit = "°",
-         .help = "The full width at half height of a Gaussian spread of orientations. It lights more spots and draws them into arcs.",
+         .help = "The full width at half height of a Gaussian spread of orientations. It lights more spots and draws "
+                 "them into arcs.",
          .limits = {0, 10},
          .slider = {0.001, 3},
          .logarithmic = true,
@@ -176,7 +182,8 @@ Table orientationRows()
          .field = field(&Scene::goniometer, &Goniometer::rangeDeg),
          .label = "Oscillation",
          .unit = "°",
-         .help = "How far the goniometer turns during an exposure. Every spot that passes through diffraction is recorded.",
+         .help =
+             "How far the goniometer turns during an exposure. Every spot that passes through diffraction is recorded.",
          .limits = {0, 360},
          .slider = {0.01, 10},
          .logarithmic = true,
@@ -196,7 +203,9 @@ Table orientationRows()
          .limits = {-1e9, 1e9},
          .components = {"x", "y", "z"},
          .applies = isSingle,
-         .objection = [](const Value& value) -> QString { return isZero(value) ? "three zeros are no direction; give [1, 0, 0] for a horizontal axis" : ""; }},
+         .objection = [](const Value& value) -> QString {
+             return isZero(value) ? "three zeros are no direction; give [1, 0, 0] for a horizontal axis" : "";
+         }},
     };
 }
 

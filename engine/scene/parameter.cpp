@@ -94,7 +94,8 @@ void validate(const Scene& scene)
     if (scene.detector.isSimple() && !scene.detector.distanceMm)
         throw KeyError("detector.distance_mm", "missing; give the distance from the sample, such as 100");
     const Series& series = scene.series;
-    if (!series.sweep.isEmpty() && series.sweepLogarithmic && std::min(series.sweepRange[0], series.sweepRange[1]) <= 0.0)
+    if (!series.sweep.isEmpty() && series.sweepLogarithmic &&
+        std::min(series.sweepRange[0], series.sweepRange[1]) <= 0.0)
         throw KeyError("series.sweep_range", "a logarithmic sweep cannot reach 0; give two numbers above it");
 }
 

@@ -34,12 +34,12 @@ struct Parameter {
     Range limits; ///< of each number; a value outside is bad input
     Range slider; ///< what the slider spans, left to right; without one there are only number boxes
     bool logarithmic = false;
-    QStringList components; ///< the names of a vector's numbers
-    bool linkable = false;  ///< one number may stand for all of a vector's
-    QStringList choices;    ///< in the order of the enumeration
-    QStringList choiceTitles; ///< for the window, where the choices themselves would not do
+    QStringList components;          ///< the names of a vector's numbers
+    bool linkable = false;           ///< one number may stand for all of a vector's
+    QStringList choices;             ///< in the order of the enumeration
+    QStringList choiceTitles;        ///< for the window, where the choices themselves would not do
     QMap<QString, QString> builtins; ///< names that may stand for a file, by their titles
-    QString fileFilter;     ///< makes the text a path, and says what to offer in a file dialog
+    QString fileFilter;              ///< makes the text a path, and says what to offer in a file dialog
     std::vector<Column> columns;
 
     QString group;           ///< only one member of a group may be set

@@ -1,6 +1,6 @@
 // The whole parameter table, and the keys that steer the computation and the view.
-#include "engine/scene/rows.h"
 #include "engine/scene/error.h"
+#include "engine/scene/rows.h"
 #include "engine/scene/series.h"
 
 namespace fringelight {
@@ -100,7 +100,8 @@ Table seriesRows()
         {.key = "series.orientation",
          .field = member(&Series::orientation),
          .label = "Orientation",
-         .help = "The same in each frame; uniformly random; or a scan, in which each frame begins where the last one's oscillation ended.",
+         .help = "The same in each frame; uniformly random; or a scan, in which each frame begins where the last one's "
+                 "oscillation ended.",
          .choices = {"fixed", "random", "scan"}},
         {.key = "series.size_spread",
          .field = member(&Series::sizeSpread),
@@ -122,11 +123,13 @@ Table seriesRows()
          .field = member(&Series::newSpikes),
          .label = "New SASE spikes in each shot",
          .help = "Whether each frame has its own SASE spectrum.",
-         .applies = [](const Scene& scene) { return scene.series.frames > 1 && scene.beam.spectrum == SpectrumShape::Sase; }},
+         .applies =
+             [](const Scene& scene) { return scene.series.frames > 1 && scene.beam.spectrum == SpectrumShape::Sase; }},
         {.key = "series.sweep",
          .field = member(&Series::sweep),
          .label = "Sweep",
-         .help = "A numeric key to change from frame to frame, such as beam.energy_ev, or one number of it, such as orientation.turn_deg[1].",
+         .help = "A numeric key to change from frame to frame, such as beam.energy_ev, or one number of it, such as "
+                 "orientation.turn_deg[1].",
          .applies = isSeries,
          .objection = sweepObjection},
         {.key = "series.sweep_range",
@@ -215,8 +218,8 @@ const std::vector<Parameter>& parameters()
                    .label = "Title",
                    .help = "A name for the scene, shown in the window and stored in exports.",
                    .placement = Nowhere}};
-        for (const Table& rows :
-             {crystalRows(), orientationRows(), beamRows(), samplingRows(), detectorRows(), exposureRows(), seriesRows(), viewRows()})
+        for (const Table& rows : {crystalRows(), orientationRows(), beamRows(), samplingRows(), detectorRows(),
+                                  exposureRows(), seriesRows(), viewRows()})
             all.insert(all.end(), rows.begin(), rows.end());
         return all;
     }();

@@ -17,7 +17,7 @@ constexpr double pi = std::numbers::pi;
 constexpr double degree = pi / 180.0;
 constexpr double electronRadiusM = 2.8179403262e-15;
 constexpr double fwhmPerSigma = 2.3548200450309493; ///< of a Gaussian
-constexpr double evAngstrom = 12398.41984; ///< E·λ of a photon
+constexpr double evAngstrom = 12398.41984;          ///< E·λ of a photon
 
 template <typename T>
 Vector3 toVector(const std::array<T, 3>& numbers)

@@ -35,8 +35,12 @@ std::vector<std::array<double, 2>> BeamSettings::sharpLines() const
     if (!anode)
         return lines;
     // Kα₁ and Kα₂ in Å, after Deslattes and others, Rev. Mod. Phys. 75, 35 (2003). The first is twice as strong.
-    constexpr std::array<std::array<double, 2>, 6> doublets{
-        {{2.28973, 2.29365}, {1.78900, 1.79284}, {1.54059, 1.54443}, {1.34013, 1.34403}, {0.70932, 0.71361}, {0.55942, 0.56381}}};
+    constexpr std::array<std::array<double, 2>, 6> doublets{{{2.28973, 2.29365},
+                                                             {1.78900, 1.79284},
+                                                             {1.54059, 1.54443},
+                                                             {1.34013, 1.34403},
+                                                             {0.70932, 0.71361},
+                                                             {0.55942, 0.56381}}};
     return {{doublets[size_t(*anode)][0], 2.0}, {doublets[size_t(*anode)][1], 1.0}};
 }
 

@@ -19,7 +19,8 @@ void applySweep(Scene& scene, int frame)
     const auto [row, component] = sweptPart(scene.series.sweep);
     const Value current = row.effective(scene);
     if (component && current == Value())
-        throw KeyError("series.sweep", "one number of " + row.key + " cannot be swept until the scene gives the others");
+        throw KeyError("series.sweep",
+                       "one number of " + row.key + " cannot be swept until the scene gives the others");
     const double value = sweepValue(scene.series, frame);
     Numbers numbers = component ? std::get<Numbers>(current) : Numbers(row.field.count, value);
     numbers[component.value_or(0)] = value;
@@ -37,11 +38,13 @@ SweptPart sweptPart(const QString& name)
     static const QRegularExpression pattern(R"(^(.*?)(?:\[(\d)\])?$)", QRegularExpression::DotMatchesEverythingOption);
     const QRegularExpressionMatch parts = pattern.match(name);
     const Parameter& row = parameter(parts.captured(1));
-    const std::optional<size_t> component = parts.hasCaptured(2) ? std::optional(parts.captured(2).toUInt()) : std::nullopt;
+    const std::optional<size_t> component =
+        parts.hasCaptured(2) ? std::optional(parts.captured(2).toUInt()) : std::nullopt;
     if (!isSweepable(row))
         throw KeyError(row.key, "cannot be swept; give a number of the sample, the beam or the detector's place");
     if (component ? *component >= size_t(row.field.count) : row.field.count > 1 && !row.linkable)
-        throw KeyError(row.key, QStringLiteral("say which of its numbers to sweep, from [0] to [%1]").arg(row.field.count - 1));
+        throw KeyError(row.key,
+                       QStringLiteral("say which of its numbers to sweep, from [0] to [%1]").arg(row.field.count - 1));
     return {row, component};
 }
 
@@ -63,7 +66,8 @@ double sweepValue(const Series& series, int frame)
 {
     const auto [first, last] = series.sweepRange;
     const double share = series.frames > 1 ? double(frame) / (series.frames - 1) : 0.0;
-    const double value = series.sweepLogarithmic && share < 1.0 ? first * std::pow(last / first, share) : std::lerp(first, last, share);
+    const double value =
+        series.sweepLogarithmic && share < 1.0 ? first * std::pow(last / first, share) : std::lerp(first, last, share);
     return sweptPart(series.sweep).row.field.whole ? std::round(value) : value;
 }
 
@@ -79,11 +83,13 @@ Scene sceneOfFrame(const Request& request)
     }
     if (series.orientation == SeriesOrientation::Scan) {
         if (scene.goniometer.rangeDeg == 0.0)
-            throw KeyError("goniometer.range_deg", "a scan needs the angle that each frame covers; give it, such as 0.5");
+            throw KeyError("goniometer.range_deg",
+                           "a scan needs the angle that each frame covers; give it, such as 0.5");
         scene.goniometer.startDeg += request.frame * scene.goniometer.rangeDeg;
     }
     if (series.frames > 1 && series.sizeSpread > 0.0) {
-        const double factor = std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal());
+        const double factor =
+            std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal());
         for (int& cells : scene.crystal.cells)
             cells = int(std::clamp(std::round(cells * factor), 1.0, parameter("crystal.cells").limits.high));
     }

@@ -43,7 +43,8 @@ private slots:
         scene.output.spots = true;
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("all.h5")}).status, 0);
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("part.h5"), "--frames", "3:5"}).status, 0);
-        for (const QString name : {"data/data", "simulation/lattice", "simulation/energy", "simulation/spots/position"}) {
+        for (const QString name :
+             {"data/data", "simulation/lattice", "simulation/energy", "simulation/spots/position"}) {
             const Image all = readNumbers(scratchPath("all.h5"), "/entry/" + name).values;
             const Image part = readNumbers(scratchPath("part.h5"), "/entry/" + name).values;
             QVERIFY(!part.empty() && part.size() < all.size() && std::equal(part.rbegin(), part.rend(), all.rbegin()));
@@ -60,15 +61,21 @@ private slots:
         scene.goniometer = {.startDeg = 10.0, .rangeDeg = 0.5};
         scene.series = {.frames = 3, .orientation = SeriesOrientation::Scan};
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("scan.geom")}).status, 0);
-        const QString geometry = writeFile("moved.geom", readBytes(scratchPath("scan.geom")).replace("/entry/data/data", "/raw/frames"));
-        QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("scan.h5"), "--set", "detector.geometry=" + geometry}).status, 0);
-        QCOMPARE(readNumbers(scratchPath("scan.h5"), "/entry/sample/transformations/omega").values, (Image{10.0, 10.5, 11.0}));
+        const QString geometry =
+            writeFile("moved.geom", readBytes(scratchPath("scan.geom")).replace("/entry/data/data", "/raw/frames"));
+        QCOMPARE(
+            run({"render", saveScene(scene), "-o", scratchPath("scan.h5"), "--set", "detector.geometry=" + geometry})
+                .status,
+            0);
+        QCOMPARE(readNumbers(scratchPath("scan.h5"), "/entry/sample/transformations/omega").values,
+                 (Image{10.0, 10.5, 11.0}));
         QCOMPARE(readNumbers(scratchPath("scan.h5"), "/raw/frames").shape, (hdf5::Shape{3, 38, 50}));
     }
 
     void clampedCountsAreWarnedOf()
     {
-        const Outcome outcome = run({"render", saveScene(smallScene()), "-o", scratchPath("bright.h5"), "--set", "exposure.noise=true", "--set", "beam.fluence_per_m2=1e36"});
+        const Outcome outcome = run({"render", saveScene(smallScene()), "-o", scratchPath("bright.h5"), "--set",
+                                     "exposure.noise=true", "--set", "beam.fluence_per_m2=1e36"});
         QCOMPARE(outcome.status, 0);
         VERIFY_CONTAINS(outcome.messages, "warning: Some counts are clamped");
     }

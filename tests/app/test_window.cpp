@@ -212,7 +212,8 @@ private slots:
         Viewer viewer;
         const QStringList inFilesOnly{"title", "beam.wavelength_nm", "beam.lines", "detector.panel", "view.center"};
         for (const Parameter& row : parameters())
-            QVERIFY2((viewer.findChild<Control*>(row.key) != nullptr) != inFilesOnly.contains(row.key), qPrintable(row.key));
+            QVERIFY2((viewer.findChild<Control*>(row.key) != nullptr) != inFilesOnly.contains(row.key),
+                     qPrintable(row.key));
     }
 
     void everyEffectIsLive()
@@ -223,9 +224,12 @@ private slots:
             const QImage after = viewer.settled();
             return !after.isNull() && std::exchange(before, after) != after;
         };
-        for (const auto& [key, text] : std::vector<std::pair<QString, QString>>{
-                 {"crystal.mosaic_deg", "1"}, {"beam.divergence_mrad", "5"}, {"goniometer.range_deg", "2"}, {"detector.two_theta_deg", "10"},
-                 {"exposure.water_um", "1"}, {"exposure.point_spread_px", "3"}}) {
+        for (const auto& [key, text] : std::vector<std::pair<QString, QString>>{{"crystal.mosaic_deg", "1"},
+                                                                                {"beam.divergence_mrad", "5"},
+                                                                                {"goniometer.range_deg", "2"},
+                                                                                {"detector.two_theta_deg", "10"},
+                                                                                {"exposure.water_um", "1"},
+                                                                                {"exposure.point_spread_px", "3"}}) {
             viewer.type(key + "/box", text);
             QVERIFY2(changed(), qPrintable(key));
         }
@@ -237,7 +241,8 @@ private slots:
             viewer.findChild<QAbstractButton*>(key + "/flag")->click();
             QVERIFY2(changed(), qPrintable(key));
         }
-        QTest::keyClick(viewer.findChild<QComboBox*>("beam.anode/choice"), Qt::Key_Up); // none, which must leave an energy
+        QTest::keyClick(viewer.findChild<QComboBox*>("beam.anode/choice"),
+                        Qt::Key_Up); // none, which must leave an energy
         QVERIFY(changed());
     }
 
@@ -246,7 +251,8 @@ private slots:
         Viewer viewer;
         viewer.settled();
         Scene split = viewer.scene();
-        split.detector.panels = {{60, 20, -6, 2, 100, 0.2, 0, 0, 0, 0.2, 0}, {60, 20, -6, -6, 100, 0.2, 0, 0, 0, 0.2, 0}};
+        split.detector.panels = {{60, 20, -6, 2, 100, 0.2, 0, 0, 0, 0.2, 0},
+                                 {60, 20, -6, -6, 100, 0.2, 0, 0, 0, 0.2, 0}};
         QVERIFY(viewer.drop(writeFile("split.txt", geometryText(detectorOf(split.detector), 7000.0).toUtf8())));
         QCOMPARE(viewer.scene().beam.energyEv, 7000.0);
         QCOMPARE(disagreement(viewer), 0.0);

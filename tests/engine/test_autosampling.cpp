@@ -166,7 +166,7 @@ private slots:
     void aHugeProteinStaysFinite()
     {
         Scene scene = automatic(smallScene());
-        scene.crystal = {.structure = "builtin:protein", .cells = {100'000, 100'000, 100'000}};
+        scene.crystal = {.structure = "builtin:protein", .cells = {100'000, 100'000, 100'000}, .solventDensity = 0.33};
         scene.detector = {.pixels = {64, 64}, .pixelMm = {0.1, 0.1}, .distanceMm = 200.0};
         const Rendered rendered = render(scene);
         QVERIFY(std::ranges::all_of(rendered.data, [](double photons) { return photons >= 0.0 && photons < 1e30; }));

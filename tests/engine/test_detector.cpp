@@ -2,7 +2,6 @@
 #include "engine/scene/parameter.h"
 #include "tests/support/fixtures.h"
 
-
 namespace fringelight {
 namespace {
 
@@ -91,7 +90,9 @@ private slots:
     void geometriesReadAsSaved()
     {
         const Detector clean = *resolved(withGeometry(twoPanels)).detector;
-        for (const QByteArray& variant : asSaved(twoPanels) + QByteArrayList{QByteArray(twoPanels).replace(" = ", "\t=\t"), QByteArray(twoPanels).replace(" = ", "=")}) {
+        for (const QByteArray& variant :
+             asSaved(twoPanels) + QByteArrayList{QByteArray(twoPanels).replace(" = ", "\t=\t"),
+                                                 QByteArray(twoPanels).replace(" = ", "=")}) {
             const Detector read = *resolved(withGeometry(variant)).detector;
             QVERIFY2(read.panels == clean.panels && read.badRegions == clean.badRegions, variant);
         }
@@ -110,7 +111,10 @@ private slots:
                  {"panel = left", "panel = middle", "no panel"},
                  {"res = 5000", "res 5000", "a.geom:4:"},
                  {"9.5 keV", "/beam/energy", "beam.energy_ev"}})
-            VERIFY_CONTAINS(refusal([&, from = good, to = bad] { resolved(withGeometry(QByteArray(twoPanels).replace(from, to))); }), message);
+            VERIFY_CONTAINS(refusal([&, from = good, to = bad] {
+                                resolved(withGeometry(QByteArray(twoPanels).replace(from, to)));
+                            }),
+                            message);
     }
 
     void anExportedGeometryGivesTheSameData()
@@ -121,7 +125,8 @@ private slots:
         arm.detector.pixelMm = {0.3, 0.2};
         for (const Scene& scene : {withGeometry(twoPanels), arm}) {
             const Rendered original = render(scene);
-            const Rendered again = render(withGeometry(geometryText(*original.experiment().detector, original.experiment().nominalEnergyEv).toUtf8()));
+            const Rendered again = render(withGeometry(
+                geometryText(*original.experiment().detector, original.experiment().nominalEnergyEv).toUtf8()));
             QCOMPARE(again.experiment().detector->layout.shape, original.experiment().detector->layout.shape);
             QCOMPARE_LT(rootError(again.data, original.data), 1e-4);
         }
@@ -129,8 +134,11 @@ private slots:
 
     void presetsHaveTheMakersFormats()
     {
-        const std::map<QString, std::vector<size_t>> formats{{"pilatus3-300k", {619, 487}}, {"pilatus3-6m", {2527, 2463}}, {"eiger2-4m", {2162, 2068}},
-                                                             {"eiger2-16m", {4362, 4148}}, {"jungfrau-4m", {2164, 2068}}};
+        const std::map<QString, std::vector<size_t>> formats{{"pilatus3-300k", {619, 487}},
+                                                             {"pilatus3-6m", {2527, 2463}},
+                                                             {"eiger2-4m", {2162, 2068}},
+                                                             {"eiger2-16m", {4362, 4148}},
+                                                             {"jungfrau-4m", {2164, 2068}}};
         for (const auto& [name, shape] : formats)
             QCOMPARE(presetGeometry("builtin:" + name).detector.layout.shape, shape);
         QCOMPARE(std::ranges::count(presetGeometry("builtin:pilatus3-1m").detector.mask(), 0), 10 * 487 * 195);
@@ -167,10 +175,16 @@ private slots:
     {
         Random random(10);
         for (int i = 0; i < 200; ++i) {
-            const Detector detector{.panels = {{.width = 40, .height = 30, .cornerMm = 30.0 * random.direction(), .fastMm = random.direction(), .slowMm = random.direction()}}};
+            const Detector detector{.panels = {{.width = 40,
+                                                .height = 30,
+                                                .cornerMm = 30.0 * random.direction(),
+                                                .fastMm = random.direction(),
+                                                .slowMm = random.direction()}}};
             const auto [least, greatest] = detector.scatteringRange();
             for (int j = 0; j < 200; ++j) {
-                const double chord = (detector.panels[0].at(random.uniform(0, 40), random.uniform(0, 30)).normalized() - Vector3::UnitZ()).norm();
+                const double chord = (detector.panels[0].at(random.uniform(0, 40), random.uniform(0, 30)).normalized() -
+                                      Vector3::UnitZ())
+                                         .norm();
                 QVERIFY(chord >= least - 1e-9 && chord <= greatest + 1e-9);
             }
         }

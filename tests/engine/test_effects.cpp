@@ -1,6 +1,5 @@
 #include "tests/support/reference.h"
 
-
 namespace fringelight {
 namespace {
 
@@ -59,7 +58,8 @@ std::vector<Vector3> cellsOf(Shape shape, const std::array<int, 3>& n, double ga
 Scene ringOf(const Vector3& hkl, int cells, double* theta)
 {
     Scene scene = automatic(smallScene());
-    scene.crystal = {.constantF = 50.0, .cell = Cell{4, 4, 4, 90, 90, 90}, .cells = {cells, cells, cells}, .powder = true};
+    scene.crystal = {
+        .constantF = 50.0, .cell = Cell{4, 4, 4, 90, 90, 90}, .cells = {cells, cells, cells}, .powder = true};
     scene.beam = {.energyEv = 9000.0, .polarizationFactor = false};
     scene.detector = {.pixels = {1001, 1}, .pixelMm = {0.002, 0.002}, .distanceMm = 100.0};
     *theta = std::asin(hkl.norm() / 4.0 / k / 2.0);
@@ -116,7 +116,8 @@ private slots:
         COMPARE_WITHIN(total(render(scene).data), 0.75 * box, 0.015);
     }
 
-    /// Across the scattering plane, a tilt of the crystal turns the ray by 2 sin θ times as much, and one of the beam by as much.
+    /// Across the scattering plane, a tilt of the crystal turns the ray by 2 sin θ times as much, and one of the beam
+    /// by as much.
     void spotsHaveTheStatedWidthAndKeepTheirPhotons()
     {
         double theta = 0.0;
@@ -131,7 +132,8 @@ private slots:
             scene.beam.divergenceMrad = mosaic ? 0.0 : 3.0;
             const Rendered rendered = render(scene);
             COMPARE_WITHIN(total(rendered.data), photons, 0.015);
-            COMPARE_WITHIN(gaussianWidth(alongSlow(rendered), 1.0 / 12.0) * pixelAngle, mosaic ? 2.0 * std::sin(theta) * 0.2 * degree : 3e-3, 0.03);
+            COMPARE_WITHIN(gaussianWidth(alongSlow(rendered), 1.0 / 12.0) * pixelAngle,
+                           mosaic ? 2.0 * std::sin(theta) * 0.2 * degree : 3e-3, 0.03);
         }
     }
 
@@ -141,7 +143,8 @@ private slots:
     {
         double theta = 0.0;
         const Scene plain = oneSpot(0.0, &theta);
-        const double area = 1e24 * std::pow(electronRadiusM * 50.0, 2) * std::pow(20'000 / k, 3) / (cellAxes(smallCell).determinant() * std::sin(2.0 * theta));
+        const double area = 1e24 * std::pow(electronRadiusM * 50.0, 2) * std::pow(20'000 / k, 3) /
+                            (cellAxes(smallCell).determinant() * std::sin(2.0 * theta));
         for (const double rangeDeg : {0.1, 7.0}) {
             Scene scene = plain;
             scene.goniometer.rangeDeg = rangeDeg;
@@ -185,7 +188,8 @@ private slots:
         scene.beam.upperShare = 0.25;
         scene.beam.energyEv = 9000.0 / 1.05;
         COMPARE_WITHIN(total(render(scene).data), 0.25 * 1.05 * flat, 0.01);
-        scene.beam = {.spectrumFile = writeFile("triangle.txt", "8820 0\n9000 7\n9180 0\n"), .polarizationFactor = false};
+        scene.beam = {.spectrumFile = writeFile("triangle.txt", "8820 0\n9000 7\n9180 0\n"),
+                      .polarizationFactor = false};
         COMPARE_WITHIN(total(render(scene).data), flat, 0.01);
     }
 
@@ -198,7 +202,8 @@ private slots:
             const double breadth = total(strip.data) / std::ranges::max(strip.data) * 2e-5;
             COMPARE_WITHIN(breadth, 1.0 / (k * 4.0 * cells * std::cos(theta)), 0.03);
             const double ring = total(strip.data) * 2.0 * pi * std::sin(2.0 * theta) / 2e-5;
-            const double darwin = 1e24 * std::pow(electronRadiusM * 50.0, 2) * std::pow(cells / k, 3) / (64.0 * std::sin(2.0 * theta));
+            const double darwin =
+                1e24 * std::pow(electronRadiusM * 50.0, 2) * std::pow(cells / k, 3) / (64.0 * std::sin(2.0 * theta));
             COMPARE_WITHIN(ring, 6.0 * darwin * std::cos(theta) / 2.0, 0.02);
         }
     }
@@ -209,21 +214,27 @@ private slots:
         for (const Shape shape : {Shape::Ellipsoid, Shape::HexagonalPrism}) {
             Scene scene = smallScene();
             scene.crystal = {.constantF = 10.0, .cell = smallCell, .cells = {3, 4, 3}, .shape = shape, .powder = true};
-            scene.detector = {.pixels = {30, 22}, .pixelMm = {1.0, 1.0}, .distanceMm = 100.0, .beamCenterPx = {{3.0, 4.0}}, .beamStopMm = 3.0};
+            scene.detector = {.pixels = {30, 22},
+                              .pixelMm = {1.0, 1.0},
+                              .distanceMm = 100.0,
+                              .beamCenterPx = {{3.0, 4.0}},
+                              .beamStopMm = 3.0};
             scene.orientation = {};
             scene.sampling.subpixels = 4;
             const std::vector<Vector3> cells = cellsOf(shape, scene.crystal.cells, smallCell[5]);
             const Matrix3 axes = cellAxes(smallCell);
-            const Image expected = referenceImage(scene, smallCell, [&, toQ = Matrix3(axes.inverse())](const Vector3& hkl) {
-                double sum = 0.0;
-                for (const Vector3& one : cells) {
-                    for (const Vector3& other : cells) {
-                        const double phase = 2.0 * pi * (toQ * hkl).norm() * (axes.transpose() * (one - other)).norm();
-                        sum += phase == 0.0 ? 100.0 : 100.0 * std::sin(phase) / phase;
+            const Image expected =
+                referenceImage(scene, smallCell, [&, toQ = Matrix3(axes.inverse())](const Vector3& hkl) {
+                    double sum = 0.0;
+                    for (const Vector3& one : cells) {
+                        for (const Vector3& other : cells) {
+                            const double phase =
+                                2.0 * pi * (toQ * hkl).norm() * (axes.transpose() * (one - other)).norm();
+                            sum += phase == 0.0 ? 100.0 : 100.0 * std::sin(phase) / phase;
+                        }
                     }
-                }
-                return sum;
-            });
+                    return sum;
+                });
             const Rendered rendered = render(scene);
             QCOMPARE_LT(misplacedShare(rendered.data, expected), 0.01);
             QCOMPARE_LT(rootError(rendered.data, expected), 0.02);

@@ -3,7 +3,6 @@
 #include "engine/scene/series.h"
 #include "tests/support/fixtures.h"
 
-
 namespace fringelight {
 namespace {
 
@@ -59,7 +58,8 @@ private slots:
         }
         QCOMPARE_LT(std::abs(moments[0]), 5.0 * std::sqrt(mean / n));
         QCOMPARE_LT(std::abs(moments[1] - mean), 5.0 * std::sqrt((mean + 2.0 * mean * mean) / n));
-        QCOMPARE_LT(std::abs(moments[2] - mean), 5.0 * std::sqrt((mean + 25.0 * mean * mean + 15.0 * std::pow(mean, 3)) / n));
+        QCOMPARE_LT(std::abs(moments[2] - mean),
+                    5.0 * std::sqrt((mean + 25.0 * mean * mean + 15.0 * std::pow(mean, 3)) / n));
         QCOMPARE_LT(std::abs(odd - (1.0 - std::exp(-2.0 * mean)) / 2.0), 2.5 / std::sqrt(n));
     }
 
@@ -109,7 +109,8 @@ private slots:
         const auto twoTheta = [](ptrdiff_t pixel) { return std::atan((double(pixel) + 0.5) * 1e-3); };
         for (ptrdiff_t i = 0; i < 700; ++i)
             perSteradian[i] /= 1e-6 * std::pow(std::cos(twoTheta(i)), 3);
-        COMPARE_WITHIN(0.5 / std::sin(twoTheta(std::ranges::max_element(perSteradian) - perSteradian.begin()) / 2.0), 3.2, 0.04);
+        COMPARE_WITHIN(0.5 / std::sin(twoTheta(std::ranges::max_element(perSteradian) - perSteradian.begin()) / 2.0),
+                       3.2, 0.04);
         COMPARE_WITHIN(perSteradian.front(), 1e12 * 3.333e28 * 3e-6 * electronRadiusM * electronRadiusM * 6.35, 0.06);
     }
 
@@ -131,12 +132,14 @@ private slots:
     {
         const auto spikes = [] { return Random(1); };
         const double k = 9000.0 / evAngstrom;
-        const Spectrum gaussian = spectrumOf({.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Gaussian}, spikes);
+        const Spectrum gaussian =
+            spectrumOf({.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Gaussian}, spikes);
         COMPARE_WITHIN(gaussian.equivalentWidth() / std::sqrt(12.0) * fwhmPerSigma, 0.01 * k, 0.002);
         COMPARE_WITHIN(1.0 / spectrumOf({.anode = Anode::Copper}, spikes).meanK(), 1.5418, 1e-4);
 
         // Chaotic light has an exponential distribution of intensities, whose mean square is twice its squared mean.
-        const Spectrum sase = spectrumOf({.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Sase, .spikeWidth = 1e-5}, spikes);
+        const Spectrum sase = spectrumOf(
+            {.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Sase, .spikeWidth = 1e-5}, spikes);
         const auto meanSquare = [](const Band& band) {
             return Eigen::Map<const Eigen::ArrayXd>(band.profile.data(), std::ssize(band.profile)).square().mean();
         };
@@ -148,10 +151,14 @@ private slots:
     {
         const QByteArray clean = "8900 0\n9000 2.5\n9050 1\n";
         const Spectrum expected = readSpectrum(writeFile("spectrum.txt", clean));
-        for (const QByteArray& variant : asSaved(clean) + QByteArrayList{"Energy (keV),Flux\n9.05,1\n9,2.5\n8.9,0\n8.1,0\n"})
-            COMPARE_WITHIN(readSpectrum(writeFile("spectrum.txt", variant)).equivalentWidth(), expected.equivalentWidth(), 1e-9);
-        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "8.9 0\n9.0 1\n")); }), "spectrum.txt:1: the energy is 8.9");
-        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "wavelength flux\n400 1\n500 1\n")); }), "not a wavelength");
+        for (const QByteArray& variant :
+             asSaved(clean) + QByteArrayList{"Energy (keV),Flux\n9.05,1\n9,2.5\n8.9,0\n8.1,0\n"})
+            COMPARE_WITHIN(readSpectrum(writeFile("spectrum.txt", variant)).equivalentWidth(),
+                           expected.equivalentWidth(), 1e-9);
+        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "8.9 0\n9.0 1\n")); }),
+                        "spectrum.txt:1: the energy is 8.9");
+        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "wavelength flux\n400 1\n500 1\n")); }),
+                        "not a wavelength");
     }
 
     /// Under uniform rotations each element of the matrix has mean 0 and variance ⅓.
@@ -159,7 +166,8 @@ private slots:
     {
         Scene scene = smallScene();
         scene.crystal.cells = {1000, 1000, 1000};
-        scene.series = {.frames = 4000, .orientation = SeriesOrientation::Random, .sizeSpread = 0.3, .energyJitter = 0.002};
+        scene.series = {
+            .frames = 4000, .orientation = SeriesOrientation::Random, .sizeSpread = 0.3, .energyJitter = 0.002};
         Matrix3 sum = Matrix3::Zero();
         Matrix3 squares = Matrix3::Zero();
         Vector2 variances = Vector2::Zero();
@@ -167,7 +175,9 @@ private slots:
             const Scene shot = sceneOfFrame(Request(scene, frame));
             sum += shot.orientation.rotation().matrix() / 4000.0;
             squares += shot.orientation.rotation().matrix().cwiseAbs2() / 4000.0;
-            variances += Vector2(std::log(shot.crystal.cells[0] / 1000.0), energyFactor(Request(scene, frame)) - 1.0).cwiseAbs2() / 4000.0;
+            variances += Vector2(std::log(shot.crystal.cells[0] / 1000.0), energyFactor(Request(scene, frame)) - 1.0)
+                             .cwiseAbs2() /
+                         4000.0;
         }
         QCOMPARE_LT(sum.cwiseAbs().maxCoeff(), 0.04);
         QCOMPARE_LT((squares.array() - 1.0 / 3.0).abs().maxCoeff(), 0.02);
@@ -195,7 +205,8 @@ private slots:
             scene.goniometer.rangeDeg = rangeDeg;
             scene.detector.panels = {{160, 128, 9, 5, 90, 0.3, 0, 0.05, 0.02, 0.3, 0}};
             const Rendered rendered = render(scene);
-            const std::vector<Spot> spots = predictSpots(rendered.experiment(), {rendered.data.begin(), rendered.data.end()});
+            const std::vector<Spot> spots =
+                predictSpots(rendered.experiment(), {rendered.data.begin(), rendered.data.end()});
             double photons = 0.0;
             int centered = 0;
             for (const Spot& spot : spots) {

@@ -39,8 +39,8 @@ inline double referenceSample(const Scene& scene, const Matrix3& axes, const Pan
         sum += weight * scattering(axes * (u - Vector3::UnitZ()) / wavelength);
         weights += weight;
     }
-    return beam.fluence() * electronRadiusM * electronRadiusM * solidAngle * (beam.polarizationFactor ? p : 1.0) *
-           sum / weights;
+    return beam.fluence() * electronRadiusM * electronRadiusM * solidAngle * (beam.polarizationFactor ? p : 1.0) * sum /
+           weights;
 }
 
 inline Image referenceImage(const Scene& scene, const Cell& cell, const Scattering& scattering)
