@@ -14,7 +14,7 @@ namespace {
 double quantile(std::vector<double> values, double share)
 {
     std::ranges::sort(values);
-    return values[size_t(share * double(values.size() - 1) + 0.5)];
+    return values[std::lround(share * double(values.size() - 1))];
 }
 
 double msSince(const QElapsedTimer& clock)

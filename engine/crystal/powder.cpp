@@ -6,8 +6,8 @@
 namespace fringelight {
 namespace {
 
-constexpr int leastPasses = 8;
-constexpr int mostPasses = 20'000;
+constexpr int leastEstimates = 8;
+constexpr int mostEstimates = 20'000;
 constexpr double mostShells = 1 << 18;
 
 /// The step of the table of rings: a sixteenth of the least angle that a pixel spans.
@@ -96,7 +96,7 @@ void Powder::start(const Experiment& experiment, const Target& target, Quality q
 
 bool Powder::isConverged() const
 {
-    return m_error && (*m_error <= std::get<6>(m_key) / 2.0 || m_profile->passes() >= mostPasses);
+    return m_error && (*m_error <= std::get<6>(m_key) / 2.0 || m_profile->passes() >= mostEstimates);
 }
 
 Progress Powder::step()
@@ -137,7 +137,7 @@ void Powder::refineProfile(RadialProfile& profile)
                      m_directions.upload(m_compute, sobolDirections()), cl_uint(profile.passes() + 1), cl_uint(count),
                      m_points.reserve<float>(m_compute, 4 * count));
     profile.addPass(m_compute.read<float>(m_points.buffer(), 4 * count));
-    if (profile.passes() >= leastPasses)
+    if (profile.passes() >= leastEstimates)
         m_error = profile.error(std::get<5>(m_key), std::get<4>(m_key), std::get<6>(m_key));
 }
 

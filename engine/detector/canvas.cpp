@@ -35,9 +35,10 @@ std::vector<Matrix3> projections(const std::vector<Panel>& panels)
     std::vector<Matrix3> maps;
     if (!std::ranges::all_of(panels, [&](const Panel& panel) { return isInView(panel, axes); })) {
         double top = 0.0;
-        for (const Panel& panel : panels)
-            maps.push_back(
-                Matrix3{{1.0, 0.0, 0.0}, {0.0, 1.0, std::exchange(top, top + panel.height)}, {0.0, 0.0, 1.0}});
+        for (const Panel& panel : panels) {
+            maps.emplace_back(Eigen::Affine2d(Eigen::Translation2d(0.0, top)).matrix());
+            top += panel.height;
+        }
         return maps;
     }
     double pitch = HUGE_VAL; // of the finest pixels, as an angle

@@ -70,7 +70,7 @@ struct Section {
             sum[match.captured(3)[0].unicode() - 'x'] += match.captured(1) == "-" ? -size : size;
             end = match.capturedEnd();
         }
-        if (end != text.size() || !(sum.norm() > 0.0 && sum.norm() < 1e6))
+        if (end != text.size() || !std::isnormal(sum.norm()) || sum.norm() > 1e6)
             throw InputError(entry(key).where,
                              key + " is " + quoted(entry(key).text) + "; give a direction such as +0.01x -0.99y");
         return sum;
@@ -259,7 +259,7 @@ std::optional<double> energyOf(const Section& top)
             key == "wavelength"
                 ? evAngstrom / top.number(key, {{"", 1e10}, {"m", 1e10}, {"a", 1.0}, {"å", 1.0}, {"nm", 10.0}})
                 : top.number(key, {{"", 1.0}, {"ev", 1.0}, {"kev", 1e3}});
-        if (!(energyEv >= 0.01 && energyEv <= 1e6))
+        if (energyEv < 0.01 || energyEv > 1e6)
             throw InputError(top.entry(key).where,
                              "this is no photon of 0.01 to 1e6 eV; give the unit, as in 9 keV or 1.3 A");
         return energyEv;

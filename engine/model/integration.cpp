@@ -9,6 +9,7 @@ void Target::aim(Compute& compute, const Detector& detector)
     m_detector = {};
     const std::vector<size_t> starts = detector.imageStarts();
     std::vector<kernel::Panel> panels;
+    panels.reserve(detector.panels.size());
     for (const Panel& panel : detector.panels)
         panels.push_back({.corner = toFloat4(panel.cornerMm),
                           .fast = toFloat4(panel.fastMm),

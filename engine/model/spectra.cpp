@@ -33,7 +33,7 @@ Band sase(double k, double fwhm, double spikeFwhm, Random random)
     const auto bins = size_t(std::clamp(8.0 * (8.0 * fwhm / fwhmPerSigma) / spikeFwhm, 512.0, 32768.0));
     Band band = gaussian(k, fwhm, bins);
     const double sigma =
-        std::min(std::sqrt(2.0) * spikeFwhm / fwhmPerSigma / band.width, 1.0) * double(bins); // of the field
+        std::min(std::numbers::sqrt2 * spikeFwhm / fwhmPerSigma / band.width, 1.0) * double(bins); // of the field
     std::vector<double> window(2 * size_t(3.0 * sigma) + 1);
     for (size_t i = 0; i < window.size(); ++i)
         window[i] = std::exp(-0.5 * std::pow((double(i) - double(window.size() - 1) / 2.0) / sigma, 2));
@@ -95,7 +95,9 @@ std::vector<Vector2> spectrumPoints(const NumberTable& table, const QString& pat
     const auto first = std::ranges::find_if(points, isLit);
     if (first == points.end())
         throw InputError(path, "holds no photons; give a second column with values above 0");
-    const auto end = std::find_if(points.rbegin(), points.rend(), isLit).base();
+    auto end = points.end();
+    while (!isLit(end[-1]))
+        --end;
     return {first == points.begin() ? first : first - 1, end == points.end() ? end : end + 1};
 }
 

@@ -70,7 +70,7 @@ private:
             m_compute = fringelight::openDevice(
                 choice, [&](const cl::Device& device) { return m_handover->contextFor(device); });
             m_compute->beResponsive();
-            m_renderer.emplace(*m_compute, m_resolver);
+            m_renderer = std::make_unique<Renderer>(*m_compute, m_resolver);
         } catch (const std::exception& error) {
             m_deviceProblem = describe(error);
         }
@@ -173,7 +173,7 @@ private:
     Resolver m_resolver;
     std::shared_ptr<Compute> m_compute;
     QString m_deviceProblem;
-    std::optional<Renderer> m_renderer;
+    std::unique_ptr<Renderer> m_renderer;
     std::list<Job> m_jobs;
 
     std::optional<Request> m_request;

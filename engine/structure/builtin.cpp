@@ -1,5 +1,5 @@
-// Samples that need no file. Cells and positions are the published ones at room temperature; docs/physics.md lists
-// the sources.
+// Samples that need no file. Cells and positions are the published ones at room temperature; see
+// docs/physics.md.
 #include "engine/scene/error.h"
 #include "engine/scene/random.h"
 #include "engine/structure/structurefile.h"

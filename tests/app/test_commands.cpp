@@ -155,7 +155,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestCommands>("commands");
+const bool enrolledCommands = enroll<TestCommands>("commands");
 
 } // namespace
 } // namespace fringelight

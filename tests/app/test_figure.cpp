@@ -66,7 +66,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestFigure>("figure");
+const bool enrolledFigure = enroll<TestFigure>("figure");
 
 } // namespace
 } // namespace fringelight

@@ -301,7 +301,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestWindow>("window");
+const bool enrolledWindow = enroll<TestWindow>("window");
 
 } // namespace
 } // namespace fringelight

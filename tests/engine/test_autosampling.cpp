@@ -244,7 +244,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestAutoSampling>("autosampling");
+const bool enrolledAutoSampling = enroll<TestAutoSampling>("autosampling");
 
 } // namespace
 } // namespace fringelight

@@ -191,7 +191,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestDetector>("detector");
+const bool enrolledDetector = enroll<TestDetector>("detector");
 
 } // namespace
 } // namespace fringelight

@@ -253,7 +253,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestEffects>("effects");
+const bool enrolledEffects = enroll<TestEffects>("effects");
 
 } // namespace
 } // namespace fringelight

@@ -132,11 +132,11 @@ private slots:
         } catch (const Error& error) {
             message = error.what();
         }
-        VERIFY_CONTAINS(message, "misspelt");
+        QVERIFY2(message.contains("misspelt"), qPrintable(message));
     }
 };
 
-const bool enrolled = enroll<TestEngine>("engine");
+const bool enrolledEngine = enroll<TestEngine>("engine");
 
 } // namespace
 } // namespace fringelight

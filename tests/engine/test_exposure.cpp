@@ -220,7 +220,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestExposure>("exposure");
+const bool enrolledExposure = enroll<TestExposure>("exposure");
 
 } // namespace
 } // namespace fringelight

@@ -97,7 +97,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestFixedGrid>("fixedgrid");
+const bool enrolledFixedGrid = enroll<TestFixedGrid>("fixedgrid");
 
 } // namespace
 } // namespace fringelight

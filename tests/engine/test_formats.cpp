@@ -232,7 +232,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestFormats>("formats");
+const bool enrolledFormats = enroll<TestFormats>("formats");
 
 } // namespace
 } // namespace fringelight

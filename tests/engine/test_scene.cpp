@@ -161,7 +161,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestScene>("scene");
+const bool enrolledScene = enroll<TestScene>("scene");
 
 } // namespace
 } // namespace fringelight

@@ -147,7 +147,7 @@ private slots:
     }
 };
 
-const bool enrolled = enroll<TestStructure>("structure");
+const bool enrolledStructure = enroll<TestStructure>("structure");
 
 } // namespace
 } // namespace fringelight

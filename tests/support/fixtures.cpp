@@ -2,6 +2,7 @@
 
 #include "engine/compute/devices.h"
 
+#include <QStringEncoder>
 #include <QTemporaryDir>
 
 #include <zlib.h>
