@@ -10,16 +10,17 @@ typedef struct {
     uint pointBits; // 2^pointBits points for each strategy and estimate, shared among the cells
     uint chunk;     // which stretch of that length, of one long Sobol sequence
     bool survey;    // whether this is the first look at the pixel
+    bool draft;     // and the only one, so that one estimate will do
     uint turn;      // which of the lesser strategies run, where not all do
 } Effort;
 
 #ifdef TILTS
 #define POINT_DIMENSION 2 // the first of the three of Sobol's dimensions that place a point in its cell
+#define DRAFT_REFITS 0
 #else
 #define POINT_DIMENSION 0
+#define DRAFT_REFITS 1
 #endif
-#define PEAK_POINT_BITS 2
-#define TURNS 8U
 
 typedef struct {
     bits x, y, z;
@@ -75,21 +76,23 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
                      uint pointBits, constant uint8* directions)
 {
     const Crystal* crystal = scatterer->crystal;
-    Steering steering = steer(cell, pixel, crystal);
+    Steering steering = steer(cell, pixel, crystal, effort.draft ? DRAFT_REFITS : 2);
     const real cellIntensity = intensityOf(cell->reflection, scatterer->intensities, &crystal->table);
-    if (effort.survey && ANY(steering.best == 7 || (cell->dk == 0.0f && (steering.best & (steering.best - 1)) != 0)))
-        pointBits += 2; // a whole spot is here, and must not sparkle
-
-    // Tilts make spots hit or miss, so their pixels need very many streams. Those spend most of their points on the
-    // peak itself, and run each other strategy only now and then, for one point. The densities follow the shares.
+    // A cell that holds a peak may spend most of its points on the peak itself, and run each other strategy for one
+    // point, once in `turns` times. A draft does so for speed. So do tilts, which make spots hit or miss and need many
+    // streams.
 #ifdef TILTS
-    const bool favorsPeak = !effort.survey && ANY(steering.best == 7);
+    const uint turns = effort.draft ? 8 : effort.survey ? 0 : 8;
 #else
-    const bool favorsPeak = false;
+    const uint turns = effort.draft ? 2 : 0;
 #endif
+    const bool favorsPeak = turns > 0 && ANY(steering.best == 7);
     if (favorsPeak) {
-        pointBits = PEAK_POINT_BITS;
-        steering.minor[7] *= TURNS << PEAK_POINT_BITS;
+        pointBits = effort.draft ? pointBits + 1 : 2;
+        steering.minor[7] *= turns << pointBits;
+    } else if (effort.survey &&
+               ANY(steering.best == 7 || (cell->dk == 0.0f && (steering.best & (steering.best - 1)) != 0))) {
+        pointBits += effort.draft ? 0 : 2; // a whole spot is here, and must not sparkle
     }
 
     const Digits start = {firstDigits(stream, effort.chunk, pointBits, POINT_DIMENSION, directions),
@@ -100,7 +103,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
     for (int axes = 0; axes < 8; ++axes) {
         const whole used = steering.minor[axes] > 0.0f;
         const bool aside = favorsPeak && axes < 7;
-        if (!ANY(used) || (aside && (axes + effort.turn) % TURNS != 0))
+        if (!ANY(used) || (aside && (axes + effort.turn) % turns != 0))
             continue;
         const Matrix solver = solverOf(steering.jacobian, axes);
         Digits digits = start;
@@ -119,7 +122,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
             digits.z ^= step[2];
         }
     }
-    return sum * (favorsPeak ? TURNS : 1.0f / (1U << pointBits));
+    return sum * (favorsPeak ? turns : 1.0f / (1U << pointBits));
 }
 
 // Two estimates of a pixel's photons from one band, in units of scale · weight · solid angle.
@@ -127,14 +130,15 @@ INLINE float2 overBand(const Pixel* pixel, const Scatterer* scatterer, Effort ef
 {
     const Cuts cuts = cutsOf(pixel, scatterer->band, scatterer->crystal);
     const uint cellBits = 2 * cuts.facetBits + cuts.sliceBits;
-    uint streamBits = max(cellBits, sub_sat(31U - clz((uint)WIDTH), 1U)); // of each estimate
+    const uint replicateBits = effort.draft ? 0 : 1;
+    uint streamBits = max(cellBits, sub_sat(31U - clz((uint)WIDTH), replicateBits)); // of each estimate
 #ifdef TILTS
     streamBits = max(streamBits, effort.pointBits - 1); // each has its own tilt, and those matter more than points
 #endif
     float2 sums = 0.0f;
-    for (uint first = 0; first < 2U << streamBits; first += WIDTH) {
-        const bits number = (first + lane()) >> 1;
-        const bits replicate = (first + lane()) & 1U;
+    for (uint first = 0; first < 1U << (streamBits + replicateBits); first += WIDTH) {
+        const bits number = (first + lane()) >> replicateBits;
+        const bits replicate = (first + lane()) & replicateBits;
         const bits index = number & ((1U << cellBits) - 1);
         const Stream stream = {hash(effort.seed + 2 * index + replicate), number >> cellBits, streamBits - cellBits};
         effort.turn = scalarHash(effort.seed + first) + effort.chunk;
@@ -153,7 +157,7 @@ INLINE float2 overBand(const Pixel* pixel, const Scatterer* scatterer, Effort ef
 #endif
         Cell cell = cellOf(index, cuts, draws, pixel, scatterer->band, scatterer->crystal);
         real mean = 0.0f;
-        for (cell.view = 0; cell.view < VIEWS; ++cell.view)
+        for (cell.view = effort.draft ? VIEWS : 0; cell.view < VIEWS + effort.draft; ++cell.view)
             mean +=
                 overCell(&cell, pixel, scatterer, effort, stream, sub_sat(effort.pointBits, streamBits), directions);
         float means[WIDTH];
@@ -162,7 +166,7 @@ INLINE float2 overBand(const Pixel* pixel, const Scatterer* scatterer, Effort ef
         for (uint i = 0; i < WIDTH; ++i)
             sums += (first + i) & 1 ? (float2)(0.0f, means[i]) : (float2)(means[i], 0.0f);
     }
-    return sums / (1U << streamBits);
+    return sums * ((effort.draft ? 2.0f : 1.0f) / (1U << streamBits));
 }
 
 // The direct beam's peak is in the pixel if the beam passes within the pixel's own size, or the peak's, of its centre.
@@ -179,9 +183,9 @@ INLINE uchar zoneOf(const Pixel* pixel, float k, const Crystal* crystal)
 // A survey writes each pixel's photons, error and state, at the given level. A task writes its two estimates.
 kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
                        global float* photons, global float* errors, global uchar* states, global const uint2* tasks,
-                       global float2* results, uint surveyLevel, const Crystal crystal, global const float* intensities,
-                       global const float4* columns, global const Band* bands, uint bandCount,
-                       global const float* profiles, constant uint8* directions)
+                       global float2* results, uint surveyLevel, uint draft, const Crystal crystal,
+                       global const float* intensities, global const float4* columns, global const Band* bands,
+                       uint bandCount, global const float* profiles, constant uint8* directions)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)
@@ -201,7 +205,7 @@ kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint pa
         const Band band = bands[i];
         const Scatterer scatterer = {&crystal, intensities, columns, &band, profiles};
         const Effort effort = {scalarHash(scalarHash(index) + (i * 16 + level) * PAIRS + task.y % PAIRS),
-                               level == 0 ? TASK_POINT_BITS - 2 : TASK_POINT_BITS, task.y / PAIRS, !tasks};
+                               level == 0 ? TASK_POINT_BITS - 2 : TASK_POINT_BITS, task.y / PAIRS, !tasks, draft};
         estimates += band.weight * overBand(&pixel, &scatterer, effort, directions);
     }
     estimates = fmin(estimates * pixel.solidAngle * crystal.scale, MOST_PHOTONS);

@@ -8,6 +8,7 @@
 #ifdef HEXAGONAL_PRISM
 // A hexagon throws rays along h = 0, k = 0 and h ± k = 0, and one choice of axes can follow only two of them. So the
 // integrand is split smoothly into three parts, and each is steered by the pair of rays that it is closest to.
+// A draft takes the whole of it in one view, which has the number VIEWS.
 #define VIEWS 3U
 
 INLINE Vec steeredIndices(Vec delta, uint view, const Crystal* crystal)
@@ -22,7 +23,7 @@ INLINE real shareOfView(Vec delta, uint view, const Crystal* crystal)
     const real h = square(delta.x) + core;
     const real k = square(delta.y) + core;
     const real diagonal = square(delta.x + crystal->shape.x * delta.y) + core;
-    return divide(view == 1 ? h : view == 2 ? k : diagonal, h + k + diagonal);
+    return view == VIEWS ? 1.0f : divide(view == 1 ? h : view == 2 ? k : diagonal, h + k + diagonal);
 }
 #else
 #define VIEWS 1U
@@ -128,7 +129,7 @@ INLINE Matrix linearize(Steering* s, Vec t, const Cell* cell, const Pixel* pixel
 
 // Where a peak is narrower than the Ewald sphere's sag over the cell, the linear model is fitted again at the peak
 // itself. Only the sag along the directions that the best strategy leaves free then has to widen the envelopes.
-INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* crystal)
+INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* crystal, int refits)
 {
     const float3 peakWidths = PEAK_WIDTH / crystal->cells.xyz;
     Steering s;
@@ -139,7 +140,7 @@ INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* cryst
         const Vec sag = apply(bends, freedom);
         chooseStrategies(&s, peakWidths, sag);
         const whole pinned = (s.best & (s.best - 1)) != 0;
-        if (fit == 2 ||
+        if (fit == refits ||
             (fit == 0 && !ANY(pinned && (sag.x > peakWidths.x || sag.y > peakWidths.y || sag.z > peakWidths.z))))
             return s;
 

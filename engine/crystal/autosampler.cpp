@@ -64,8 +64,9 @@ struct Totals {
 
 double AutoSampler::firstPassMs(const Experiment& experiment, const Detector& detector, Quality quality) const
 {
-    return m_surveyPacer.expectedMs(detector.imageStarts().back(), itemCost(experiment, mostCells(experiment, detector),
-                                                                            surveyLevel(experiment, quality)));
+    return m_surveyPacers[size_t(quality)].expectedMs(
+        detector.imageStarts().back(),
+        itemCost(experiment, mostCells(experiment, detector), surveyLevel(experiment, quality)));
 }
 
 void AutoSampler::start(const Experiment& experiment, const Target& target, Quality quality)
@@ -134,15 +135,15 @@ void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
         m_compute, m_item, m_itemCount, itemCost(*m_experiment, m_cells, level), [&](size_t first, size_t end) {
             m_compute.launch(sampler, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
                              m_target->photons(), m_errors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
-                             level, m_crystal.arguments(), m_crystal.intensities(), m_crystal.columns(),
-                             m_bands.buffer(), cl_uint(m_experiment->spectrum.bands.size()), m_profiles.buffer(),
-                             m_directions.buffer());
+                             level, cl_uint(m_quality == Quality::Draft), m_crystal.arguments(),
+                             m_crystal.intensities(), m_crystal.columns(), m_bands.buffer(),
+                             cl_uint(m_experiment->spectrum.bands.size()), m_profiles.buffer(), m_directions.buffer());
         });
 }
 
 void AutoSampler::survey()
 {
-    sample(m_surveyPacer, surveyLevel(*m_experiment, m_quality), cl::Buffer());
+    sample(m_surveyPacers[size_t(m_quality)], surveyLevel(*m_experiment, m_quality), cl::Buffer());
     m_progress.fraction = 0.4 * double(m_item) / double(m_itemCount);
     if (m_item < m_itemCount)
         return;

@@ -28,7 +28,7 @@ private:
 
     Compute& m_compute;
     DeviceCrystal& m_crystal;
-    Pacer m_surveyPacer;
+    std::array<Pacer, 2> m_surveyPacers; ///< for each quality
     Pacer m_taskPacer;
     DeviceMemory m_bands;
     DeviceMemory m_profiles;

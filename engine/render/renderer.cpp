@@ -50,7 +50,7 @@ int Renderer::draftBinning(const Experiment& experiment) const
     for (;; binning *= 2) {
         const double ms = m_integration->firstPassMs(experiment, experiment.detector->binned(binning), Quality::Draft);
         // Only a scene that would stall the sliders goes below the least side.
-        const bool stalls = std::isfinite(ms) && ms > 100.0 && side / binning >= 128;
+        const bool stalls = std::isfinite(ms) && ms > 250.0 && side / binning >= 128;
         if (ms <= firstImageBudgetMs(m_compute) || (side / (2 * binning) < leastDraftSide && !stalls))
             return binning;
     }

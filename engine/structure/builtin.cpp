@@ -53,18 +53,20 @@ Structure quartz()
                    {{14, {0.4697, 0.0, 2.0 / 3.0}, 0.53}, {8, {0.4135, 0.2669, 0.1191 + 2.0 / 3.0}, 1.02}});
 }
 
-/// Photosystem I's cell and space group, filled at random with lumps the size of a residue. About half are denser than
-/// the solvent and half less dense, so the forward beam does not drown the pattern.
+/// Photosystem I's cell and space group, filled at random with lumps the size of a residue. Half are denser than the
+/// solvent and half less dense, so that the forward beam does not drown the pattern, and a heavy one at the origin
+/// keeps the spots of the zone along c from vanishing.
 Structure syntheticProtein()
 {
     Structure structure = mineral({281.0, 281.0, 165.2, 90.0, 90.0, 120.0}, "P 63", {});
+    structure.atoms.push_back({.element = 6, .occupancy = 500.0, .b = 100.0 * Matrix3::Identity()});
     structure.synthetic = true;
     Random random(3);
     while (structure.atoms.size() < 3000) {
         const Vector3 fractional{random.uniform(), random.uniform(), random.uniform()};
         structure.atoms.push_back({.element = 6,
                                    .positionAngstrom = cellAxes(cellOf(structure)).transpose() * fractional,
-                                   .occupancy = structure.atoms.size() < 1530 ? 8.0 : -8.0,
+                                   .occupancy = structure.atoms.size() < 1500 ? 8.0 : -8.0,
                                    .b = 100.0 * Matrix3::Identity()});
     }
     return structure;
