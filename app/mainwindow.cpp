@@ -86,7 +86,7 @@ void MainWindow::layOut()
     setCentralWidget(splitter);
     setStatusBar(m_status);
     setAcceptDrops(true);
-    resize(QSize(1280, 840).boundedTo(screen()->availableSize() - QSize(20, 50)));
+    resize(QSize(1280, 840).boundedTo(screen()->availableSize() - QSize(20, 70)));
     m_pattern->setFocus();
 }
 

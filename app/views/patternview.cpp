@@ -2,6 +2,7 @@
 
 #include "engine/scene/parameter.h"
 
+#include <QCoreApplication>
 #include <QMouseEvent>
 #include <QVBoxLayout>
 
@@ -14,15 +15,18 @@ constexpr double degreesPerPixel = 0.1;
 
 PatternView::PatternView(Document& document, QWidget* parent)
     : QWidget(parent), m_document(document),
-      m_surface(new PatternSurface([this](PatternPainter& painter, QSize screen) { draw(painter, screen); }))
+      m_surface(new PatternSurface([this](PatternPainter& painter, QSize screen) { draw(painter, screen); })),
+      m_container(createWindowContainer(m_surface))
 {
-    QWidget* container = createWindowContainer(m_surface);
-    container->setAttribute(Qt::WA_TransparentForMouseEvents);
-    container->setAcceptDrops(false);
-    container->setFocusPolicy(Qt::NoFocus);
+    m_surface->installEventFilter(this);
+    m_surface->setCursor(Qt::OpenHandCursor);
+    m_container->setAttribute(Qt::WA_TransparentForMouseEvents);
+    m_container->setAcceptDrops(false);
+    m_container->setFocusPolicy(Qt::NoFocus);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(container);
+    layout->addWidget(m_container);
+    m_container->hide();
 
     setMinimumSize(256, 256);
     setFocusPolicy(Qt::StrongFocus);
@@ -90,6 +94,25 @@ int PatternView::side() const
 {
     // The engine then shrinks the picture until a screen pixel covers two of its pixels at most, along each side.
     return int(std::ceil(std::max(place().width(), place().height()) * devicePixelRatioF()));
+}
+
+/// Under Wayland, Qt 6.4 gives input to the surface although that is transparent to it.
+bool PatternView::eventFilter(QObject* /*surface*/, QEvent* event)
+{
+    if (event->type() == QEvent::MouseButtonPress)
+        setFocus();
+    if (event->isSinglePointEvent() && event->type() != QEvent::Enter)
+        return QWidget::event(event);
+    if (dynamic_cast<QDropEvent*>(event) != nullptr)
+        return QCoreApplication::sendEvent(window(), event);
+    return false;
+}
+
+/// And it never exposes a surface that is shown before its parent is on screen.
+void PatternView::paintEvent(QPaintEvent* /*event*/)
+{
+    if (m_container->isHidden())
+        QTimer::singleShot(0, m_container, &QWidget::show);
 }
 
 void PatternView::resizeEvent(QResizeEvent* /*event*/)

@@ -39,6 +39,8 @@ signals:
     void failed(const QString& problem);
 
 protected:
+    bool eventFilter(QObject* surface, QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -58,6 +60,7 @@ private:
     Document& m_document;
     View m_view; ///< as last drawn
     PatternSurface* m_surface;
+    QWidget* m_container;
     std::optional<Shown> m_shown;
     bool m_announced = false;
     SteadyContrast m_contrast;

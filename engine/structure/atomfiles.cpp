@@ -185,6 +185,12 @@ Structure readPdb(const QString& text, const QString& path)
         const QString line = given.trimmed().toString().toUpper();
         const QString where = place(path, ++number);
         const bool isAtom = line.startsWith("ATOM") || line.startsWith("HETATM");
+        static const QRegularExpression foreign(
+            R"(^(ATOM|HETATM).*[^\t -~]|^.{0,6}[\x00-\x08\x0e-\x1f].*(ATOM|HETATM))");
+        if (line.contains(foreign))
+            throw InputError(
+                where,
+                "this record has a control character or one that is not ASCII, such as a no-break space; remove it");
         if (line.startsWith("ENDMDL") || line == "END")
             break;
         if (line.startsWith("CRYST1")) {

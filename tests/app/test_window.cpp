@@ -183,6 +183,19 @@ private slots:
         QCOMPARE(viewer.pattern().shown().value_or(Shown()).frame.experiment, experiment);
     }
 
+    void inputThatReachesTheSurfaceCountsToo()
+    {
+        Viewer viewer;
+        viewer.settled();
+        auto* surface = viewer.windowHandle()->findChild<PatternSurface*>();
+        QVERIFY(surface != nullptr);
+        QMouseEvent press(QEvent::MouseButtonPress, QPointF(100, 100), QPointF(), Qt::LeftButton, Qt::LeftButton, {});
+        QMouseEvent move(QEvent::MouseMove, QPointF(130, 100), QPointF(), Qt::NoButton, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(surface, &press);
+        QCoreApplication::sendEvent(surface, &move);
+        QCOMPARE(viewer.scene().orientation.turnDeg, (std::array{0.0, 3.0, 0.0}));
+    }
+
     void dropTurnExportAndReopen()
     {
         Viewer viewer;

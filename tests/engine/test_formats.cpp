@@ -195,6 +195,8 @@ private slots:
                                             << "structure.txt:8: atom 5 is of an unknown element";
         QTest::newRow("an unknown group")
             << smallPdb().replace("P 21 21 21", "P 21 21 91") << "structure.txt:2: unknown space group";
+        QTest::newRow("a colour code") << smallPdb().replace("ATOM      3", "\033[32mATOM      3")
+                                       << "structure.txt:6: this record has a control";
         QTest::newRow("no cell") << smallPdb().replace("CRYST1", "REMARK") << "[molecule]";
         QTest::newRow("no origin") << cif(" :2", "") << "structure.txt:8: space group F d -3 m has two origins";
         QTest::newRow("no group") << cif("_symmetry_space", "_note") << "no space group";
