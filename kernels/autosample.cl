@@ -84,7 +84,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
 #ifdef TILTS
     const uint turns = effort.draft ? 8 : effort.survey ? 0 : 8;
 #else
-    const uint turns = effort.draft ? 2 : 0;
+    const uint turns = effort.draft ? 4 : 0;
 #endif
     const bool favorsPeak = turns > 0 && ANY(steering.best == 7);
     if (favorsPeak) {
