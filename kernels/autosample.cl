@@ -63,7 +63,7 @@ INLINE real integrand(Vec t, const Cell* cell, const Pixel* pixel, const Scatter
 #ifdef EXACT
     const bool ownIntensity = !scatterer->draft;
 #else
-    const bool ownIntensity = ANY(largest(shift) != 0.0f && point.weight > 0.0f);
+    const bool ownIntensity = ANY(maxNorm(shift) != 0.0f && point.weight > 0.0f);
 #endif
     if (ownIntensity)
         value *=
@@ -72,8 +72,8 @@ INLINE real integrand(Vec t, const Cell* cell, const Pixel* pixel, const Scatter
         value *= cellIntensity;
     const uint bins = scatterer->band->profileBins;
     if (bins > 0) {
-        const real bin = greater((cell->inBand + t.z * (cell->dk / scatterer->band->width)) * (float)bins, 0.0f);
-        value *= gather(scatterer->profiles + scatterer->band->profileStart, toBits(lesser(bin, bins - 1.0f)));
+        const real bin = maximum((cell->inBand + t.z * (cell->dk / scatterer->band->width)) * (float)bins, 0.0f);
+        value *= gather(scatterer->profiles + scatterer->band->profileStart, toBits(minimum(bin, bins - 1.0f)));
     }
     return point.weight > 0.0f ? value : 0.0f;
 }
@@ -85,7 +85,8 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
     const Crystal* crystal = scatterer->crystal;
     Steering steering = steer(cell, pixel, crystal, effort.draft ? DRAFT_REFITS : 2);
 #ifdef EXACT
-    const Vec brightest = either(steering.best == 7, spread(0.0f), pointAt(spread(0.0f), cell, pixel, crystal).delta);
+    const Vec brightest =
+        selectVec(steering.best == 7, broadcast(0.0f), pointAt(broadcast(0.0f), cell, pixel, crystal).delta);
     const real cellIntensity =
         effort.draft ? intensityNear(cell->reflection, brightest, scatterer->intensities, crystal) : 0.0f;
 #else
@@ -114,7 +115,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
 
     real sum = 0.0f;
     for (int axes = 0; axes < 8; ++axes) {
-        const whole used = steering.minor[axes] > 0.0f;
+        const boolean used = steering.minor[axes] > 0.0f;
         const bool aside = favorsPeak && axes < 7;
         if (!ANY(used) || (aside && (axes + effort.turn) % turns != 0))
             continue;
@@ -123,7 +124,7 @@ INLINE real overCell(const Cell* cell, const Pixel* pixel, const Scatterer* scat
         for (uint i = 1; i <= (aside ? 1U : 1U << pointBits); ++i) {
             const Vec uniform = vec(unitInterval(digits.x), unitInterval(digits.y), unitInterval(digits.z));
             const Vec t = drawPoint(&steering, axes, solver, uniform);
-            const whole counts = used && largest(t) <= 0.5f;
+            const boolean counts = used && maxNorm(t) <= 0.5f;
             if (ANY(counts))
                 sum += counts
                            ? divide(integrand(t, cell, pixel, scatterer, cellIntensity), combinedDensity(&steering, t))
@@ -187,9 +188,9 @@ INLINE uchar zoneOf(const Pixel* pixel, float k, const Crystal* crystal)
 {
     const float3 hkl = fabs(k * convert_float3(pixel->g));
     const float3 span = k * (fabs(onAxes(crystal, pixel->fast)) + fabs(onAxes(crystal, pixel->slow)));
-    if (longest(fdim(hkl, 0.5f * span) * crystal->cells.xyz) < 1.0f)
+    if (maxNorm3(fdim(hkl, 0.5f * span) * crystal->cells.xyz) < 1.0f)
         return DIRECT_BEAM;
-    return longest(hkl) < 0.5f ? FORWARD : BRAGG;
+    return maxNorm3(hkl) < 0.5f ? FORWARD : BRAGG;
 }
 
 // Launch: an item for each task, or in a survey (`tasks` is null) for each entry of the image.

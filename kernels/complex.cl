@@ -11,16 +11,16 @@ INLINE Complex difference(Complex a, Complex b) { return cartesian(a.re - b.re, 
 INLINE Complex scaled(real s, Complex z) { return cartesian(s * z.re, s * z.im); }
 INLINE Complex product(Complex a, Complex b) { return cartesian(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re); }
 INLINE Complex timesI(Complex z) { return cartesian(-z.im, z.re); }
-INLINE real norm(Complex z) { return z.re * z.re + z.im * z.im; }
+INLINE real squaredModulus(Complex z) { return z.re * z.re + z.im * z.im; }
 // clang-format on
 
 // exp(2πi x), within 6e-6.
-INLINE Complex wave(real x)
+INLINE Complex expTwoPiI(real x)
 {
 #ifdef NATIVE_MATH
     return cartesian(native_cos(2.0f * M_PI_F * x), native_sin(2.0f * M_PI_F * x));
 #else
-    x -= nearest(x);
+    x -= nearestInteger(x);
     const real s = x * x;
     return cartesian(
         0.99999922f + s * (-19.7389825f + s * (64.9287266f + s * (-85.2723963f + s * (58.794035f + s * -21.0767754f)))),

@@ -18,8 +18,8 @@ INLINE Vec pixelCorners(uint first, global const Panel* panel)
     const real along = toReal(lane() + index % panel->width);
     const real rows = WIDTH == 1 ? 0.0f : floor((along + 0.5f) / (float)panel->width);
     const Vec start =
-        plusTimes(spread(panel->corner.xyz), rows + (float)(index / panel->width), spread(panel->slow.xyz));
-    return plusTimes(start, along - rows * (float)panel->width, spread(panel->fast.xyz));
+        plusTimes(broadcast(panel->corner.xyz), rows + (float)(index / panel->width), broadcast(panel->slow.xyz));
+    return plusTimes(start, along - rows * (float)panel->width, broadcast(panel->fast.xyz));
 }
 
 // u − ẑ for a unit vector u, without the cancellation near the beam.
@@ -30,5 +30,5 @@ INLINE Vec deflection(Vec u)
 
 INLINE real polarizationFactor(Polarization p, Vec u)
 {
-    return greater(1.0f - p.along * square(u.x * p.x + u.y * p.y) - p.across * square(u.y * p.x - u.x * p.y), 0.0f);
+    return maximum(1.0f - p.along * square(u.x * p.x + u.y * p.y) - p.across * square(u.y * p.x - u.x * p.y), 0.0f);
 }

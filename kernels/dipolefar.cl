@@ -5,9 +5,9 @@
 INLINE Field tabulated(global const float2* table, const FarTable* far, float2 level, float plane)
 {
     const float2 at = level * far->perK.xy + far->origin.xy;
-    return fromParts(splineAtOne(table, far->size, at.x, at.y, plane),
-                     splineAtOne(table + far->size.w, far->size, at.x, at.y, plane),
-                     splineAtOne(table + 2 * far->size.w, far->size, at.x, at.y, plane));
+    return fromComponents(splineAtOne(table, far->size, at.x, at.y, plane),
+                          splineAtOne(table + far->size.w, far->size, at.x, at.y, plane),
+                          splineAtOne(table + 2 * far->size.w, far->size, at.x, at.y, plane));
 }
 
 INLINE float planeOf(const FarTable* far, float kz)
@@ -20,12 +20,13 @@ INLINE Field reflectedPart(global const float2* table, const FarTable* far, floa
 {
     const float2 epsilon = far->surface.xy;
     const float2 kz = (float2)(n.z, 0.0f);
-    const float2 kt = upperRoot(epsilon + (float2)(n.z * n.z - 1.0f, 0.0f));
+    const float2 kt = csqrt(epsilon + (float2)(n.z * n.z - 1.0f, 0.0f));
     const Field mirrored = tabulated(table, far, n.xy, planeOf(far, -n.z));
-    const float2 alongS = mul(over(kz - kt, kz + kt), partAlong(s, mirrored));
+    const float2 alongS = cmul(cdiv(kz - kt, kz + kt), component(s, mirrored));
     const float2 alongP =
-        mul(over(n.z * epsilon - kt, n.z * epsilon + kt), partAlong(cross(s, (float3)(-n.xy, n.z)), mirrored));
-    return amplified(phasor(2.0f * far->surface.z * n.z), added(along(s, alongS), along(cross(n, s), alongP)));
+        cmul(cdiv(n.z * epsilon - kt, n.z * epsilon + kt), component(cross(s, (float3)(-n.xy, n.z)), mirrored));
+    return scaleField(phasor(2.0f * far->surface.z * n.z),
+                      addFields(fieldAlong(s, alongS), fieldAlong(cross(n, s), alongP)));
 }
 
 // Towards n within a transparent substrate.
@@ -34,15 +35,15 @@ INLINE Field transmittedPart(global const float2* table, const FarTable* far, fl
     const float index = far->belowIndex;
     const float2 level = index * n.xy;
     const float2 kt = (float2)(-index * n.z, 0.0f);
-    const float2 kz = upperRoot((float2)(1.0f - dot(level, level), 0.0f));
+    const float2 kz = csqrt((float2)(1.0f - dot(level, level), 0.0f));
     const Field total =
         tabulated(table, far, level, kz.y > kz.x ? far->origin.w + 2.0f * kz.y * far->perK.z : planeOf(far, -kz.x));
-    const float2 alongS = mul(over(2.0f * kt, kt + kz), partAlong(s, total));
+    const float2 alongS = cmul(cdiv(2.0f * kt, kt + kz), component(s, total));
     const float2 alongP =
-        mul(over(2.0f * index * kt, kt + index * index * kz),
-            partAlong(cross((float3)(level, 0.0f), s), total) + mul(kz, partAlong((float3)(s.y, -s.x, 0.0f), total)));
-    return amplified(exp(-kz.y * far->surface.w) * phasor(far->surface.z * (kz.x - kt.x)),
-                     added(along(s, alongS), along(cross(n, s), alongP)));
+        cmul(cdiv(2.0f * index * kt, kt + index * index * kz),
+             component(cross((float3)(level, 0.0f), s), total) + cmul(kz, component((float3)(s.y, -s.x, 0.0f), total)));
+    return scaleField(exp(-kz.y * far->surface.w) * phasor(far->surface.z * (kz.x - kt.x)),
+                      addFields(fieldAlong(s, alongS), fieldAlong(cross(n, s), alongP)));
 }
 
 // f in µm and in the lab, for a list of rays as in rays.cl. A wave's power goes with the index of its medium, so each
@@ -53,19 +54,19 @@ kernel void dipoleFarField(uint first, uint end, global float* rays, global cons
     const uint ray = get_global_id(0);
     if (ray >= end)
         return;
-    const float3 n = turned(far.toSample, loadPoint(rays + ray, end) + (float3)(0.0f, 0.0f, 1.0f));
-    const float3 s = unit((float3)(n.y + 1e-15f, -n.x, 0.0f));
+    const float3 n = rotated(far.toSample, loadPoint(rays + ray, end) + (float3)(0.0f, 0.0f, 1.0f));
+    const float3 s = unitVector((float3)(n.y + 1e-15f, -n.x, 0.0f));
     const bool below = far.hasSurface && n.z < 0.0f;
     Field f = fieldOf(0.0f, 0.0f);
     if (!below) {
         f = tabulated(table, &far, n.xy, planeOf(&far, n.z));
-        f = added(f, along(-n, partAlong(n, f)));
+        f = addFields(f, fieldAlong(-n, component(n, f)));
     }
     if (far.hasSurface && !below)
-        f = added(f, reflectedPart(table, &far, n, s));
+        f = addFields(f, reflectedPart(table, &far, n, s));
     if (below && far.belowIndex > 0.0f)
         f = transmittedPart(table, &far, n, s);
     rays[3 * (size_t)end + ray] *= (below ? far.belowIndex : 1.0f) / far.beamIndex;
-    storeField(fieldOf(far.scale * turnedBack(far.toSample, f.re), far.scale * turnedBack(far.toSample, f.im)),
+    storeField(fieldOf(far.scale * rotatedBack(far.toSample, f.re), far.scale * rotatedBack(far.toSample, f.im)),
                field + ray, end);
 }

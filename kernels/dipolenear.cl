@@ -11,7 +11,7 @@ INLINE real stepsTo(real distance, float k)
 INLINE void reflectionAt(real rho, real height, global const float* table, const NearDipoles* near, Complex* parts)
 {
     const real across = clamp(stepsTo(rho, near->k) - (float)near->steps.x, 0.0f, near->steps.z - 1.001f);
-    const real up = clamp(stepsTo(greater(height, 0.0f), near->k) - (float)near->steps.y, 0.0f, near->steps.w - 1.001f);
+    const real up = clamp(stepsTo(maximum(height, 0.0f), near->k) - (float)near->steps.y, 0.0f, near->steps.w - 1.001f);
     const bits entry = 8 * (toBits(across) * (uint)near->steps.w + toBits(up));
     const real t = up - floor(up);
     real values[8];
@@ -45,32 +45,34 @@ kernel void aroundDipoles(uint first, uint end, global const float* points, cons
         return;
     const Matrix toSample = matrixOf(near.toSample);
     const Vec at =
-        plusTimes(spread(near.middle.xyz), 1.0f / near.middle.w, apply(toSample, loadVec(points + point, count)));
-    Vec re = spread(0.0f);
-    Vec im = spread(0.0f);
+        plusTimes(broadcast(near.middle.xyz), 1.0f / near.middle.w, apply(toSample, loadVec(points + point, count)));
+    Vec re = broadcast(0.0f);
+    Vec im = broadcast(0.0f);
     int3 cell = cellAt(firstCell, near.box);
     for (uint i = firstCell; i < endCell; ++i) {
         if (materials[i]) {
-            const Field p = fromParts(moments[i], moments[i + near.box.w], moments[i + 2 * near.box.w]);
-            const Vec r = minus(at, spread(convert_float3(cell)));
-            const real squared = inner(r, r) + 1e-12f;
-            const real inverse = inverseRoot(squared);
-            const Complex outgoing = scaled(inverse, wave(0.5f * M_1_PI_F * near.k * squared * inverse));
+            const Field p = fromComponents(moments[i], moments[i + near.box.w], moments[i + 2 * near.box.w]);
+            const Vec r = minus(at, broadcast(convert_float3(cell)));
+            const real squared = dotProduct(r, r) + 1e-12f;
+            const real inverse = inverseSqrt(squared);
+            const Complex outgoing = scaled(inverse, expTwoPiI(0.5f * M_1_PI_F * near.k * squared * inverse));
             const Complex close = cartesian(-inverse * inverse, near.k * inverse);
             const Complex isotropic = product(outgoing, cartesian(near.k * near.k + close.re, close.im));
             const Complex radial =
                 product(outgoing, scaled(close.re, cartesian(near.k * near.k + 3.0f * close.re, 3.0f * close.im)));
-            addAlong(&re, &im, isotropic, spread(p.re));
-            addAlong(&re, &im, timesI(isotropic), spread(p.im));
-            addAlong(&re, &im, product(radial, cartesian(inner(r, spread(p.re)), inner(r, spread(p.im)))), r);
+            addAlong(&re, &im, isotropic, broadcast(p.re));
+            addAlong(&re, &im, timesI(isotropic), broadcast(p.im));
+            addAlong(&re, &im,
+                     product(radial, cartesian(dotProduct(r, broadcast(p.re)), dotProduct(r, broadcast(p.im)))), r);
 #ifdef REFLECTS
-            const real rho = root(r.x * r.x + r.y * r.y + 1e-12f);
+            const real rho = squareRoot(r.x * r.x + r.y * r.y + 1e-12f);
             const Vec outwards = vec(r.x / rho, r.y / rho, 0.0f);
             const Vec around = vec(-outwards.y, outwards.x, 0.0f);
             Complex parts[4];
             reflectionAt(rho, at.z + cell.z + near.gap, reflection, &near, parts);
-            const Complex pOut = cartesian(inner(outwards, spread(p.re)), inner(outwards, spread(p.im)));
-            const Complex pAround = cartesian(inner(around, spread(p.re)), inner(around, spread(p.im)));
+            const Complex pOut =
+                cartesian(dotProduct(outwards, broadcast(p.re)), dotProduct(outwards, broadcast(p.im)));
+            const Complex pAround = cartesian(dotProduct(around, broadcast(p.re)), dotProduct(around, broadcast(p.im)));
             const Complex pUp = cartesian(p.re.z, p.im.z);
             addAlong(&re, &im, parts[0], vec(p.re.x, p.re.y, 0.0f));
             addAlong(&re, &im, timesI(parts[0]), vec(p.im.x, p.im.y, 0.0f));
@@ -83,9 +85,9 @@ kernel void aroundDipoles(uint first, uint end, global const float* points, cons
             cell = cell.y + 1 == near.box.y ? (int3)(cell.x + 1, 0, 0) : (int3)(cell.x, cell.y + 1, 0);
     }
     const Matrix toLab = fromColumns(toSample.x, toSample.y, toSample.z);
-    storeVec(plus(apply(toLab, re), firstCell ? loadVec(field + point, 2 * count) : spread(0.0f)), field + point,
+    storeVec(plus(apply(toLab, re), firstCell ? loadVec(field + point, 2 * count) : broadcast(0.0f)), field + point,
              2 * count);
-    storeVec(plus(apply(toLab, im), firstCell ? loadVec(field + count + point, 2 * count) : spread(0.0f)),
+    storeVec(plus(apply(toLab, im), firstCell ? loadVec(field + count + point, 2 * count) : broadcast(0.0f)),
              field + count + point, 2 * count);
 }
 
@@ -99,14 +101,14 @@ kernel void withinDipoles(uint first, uint end, global float* points, const Near
     if (point >= end)
         return;
     const int3 cell = convert_int3_sat(
-        floor(turned(near.toSample, loadPoint(points + point, end)) / near.middle.w + near.middle.xyz + 0.5f));
+        floor(rotated(near.toSample, loadPoint(points + point, end)) / near.middle.w + near.middle.xyz + 0.5f));
     const bool inBox = all(cell >= 0 && cell < near.box.xyz);
     const uint i = inBox ? (cell.x * near.box.y + cell.y) * near.box.z + cell.z : 0;
     factors += 3 * materials[i];
     const bool within = inBox && any((float8)(factors[0], factors[1], factors[2], factors[2]) != 0.0f);
     points[3 * (size_t)end + point] = within;
-    const Field e = fromParts(mul(factors[0], moments[i]), mul(factors[1], moments[i + near.box.w]),
-                              mul(factors[2], moments[i + 2 * near.box.w]));
+    const Field e = fromComponents(cmul(factors[0], moments[i]), cmul(factors[1], moments[i + near.box.w]),
+                                   cmul(factors[2], moments[i + 2 * near.box.w]));
     if (within)
-        storeField(fieldOf(turnedBack(near.toSample, e.re), turnedBack(near.toSample, e.im)), field + point, end);
+        storeField(fieldOf(rotatedBack(near.toSample, e.re), rotatedBack(near.toSample, e.im)), field + point, end);
 }

@@ -19,13 +19,13 @@ INLINE Envelope envelopeOf(real delta, Vec row, real w)
     const real halfSpan = 0.5f * (fabs(row.x) + fabs(row.y) + fabs(row.z));
     const real from = fabs(delta) - halfSpan;
     const real to = fabs(delta) + halfSpan;
-    const real closest = greater(from, w);
+    const real closest = maximum(from, w);
     Envelope e;
     e.w = w;
     e.sign = delta < 0.0f ? (real)-1.0f : 1.0f;
     e.tail = tailFrom(to, w);
-    e.mass = greater(tailFrom(from, w) - e.tail, 1e-12f);
-    e.peak = lesser(to, 0.5f) > 6.0f * closest ? divide(w, square(closest) * e.mass) : 0.0f;
+    e.mass = maximum(tailFrom(from, w) - e.tail, 1e-12f);
+    e.peak = minimum(to, 0.5f) > 6.0f * closest ? divide(w, square(closest) * e.mass) : 0.0f;
     return e;
 }
 
@@ -33,10 +33,10 @@ INLINE real drawFrom(Envelope e, real uniform)
 {
     const real tail = e.tail + uniform * e.mass;
     return e.sign * (fabs(tail - 2.0f) <= 1.0f ? (2.0f - tail) * e.w
-                                               : divide(e.w, tail < 2.0f ? tail : lesser(tail - 4.0f, -1e-7f)));
+                                               : divide(e.w, tail < 2.0f ? tail : minimum(tail - 4.0f, -1e-7f)));
 }
 
 INLINE real densityOf(Envelope e, real delta)
 {
-    return divide(e.w, square(greater(fabs(delta), e.w)) * e.mass);
+    return divide(e.w, square(maximum(fabs(delta), e.w)) * e.mass);
 }

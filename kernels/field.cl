@@ -19,10 +19,10 @@ kernel void viewField(uint first, uint end, global const float* field, uint comp
     for (uint i = 0; i < components; ++i) {
         const Complex value = loadComplex(field + 2 * i * length + item * WIDTH, length);
         part = sum(part, scaled(weights[i], value));
-        all += norm(value);
+        all += squaredModulus(value);
     }
     part = product(part, cartesian(cospi(2.0f * turns), -sinpi(2.0f * turns)));
-    const real intensity = along.w != 0.0f ? all : norm(part);
+    const real intensity = along.w != 0.0f ? all : squaredModulus(part);
     real value = intensity;
     if (quantity == MAGNITUDE)
         value = sqrt(intensity);
@@ -30,7 +30,7 @@ kernel void viewField(uint first, uint end, global const float* field, uint comp
         value = 180.0f * M_1_PI_F * atan2(part.im, part.re);
     else if (quantity != INTENSITY)
         value = quantity == REAL_PART ? part.re : part.im;
-    STORE(toWhole(LOAD(mask + item * WIDTH)) != 0 ? 0.0f : value, image + item * WIDTH);
+    STORE(toInteger(LOAD(mask + item * WIDTH)) != 0 ? 0.0f : value, image + item * WIDTH);
 }
 
 // A microscope's image is two planes: the intensity I, and I₀ without the particle. `contrast` chooses I (0), I/I₀ (1)

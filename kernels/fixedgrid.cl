@@ -73,9 +73,9 @@ typedef struct {
 
 INLINE Corners cornersAround(Vec hkl, const Crystal* crystal, global const float* intensities)
 {
-    const Vec lowest = nearestReflection(minus(hkl, spread(0.5f)));
+    const Vec lowest = nearestReflection(minus(hkl, broadcast(0.5f)));
     Corners corners;
-    corners.middle = plus(lowest, spread(0.5f));
+    corners.middle = plus(lowest, broadcast(0.5f));
 #pragma unroll
     for (int i = 0; i < 8; ++i)
         corners.intensity[i] =
@@ -94,7 +94,7 @@ INLINE Vec fromCorner(Vec d)
 #ifdef HEXAGONAL_PRISM
     return minus(d, vec(copysign((real)0.5f, d.x), copysign((real)0.5f, d.y), copysign((real)0.5f, d.z)));
 #else
-    return minus(absolute(d), spread(0.5f));
+    return minus(absolute(d), broadcast(0.5f));
 #endif
 }
 
@@ -107,7 +107,7 @@ INLINE real overLinesAmong(const Corners* corners, Vec g, const Crystal* crystal
 #pragma unroll UNROLL
     for (uint i = 0; i < lineCount; ++i) {
         const Vec d = fromMiddle(corners, lines[i].x, g);
-        const whole l = d.z > 0.0f;
+        const boolean l = d.z > 0.0f;
         const real lower = d.y > 0.0f ? (l ? f[3] : f[2]) : (l ? f[1] : f[0]);
         const real upper = d.y > 0.0f ? (l ? f[7] : f[6]) : (l ? f[5] : f[4]);
         sum += latticeFactor(fromCorner(d), crystal TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
@@ -118,7 +118,7 @@ INLINE real overLinesAmong(const Corners* corners, Vec g, const Crystal* crystal
 // The indices in the direction u are k times this.
 INLINE Vec indicesPerK(Vec u, const Crystal* crystal)
 {
-    return apply(axesOf(crystal), minus(deflection(u), spread(crystal->beamChange.xyz)));
+    return apply(axesOf(crystal), minus(deflection(u), broadcast(crystal->beamChange.xyz)));
 }
 
 // Launch: an item for each WIDTH entries of the image.
@@ -141,23 +141,23 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
     const float lowestK = lines[0].x;
     const float highestK = lines[lineCount - 1].x;
 
-    const Vec center = plus(corner, spread(0.5f * n * (fast + slow)));
-    const Vec centerG = indicesPerK(times(inverseRoot(inner(center, center)), center), &crystal);
+    const Vec center = plus(corner, broadcast(0.5f * n * (fast + slow)));
+    const Vec centerG = indicesPerK(times(inverseSqrt(dotProduct(center, center)), center), &crystal);
     const Corners corners = cornersAround(times(0.5f * (lowestK + highestK), centerG), &crystal, intensities);
 #endif
 
     real sum = 0.0f;
     float2 at = (float2)(subpixels.y % subpixels.x, subpixels.y / subpixels.x) + 0.5f;
     for (uint i = subpixels.y; i < subpixels.z; ++i) {
-        const Vec r = plus(corner, spread(at.x * fast + at.y * slow));
-        const real inverseDistance = inverseRoot(inner(r, r));
+        const Vec r = plus(corner, broadcast(at.x * fast + at.y * slow));
+        const real inverseDistance = inverseSqrt(dotProduct(r, r));
         const Vec u = times(inverseDistance, r);
         const Vec g = indicesPerK(u, &crystal);
 #ifdef EXACT
         const real spectrum = overLines(g, &crystal, intensities, lines, lineCount TABLES);
 #else
         const bool strays =
-            ANY(greater(largest(fromMiddle(&corners, lowestK, g)), largest(fromMiddle(&corners, highestK, g))) > 1.0f);
+            ANY(maximum(maxNorm(fromMiddle(&corners, lowestK, g)), maxNorm(fromMiddle(&corners, highestK, g))) > 1.0f);
         const real spectrum = strays ? overLines(g, &crystal, intensities, lines, lineCount TABLES)
                                      : overLinesAmong(&corners, g, &crystal, lines, lineCount TABLES);
 #endif
@@ -166,5 +166,5 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
         at = at.x + 1.0f < n ? (float2)(at.x + 1.0f, at.y) : (float2)(0.5f, at.y + 1.0f);
     }
     sum = sum * panel->volume * (crystal.scale / (n * n)) + (subpixels.w ? 0.0f : LOAD(photons + pixel));
-    STORE(toWhole(LOAD(mask + pixel)) != 0 ? 0.0f : lesser(sum, FLT_MAX), photons + pixel);
+    STORE(toInteger(LOAD(mask + pixel)) != 0 ? 0.0f : minimum(sum, FLT_MAX), photons + pixel);
 }

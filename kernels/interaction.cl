@@ -42,7 +42,7 @@ kernel void fillReflected(uint first, uint end, int4 box, global const float2* t
     const float weight = (cell.x ? 1.0f : 0.5f) * (cell.y ? 1.0f : 0.5f);
     const float2 level = convert_float2(cell.xy) / fmax(length(convert_float2(cell.xy)), 1.0f);
     const float2 a = weight * table[0], b = weight * table[1], c = weight * table[2], d = weight * table[3];
-    const float2 twice = mul(level, level);
+    const float2 twice = cmul(level, level);
     if (across)
         storeTriple(level.y * c, level.x * c, twice.y * b, work + paddedIndex(cell, box), 8 * box.w);
     else
@@ -83,7 +83,7 @@ typedef struct {
     float4 xx, yy, zz, yz, xz, xy;
 } Tensors;
 
-INLINE float4 mulBoth(float4 a, float4 b)
+INLINE float4 cmulPair(float4 a, float4 b)
 {
     return a.xxzz * b + a.yyww * (float4)(-b.y, b.x, -b.w, b.z);
 }
@@ -102,9 +102,9 @@ INLINE Tensors loadTensors(global const float2* up, global const float2* down, u
 // `sx` and `sy` say which mirror image this is. The last row's xz and yz are `lower` times the last column's.
 INLINE Pair applyTensors(const Tensors* t, float sx, float sy, float lower, Pair p)
 {
-    const Pair e = {mulBoth(t->xx, p.x) + sx * (sy * mulBoth(t->xy, p.y) + mulBoth(t->xz, p.z)),
-                    mulBoth(t->yy, p.y) + sy * (sx * mulBoth(t->xy, p.x) + mulBoth(t->yz, p.z)),
-                    mulBoth(t->zz, p.z) + lower * (sx * mulBoth(t->xz, p.x) + sy * mulBoth(t->yz, p.y))};
+    const Pair e = {cmulPair(t->xx, p.x) + sx * (sy * cmulPair(t->xy, p.y) + cmulPair(t->xz, p.z)),
+                    cmulPair(t->yy, p.y) + sy * (sx * cmulPair(t->xy, p.x) + cmulPair(t->yz, p.z)),
+                    cmulPair(t->zz, p.z) + lower * (sx * cmulPair(t->xz, p.x) + sy * cmulPair(t->yz, p.y))};
     return e;
 }
 

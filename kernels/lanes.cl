@@ -1,5 +1,5 @@
 // One source for CPU and GPU. A `real` is WIDTH floats that go through the same steps: one on a GPU, and a whole
-// vector register on a CPU, whose compilers do not vectorise kernels with inner loops. A comparison gives a `whole`,
+// vector register on a CPU, whose compilers do not vectorise kernels with inner loops. A comparison gives a `boolean`,
 // which chooses lane by lane in `condition ? a : b`.
 // Build options: WIDTH; NATIVE_MATH where the hardware's sine and quotient are known to be accurate.
 
@@ -20,24 +20,25 @@
 #endif
 
 typedef LANES(float) real;
-typedef LANES(int) whole;
+typedef LANES(int) integer;
+typedef LANES(int) boolean;
 typedef LANES(uint) bits;
 #define toReal LANES(convert_float)
 #define toBits LANES(convert_uint)
-#define toWhole LANES(convert_int)
+#define toInteger LANES(convert_int)
 #define asReal LANES(as_float)
 #define asBits LANES(as_uint)
 
 #ifdef NATIVE_MATH
 #define divide native_divide
-#define root native_sqrt
-#define inverseRoot native_rsqrt
-#define decay(x) native_exp(-(x))
+#define squareRoot native_sqrt
+#define inverseSqrt native_rsqrt
+#define expMinus(x) native_exp(-(x))
 #else
 #define divide(a, b) ((a) / (b))
-#define root sqrt
-#define inverseRoot(x) (1.0f / sqrt(x))
-#define decay(x) exp(-(x))
+#define squareRoot sqrt
+#define inverseSqrt(x) (1.0f / sqrt(x))
+#define expMinus(x) exp(-(x))
 #endif
 
 constant uint laneNumbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -61,13 +62,13 @@ INLINE real gather(global const float* table, bits index)
 // Adding this pushes a fraction out of a float, and leaves the nearest integer in its low bits.
 #define ROUNDER 12582912.0f
 
-INLINE real nearest(real x)
+INLINE real nearestInteger(real x)
 {
     return (x + ROUNDER) - ROUNDER;
 }
 
 // Unlike fmin and fmax, these need no care for NaN, and so are one instruction.
-INLINE real lesser(real a, real b)
+INLINE real minimum(real a, real b)
 {
 #ifdef NATIVE_MATH
     return fmin(a, b);
@@ -76,7 +77,7 @@ INLINE real lesser(real a, real b)
 #endif
 }
 
-INLINE real greater(real a, real b)
+INLINE real maximum(real a, real b)
 {
 #ifdef NATIVE_MATH
     return fmax(a, b);
@@ -91,26 +92,26 @@ INLINE real square(real x)
 }
 
 // sin(πx)/π for |x| ≤ ½, within 1.2e-6 of its value however small that is.
-INLINE real sineOverPi(real x)
+INLINE real sinPiOverPi(real x)
 {
     const real s = x * x;
     return x * (0.99999906f + s * (-1.64482425f + s * (0.80965443f + s * -0.17774244f)));
 }
 
 // sin(πx)/π for any x, but for its sign.
-INLINE real waveOverPi(real x)
+INLINE real unsignedSinPiOverPi(real x)
 {
-    return sineOverPi(x - nearest(x));
+    return sinPiOverPi(x - nearestInteger(x));
 }
 
-INLINE real sinePi(real x)
+INLINE real sinPi(real x)
 {
-    return M_PI_F * asReal(asBits(waveOverPi(x)) ^ (asBits(x + ROUNDER) << 31));
+    return M_PI_F * asReal(asBits(unsignedSinPiOverPi(x)) ^ (asBits(x + ROUNDER) << 31));
 }
 
-INLINE real cosinePi(real x)
+INLINE real cosPi(real x)
 {
-    return M_PI_F * sineOverPi(0.5f - fabs(x - 2.0f * nearest(0.5f * x)));
+    return M_PI_F * sinPiOverPi(0.5f - fabs(x - 2.0f * nearestInteger(0.5f * x)));
 }
 
 // A vector in each lane.
@@ -120,16 +121,16 @@ typedef struct {
 
 // clang-format off
 INLINE Vec vec(real x, real y, real z) { const Vec v = {x, y, z}; return v; }
-INLINE Vec spread(float3 v) { return vec(v.x, v.y, v.z); }
+INLINE Vec broadcast(float3 v) { return vec(v.x, v.y, v.z); }
 INLINE Vec plus(Vec a, Vec b) { return vec(a.x + b.x, a.y + b.y, a.z + b.z); }
 INLINE Vec minus(Vec a, Vec b) { return vec(a.x - b.x, a.y - b.y, a.z - b.z); }
 INLINE Vec times(real s, Vec v) { return vec(s * v.x, s * v.y, s * v.z); }
 INLINE Vec plusTimes(Vec a, real s, Vec v) { return vec(a.x + s * v.x, a.y + s * v.y, a.z + s * v.z); }
 INLINE Vec absolute(Vec v) { return vec(fabs(v.x), fabs(v.y), fabs(v.z)); }
-INLINE Vec either(whole first, Vec a, Vec b) { return vec(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z); }
-INLINE Vec outer(Vec a, Vec b) { return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); }
-INLINE real inner(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-INLINE real largest(Vec v) { return greater(greater(fabs(v.x), fabs(v.y)), fabs(v.z)); }
+INLINE Vec selectVec(boolean first, Vec a, Vec b) { return vec(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z); }
+INLINE Vec crossProduct(Vec a, Vec b) { return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); }
+INLINE real dotProduct(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+INLINE real maxNorm(Vec v) { return maximum(maximum(fabs(v.x), fabs(v.y)), fabs(v.z)); }
 // clang-format on
 
 // A 3 × 3 matrix in each lane, by rows.
@@ -139,12 +140,12 @@ typedef struct {
 
 INLINE Vec apply(Matrix m, Vec v)
 {
-    return vec(inner(m.x, v), inner(m.y, v), inner(m.z, v));
+    return vec(dotProduct(m.x, v), dotProduct(m.y, v), dotProduct(m.z, v));
 }
 
 INLINE Matrix matrixOf(const float4* rows)
 {
-    const Matrix m = {spread(rows[0].xyz), spread(rows[1].xyz), spread(rows[2].xyz)};
+    const Matrix m = {broadcast(rows[0].xyz), broadcast(rows[1].xyz), broadcast(rows[2].xyz)};
     return m;
 }
 

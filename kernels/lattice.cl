@@ -8,13 +8,13 @@ INLINE Matrix axesOf(const Crystal* crystal)
 
 INLINE Vec nearestReflection(Vec hkl)
 {
-    return vec(nearest(hkl.x), nearest(hkl.y), nearest(hkl.z));
+    return vec(nearestInteger(hkl.x), nearestInteger(hkl.y), nearestInteger(hkl.z));
 }
 
 // An index that is kept within the table, as the bits of its sum with ROUNDER.
 INLINE bits indexBits(real index, float low, float high)
 {
-    return asBits(lesser(greater(index, low), high) + ROUNDER);
+    return asBits(minimum(maximum(index, low), high) + ROUNDER);
 }
 
 INLINE real intensityOf(Vec reflection, global const float* intensities, const TableShape* shape)
@@ -28,7 +28,7 @@ INLINE real intensityOf(Vec reflection, global const float* intensities, const T
 INLINE real intensityNear(Vec reflection, Vec delta, global const float* intensities, const Crystal* crystal)
 {
 #ifdef EXACT
-    return norm(transformAt(plus(reflection, delta), intensities, &crystal->transform));
+    return squaredModulus(transformAt(plus(reflection, delta), intensities, &crystal->transform));
 #else
     return intensityOf(reflection, intensities, &crystal->table);
 #endif

@@ -13,10 +13,10 @@ kernel void fillPupil(uint first, uint end, global const float* rays, global con
     const float3 deflection = loadPoint(rays + ray, end);
     const float3 n = deflection + (float3)(0.0f, 0.0f, 1.0f);
     const float2 defocus = phasor(polarization.z * deflection.z);
-    const Field f = amplified(mul((float2)(0.0f, rays[3 * end + ray]), defocus), loadField(amplitudes + ray, end));
-    pupil[ray] = partAlong(tiltedTo(n, (float3)(polarization.xy, 0.0f)), f);
-    pupil[ray + end] = polarization.w * partAlong(tiltedTo(n, (float3)(-polarization.y, polarization.x, 0.0f)), f);
-    pupil[ray + 2 * end] = mul(defocus, direct[ray]);
+    const Field f = scaleField(cmul((float2)(0.0f, rays[3 * end + ray]), defocus), loadField(amplitudes + ray, end));
+    pupil[ray] = component(tiltedTo(n, (float3)(polarization.xy, 0.0f)), f);
+    pupil[ray + end] = polarization.w * component(tiltedTo(n, (float3)(-polarization.y, polarization.x, 0.0f)), f);
+    pupil[ray + 2 * end] = cmul(defocus, direct[ray]);
 }
 
 // Moves each pixel's intensity, and that of the empty microscope, by `share` of the way to this exposure's. `fields`

@@ -3,7 +3,7 @@
 // At right angles to a wave along `a` and to `u`, even where those are parallel.
 INLINE float3 acrossPlane(float3 a, float3 u)
 {
-    return unit(cross(a, dot(a, u) > 0.0f ? u - a : u + a) + 1e-12f * (float3)(0.0f, a.z, -a.y));
+    return unitVector(cross(a, dot(a, u) > 0.0f ? u - a : u + a) + 1e-12f * (float3)(0.0f, a.z, -a.y));
 }
 
 // In the scalar approximation a wave's field lies across the beam and not across the wave, so it is tilted.
@@ -33,10 +33,10 @@ kernel void mieFarField(uint first, uint end, global const float* rays, global c
         global const float4* row = amplitudes + (uint)fabs(place);
         const float4 w = cubicWeights(fabs(place) - (uint)fabs(place));
         const float4 s = w.x * row[0] + w.y * row[1] + w.z * row[2] + w.w * row[3];
-        f = added(f, added(along(across, mul(s.xy, partAlong(across, e))),
-                           along(cross(across, u), mul(s.zw, partAlong(cross(across, a), e)))));
+        f = addFields(f, addFields(fieldAlong(across, cmul(s.xy, component(across, e))),
+                                   fieldAlong(cross(across, u), cmul(s.zw, component(cross(across, a), e)))));
     }
-    storeField(amplified((float2)(0.0f, 1.0f / k), f), field + ray, end);
+    storeField(scaleField((float2)(0.0f, 1.0f / k), f), field + ray, end);
 }
 
 // The field at a list of points, as slice.cl takes it. With θ from the wave, and its field resolved along the plane of
@@ -52,7 +52,7 @@ kernel void mieNearField(uint first, uint end, global float* points, global cons
     if (point >= end)
         return;
     const float3 r = k * loadPoint(points + point, end) + (float3)(0.0f, 0.0f, 1e-12f);
-    const float3 u = unit(r);
+    const float3 u = unitVector(r);
     const bool within = dot(r, u) < x;
     RadialRows rows = outer;
     if (within)
@@ -81,12 +81,13 @@ kernel void mieNearField(uint first, uint end, global float* points, global cons
         }
         const float3 across = acrossPlane(a, u);
         const Field e = transverseField(waves + i);
-        Field one = amplified(partAlong(cross(across, a), e), added(along(dot(across, cross(a, u)) * u, withPi.s01),
-                                                                    along(cross(across, u), withPi.s23 + withTau.s45)));
-        one = added(one, along(across, mul(partAlong(across, e), withTau.s23 + withPi.s45)));
+        Field one = scaleField(component(cross(across, a), e),
+                               addFields(fieldAlong(dot(across, cross(a, u)) * u, withPi.s01),
+                                         fieldAlong(cross(across, u), withPi.s23 + withTau.s45)));
+        one = addFields(one, fieldAlong(across, cmul(component(across, e), withTau.s23 + withPi.s45)));
         if (scalar.w != 0.0f)
-            one = along(scalar.xyz, partAlong(tiltedTo(a, scalar.xyz), one));
-        total = added(total, one);
+            one = fieldAlong(scalar.xyz, component(tiltedTo(a, scalar.xyz), one));
+        total = addFields(total, one);
     }
     points[3 * (size_t)end + point] = within;
     storeField(total, field + point, end);

@@ -10,7 +10,7 @@ kernel void moleculeField(uint first, uint end, global const float* rays, float4
     const uint ray = min((uint)get_global_id(0), end - 1) * WIDTH; // surplus items help with the tiles
     const size_t count = end * WIDTH;
     const Complex f =
-        transformAt(minus(loadVec(rays + ray, count), spread(beamChange.xyz)), data, &transform TILE_ARGUMENT);
+        transformAt(minus(loadVec(rays + ray, count), broadcast(beamChange.xyz)), data, &transform TILE_ARGUMENT);
     if (get_global_id(0) < end)
         storeComplex(transform.firstRun == 0 ? f : sum(f, loadComplex(field + ray, count)), field + ray, count);
 }

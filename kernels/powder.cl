@@ -21,7 +21,7 @@ kernel void drawOffsets(uint first, uint end, const Crystal crystal, global cons
     const float3 narrowest = M_1_PI_F / crystal.cells.xyz;
     const float3 widening = fmin(cbrt(0.5f / narrowest), 8.0f);
     Envelope envelopes[SCALES][3];
-    Vec delta = spread(0.0f);
+    Vec delta = broadcast(0.0f);
     float3 w = narrowest;
     float below = 0.0f;
     for (int i = 0; i < SCALES; below += shares[i++], w = i == SCALES - 1 ? (float3)0.5f : w * widening) {
@@ -29,10 +29,10 @@ kernel void drawOffsets(uint first, uint end, const Crystal crystal, global cons
         envelopes[i][0] = envelopeOf(0.0f, whole, w.x);
         envelopes[i][1] = envelopeOf(0.0f, whole, w.y);
         envelopes[i][2] = envelopeOf(0.0f, whole, w.z);
-        delta = either(uniform[3] > below,
-                       vec(drawFrom(envelopes[i][0], uniform[0]), drawFrom(envelopes[i][1], uniform[1]),
-                           drawFrom(envelopes[i][2], uniform[2])),
-                       delta);
+        delta = selectVec(uniform[3] > below,
+                          vec(drawFrom(envelopes[i][0], uniform[0]), drawFrom(envelopes[i][1], uniform[1]),
+                              drawFrom(envelopes[i][2], uniform[2])),
+                          delta);
     }
     delta = minus(delta, nearestReflection(delta)); // against rounding at the cell's edge
     real density = 0.0f;
@@ -81,7 +81,7 @@ kernel void paintRings(uint first, uint end, global const Panel* panels, uint pa
         const float sine = max(sqrt(dot(u.xy, u.xy)), 1e-12f);
         const float3 gradient = (float3)(u.xy * (u.z / sine), -sine) * (inverseDistance / (n * step));
         float factor[WIDTH];
-        STORE(polarizationFactor(polarization, spread(u)), factor);
+        STORE(polarizationFactor(polarization, broadcast(u)), factor);
         sum +=
             overPatch(table, size, atan2(sine, u.z) / step, fabs((float2)(dot(gradient, fast), dot(gradient, slow)))) *
             factor[0] * panel->volume * inverseDistance * inverseDistance * inverseDistance / (n * n);

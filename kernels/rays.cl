@@ -18,8 +18,8 @@ kernel void castRays(uint first, uint end, global const Panel* panels, uint pane
     rays += (item - first) * WIDTH;
     for (uint i = 0; i < pointCount; ++i, rays += pixels) {
         const Vec r =
-            plus(corner, spread((points[i].x + 0.5f) * panel->fast.xyz + (points[i].y + 0.5f) * panel->slow.xyz));
-        const real inverseDistance = 1.0f / sqrt(inner(r, r));
+            plus(corner, broadcast((points[i].x + 0.5f) * panel->fast.xyz + (points[i].y + 0.5f) * panel->slow.xyz));
+        const real inverseDistance = 1.0f / sqrt(dotProduct(r, r));
         const Vec u = times(inverseDistance, r);
         storeVec(deflection(u), rays, count);
         STORE(points[i].z * panel->volume * inverseDistance * inverseDistance * inverseDistance *
@@ -35,8 +35,8 @@ kernel void placePoints(uint first, uint end, global const Panel* panel, float4 
     const uint item = first + get_global_id(0);
     if (item >= end)
         return;
-    const Vec r = plus(pixelCorners(item * WIDTH, panel), spread(0.5f * (panel->fast.xyz + panel->slow.xyz)));
-    storeVec(plusTimes(plusTimes(spread(center.xyz), r.x, spread(alongX.xyz)), r.y, spread(alongY.xyz)),
+    const Vec r = plus(pixelCorners(item * WIDTH, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
+    storeVec(plusTimes(plusTimes(broadcast(center.xyz), r.x, broadcast(alongX.xyz)), r.y, broadcast(alongY.xyz)),
              points + (item - first) * WIDTH, (end - first) * WIDTH);
 }
 
@@ -54,7 +54,7 @@ kernel void addIntensity(uint first, uint end, global const float* rays, global 
         for (uint part = 0; part < 2 * components; ++part)
             sum += LOAD(rays + 3 * count + ray) * square(LOAD(field + part * count + ray));
     sum = scale * sum + (afresh ? 0.0f : LOAD(photons + item * WIDTH));
-    STORE(toWhole(LOAD(mask + item * WIDTH)) != 0 ? 0.0f : lesser(sum, FLT_MAX), photons + item * WIDTH);
+    STORE(toInteger(LOAD(mask + item * WIDTH)) != 0 ? 0.0f : minimum(sum, FLT_MAX), photons + item * WIDTH);
 }
 
 // Copies the field of one point a pixel into planes that are `length` long.

@@ -12,15 +12,15 @@ kernel void addBackground(uint first, uint end, global const Panel* panels, uint
         return;
     const uint pixel = item * WIDTH;
     global const Panel* panel = panelOf(pixel, panels, panelCount);
-    const Vec r = plus(pixelCorners(pixel, panel), spread(0.5f * (panel->fast.xyz + panel->slow.xyz)));
-    const real inverseDistance = inverseRoot(inner(r, r));
+    const Vec r = plus(pixelCorners(pixel, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
+    const real inverseDistance = inverseSqrt(dotProduct(r, r));
     const Vec u = times(inverseDistance, r);
-    const real position = lesser(0.5f * steps * root(inner(deflection(u), deflection(u))), steps - 0.001f);
+    const real position = minimum(0.5f * steps * squareRoot(dotProduct(deflection(u), deflection(u))), steps - 0.001f);
     const bits below = toBits(position);
     const real photons = mix(gather(table, below), gather(table, below + 1), position - toReal(below)) *
                          polarizationFactor(polarization, u) * panel->volume * inverseDistance * inverseDistance *
                          inverseDistance;
-    STORE(toWhole(LOAD(mask + pixel)) != 0 ? 0.0f : LOAD(image + pixel) + photons, result + pixel);
+    STORE(toInteger(LOAD(mask + pixel)) != 0 ? 0.0f : LOAD(image + pixel) + photons, result + pixel);
 }
 
 // Convolves each panel along fast, or else along slow, with weights[0 … radius] and their mirror image.

@@ -23,7 +23,7 @@ INLINE uint tasksAt(uint level)
 
 // What a pixel adds to the error. The first term is its expected share of Σ|image − truth|. The second, for pixels
 // that are rough however weak, keeps ‖√image − √truth‖ in bounds too.
-INLINE float badness(float photons, float error, float tolerance)
+INLINE float weightedError(float photons, float error, float tolerance)
 {
     return error * fmax(0.8f, error / (10.0f * tolerance * fmax(fmax(photons, error), FLT_MIN)));
 }
@@ -31,7 +31,7 @@ INLINE float badness(float photons, float error, float tolerance)
 // How much error each unit of effort would remove.
 INLINE float gainOf(float photons, float error, uchar state, float tolerance)
 {
-    return levelOf(state) < TOP_LEVEL ? badness(photons, error, tolerance) / (1U << 2 * levelOf(state)) : 0.0f;
+    return levelOf(state) < TOP_LEVEL ? weightedError(photons, error, tolerance) / (1U << 2 * levelOf(state)) : 0.0f;
 }
 
 // Raises errors that the neighbours give reason to doubt. Launch: an item for each entry of the image.
@@ -75,7 +75,7 @@ kernel void tallyBlocks(uint first, uint end, uint length, global const float* p
     Tally sums[MASKED + 1] = {{0}, {0}, {0}, {0}};
     for (uint i = block * BLOCK; i < min((block + 1) * BLOCK, length); ++i) {
         Tally* sum = &sums[states[i] >> 4];
-        const float error = badness(photons[i], errors[i], tolerance);
+        const float error = weightedError(photons[i], errors[i], tolerance);
         sum->photons += photons[i];
         sum->error += error;
         sum->effort += 1U << 2 * levelOf(states[i]);

@@ -4,5 +4,5 @@ kernel void selfTest(uint first, uint end, global float* values)
 {
     const uint item = first + get_global_id(0);
     if (item < end)
-        STORE(fabs(M_PI_F * waveOverPi(0.37f * toReal(item * WIDTH + lane()))), values + item * WIDTH);
+        STORE(fabs(M_PI_F * unsignedSinPiOverPi(0.37f * toReal(item * WIDTH + lane()))), values + item * WIDTH);
 }

@@ -6,13 +6,13 @@
 INLINE void interference(real delta, float n, real* numerator, real* denominator)
 {
 #ifdef NATIVE_MATH
-    delta = greater(fabs(delta), divide(0.003f, n));
+    delta = maximum(fabs(delta), divide(0.003f, n));
     *numerator *= native_sin(delta * (M_PI_F * n));
 #else
     delta += 1e-10f;
-    *numerator *= waveOverPi(delta * n);
+    *numerator *= unsignedSinPiOverPi(delta * n);
 #endif
-    *denominator *= sineOverPi(delta);
+    *denominator *= sinPiOverPi(delta);
 }
 
 // Π sin²(Nπδ)/sin²(πδ) over the three axes.
@@ -32,8 +32,8 @@ INLINE real boxFactor(Vec delta, float4 cells)
 // sin(Nπx)/sin(πx), with its sign: the sum over a row of N cells about its middle.
 INLINE real row(real x, float n)
 {
-    const real delta = x - nearest(x) + 1e-10f;
-    return cosinePi(nearest(x) * (n - 1.0f)) * divide(sinePi(n * delta), sinePi(delta));
+    const real delta = x - nearestInteger(x) + 1e-10f;
+    return cosPi(nearestInteger(x) * (n - 1.0f)) * divide(sinPi(n * delta), sinPi(delta));
 }
 
 #if defined(HEXAGONAL_PRISM)
@@ -49,9 +49,8 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
     const real h = delta.x;
     const real k = delta.y * crystal->shape.x;
     const real alongA = row(h, width);
-    const real section =
-        alongA * row(k, height) * cosinePi(r * (h + k)) +
-        row(h + k, r) * (alongA * cosinePi(h + height * k) + row(k, height - 1.0f) * cosinePi(width * h));
+    const real section = alongA * row(k, height) * cosPi(r * (h + k)) +
+                         row(h + k, r) * (alongA * cosPi(h + height * k) + row(k, height - 1.0f) * cosPi(width * h));
     return square(section * row(delta.z, crystal->cells.z));
 }
 
@@ -61,10 +60,10 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
 INLINE real solidEllipsoid(Vec delta, float3 cells)
 {
     const Vec scaled = vec(delta.x * cells.x, delta.y * cells.y, delta.z * cells.z);
-    const real radius = root(inner(scaled, scaled));
+    const real radius = squareRoot(dotProduct(scaled, scaled));
     const real x = M_PI_F * radius;
     return x < 0.7f ? 1.0f - x * x * (0.1f - x * x * (1.0f / 280.0f))
-                    : divide(3.0f * (sinePi(radius) - x * cosinePi(radius)), x * x * x);
+                    : divide(3.0f * (sinPi(radius) - x * cosPi(radius)), x * x * x);
 }
 
 // A small ellipsoid is summed exactly, as columns of cells along its longest axis, number crystal->shape.x. Each of the
@@ -90,10 +89,10 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
     for (int i = 0; i < (int)crystal->shape.y; ++i) {
         const float4 column = columns[i];
         if (i == 0 || column.x != columns[i - 1].x)
-            across = cosinePi(2.0f * column.x * d.x);
-        sum += column.w * across * cosinePi(2.0f * column.y * d.y) * sinePi(column.z * along);
+            across = cosPi(2.0f * column.x * d.x);
+        sum += column.w * across * cosPi(2.0f * column.y * d.y) * sinPi(column.z * along);
     }
-    return square(divide(sum, sinePi(along)));
+    return square(divide(sum, sinPi(along)));
 }
 
 #else

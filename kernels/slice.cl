@@ -13,14 +13,14 @@ kernel void addIncident(uint first, uint end, global const float* points, global
     if (point >= count)
         return;
     const Vec r = loadVec(points + point, count);
-    Vec re = spread(0.0f);
-    Vec im = spread(0.0f);
+    Vec re = broadcast(0.0f);
+    Vec im = broadcast(0.0f);
     for (uint i = 0; i < waveCount; ++i) {
-        Complex z = wave(inner(spread(waves[i].k.xyz), r));
+        Complex z = expTwoPiI(dotProduct(broadcast(waves[i].k.xyz), r));
         if (any(waves[i].decay.xyz != 0.0f))
-            z = scaled(decay(greater(2.0f * M_PI_F * inner(spread(waves[i].decay.xyz), r), -80.0f)), z);
-        re = plusTimes(plusTimes(re, z.re, spread(waves[i].re.xyz)), -z.im, spread(waves[i].im.xyz));
-        im = plusTimes(plusTimes(im, z.im, spread(waves[i].re.xyz)), z.re, spread(waves[i].im.xyz));
+            z = scaled(expMinus(maximum(2.0f * M_PI_F * dotProduct(broadcast(waves[i].decay.xyz), r), -80.0f)), z);
+        re = plusTimes(plusTimes(re, z.re, broadcast(waves[i].re.xyz)), -z.im, broadcast(waves[i].im.xyz));
+        im = plusTimes(plusTimes(im, z.im, broadcast(waves[i].re.xyz)), z.re, broadcast(waves[i].im.xyz));
     }
     if (part != INCIDENT) {
         const real share = (part == TOTAL ? 1.0f : 0.0f) - LOAD(points + 3 * count + point);
@@ -28,10 +28,10 @@ kernel void addIncident(uint first, uint end, global const float* points, global
         im = plusTimes(loadVec(field + count + point, 2 * count), share, im);
     }
     if (scalar.w != 0.0f) {
-        re = times(inner(re, spread(scalar.xyz)), spread(scalar.xyz));
-        im = times(inner(im, spread(scalar.xyz)), spread(scalar.xyz));
+        re = times(dotProduct(re, broadcast(scalar.xyz)), broadcast(scalar.xyz));
+        im = times(dotProduct(im, broadcast(scalar.xyz)), broadcast(scalar.xyz));
     }
-    const whole above = inner(r, spread(surface.xyz)) > -surface.w;
-    storeVec(either(above, re, spread(0.0f)), field + point, 2 * count);
-    storeVec(either(above, im, spread(0.0f)), field + count + point, 2 * count);
+    const boolean above = dotProduct(r, broadcast(surface.xyz)) > -surface.w;
+    storeVec(selectVec(above, re, broadcast(0.0f)), field + point, 2 * count);
+    storeVec(selectVec(above, im, broadcast(0.0f)), field + count + point, 2 * count);
 }

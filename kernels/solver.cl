@@ -58,12 +58,12 @@ kernel void illuminate(uint first, uint end, int4 box, float4 middle, global con
     const float3 r = convert_float3(cellAt(cell, box)) - middle.xyz;
     Field e = fieldOf(0.0f, 0.0f);
     for (uint i = 0; i < waveCount && materials[cell]; ++i)
-        e = added(e, amplified(exp(-dot(waves[i].decay.xyz, r)) * phasor(dot(waves[i].k.xyz, r)),
-                               fieldOf(waves[i].re.xyz, waves[i].im.xyz)));
+        e = addFields(e, scaleField(exp(-dot(waves[i].decay.xyz, r)) * phasor(dot(waves[i].k.xyz, r)),
+                                    fieldOf(waves[i].re.xyz, waves[i].im.xyz)));
     roots += 3 * materials[cell];
-    b[cell] = mul(roots[0], (float2)(e.re.x, e.im.x));
-    b[cell + box.w] = mul(roots[1], (float2)(e.re.y, e.im.y));
-    b[cell + 2 * box.w] = mul(roots[2], (float2)(e.re.z, e.im.z));
+    b[cell] = cmul(roots[0], (float2)(e.re.x, e.im.x));
+    b[cell + box.w] = cmul(roots[1], (float2)(e.re.y, e.im.y));
+    b[cell + 2 * box.w] = cmul(roots[2], (float2)(e.re.z, e.im.z));
 }
 
 // x += α p and r −= α Ap; then s·r goes into the padded work space.
@@ -80,10 +80,10 @@ kernel void advance(uint first, uint end, int4 box, global const Krylov* state, 
             const uint padded = paddedIndex(cellAt(cell, box), box);
             const uint material = materials[cell];
             if (moves && material) {
-                x[i] += mul(alpha, p[i]);
-                r[i] -= mul(alpha, ap[i]);
+                x[i] += cmul(alpha, p[i]);
+                r[i] -= cmul(alpha, ap[i]);
             }
-            work[padded + 8 * box.w * axis] = material ? mul(roots[3 * material + axis], r[i]) : (float2)0.0f;
+            work[padded + 8 * box.w * axis] = material ? cmul(roots[3 * material + axis], r[i]) : (float2)0.0f;
         }
     }
 }
@@ -102,9 +102,9 @@ kernel void gatherProduct(uint first, uint end, int4 box, global Krylov* state, 
         FOR_AXES(axis, i, cell)
         {
             const float2 value = v[i];
-            const float2 result = value - mul(roots[3 * materials[cell] + axis], work[padded + 8 * box.w * axis]);
+            const float2 result = value - cmul(roots[3 * materials[cell] + axis], work[padded + 8 * box.w * axis]);
             av[i] = result;
-            terms += (float4)(mul(value, result), value * value);
+            terms += (float4)(cmul(value, result), value * value);
         }
         addTo(&s, terms);
     }
@@ -122,10 +122,10 @@ kernel void turn(uint first, uint end, int4 box, global Krylov* state, global co
     box.w *= 3; // the three boxes as one
     FOR_CELLS(i)
     {
-        const float2 next = afresh ? ar[i] : ar[i] + mul(beta, ap[i]);
-        p[i] = afresh ? r[i] : r[i] + mul(beta, p[i]);
+        const float2 next = afresh ? ar[i] : ar[i] + cmul(beta, ap[i]);
+        p[i] = afresh ? r[i] : r[i] + cmul(beta, p[i]);
         ap[i] = next;
-        addTo(&s, (float4)(mul(next, next), 0.0f, 0.0f));
+        addTo(&s, (float4)(cmul(next, next), 0.0f, 0.0f));
     }
     report(s.total, shared, state, sums);
 }
@@ -151,7 +151,7 @@ kernel void subtract(uint first, uint end, int4 box, global Krylov* state, globa
 INLINE float2 ratio(float2 a, float2 b)
 {
     const float size = fabs(b.x) + fabs(b.y);
-    return over(a / size, b / size);
+    return cdiv(a / size, b / size);
 }
 
 // Adds up the groups' sums, and takes the step in the scalars that follows subtract (0), gatherProduct (1) or turn (2).
@@ -189,6 +189,6 @@ kernel void mixMoments(uint first, uint end, global const uchar* materials, glob
 {
     const uint cell = first + get_global_id(0);
     for (uint axis = 0, i = cell; axis < 3 && cell < end; ++axis, i += end)
-        moments[i] = share * mul(roots[3 * materials[cell] + axis], x[i]) +
-                     otherShare * mul(otherRoots[3 * materials[cell] + axis], otherX[i]);
+        moments[i] = share * cmul(roots[3 * materials[cell] + axis], x[i]) +
+                     otherShare * cmul(otherRoots[3 * materials[cell] + axis], otherX[i]);
 }

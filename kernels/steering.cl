@@ -45,24 +45,24 @@ typedef struct {
     Matrix jacobian; // J
     Envelope h, k, l;
     real minor[8]; // of J, for the part of t that each strategy solves for; 0 where the strategy is not worth it
-    whole best;    // the strategy with the greatest density
+    integer best;  // the strategy with the greatest density
 } Steering;
 
 // Fills in all but δ₀ and J. `sag` is how far the true indices may lie from the linear ones.
 INLINE void chooseStrategies(Steering* s, float3 peakWidths, Vec sag)
 {
     const Matrix j = s->jacobian;
-    s->h = envelopeOf(s->delta.x, j.x, greater(0.25f * sag.x, peakWidths.x));
-    s->k = envelopeOf(s->delta.y, j.y, greater(0.25f * sag.y, peakWidths.y));
-    s->l = envelopeOf(s->delta.z, j.z, greater(0.25f * sag.z, peakWidths.z));
+    s->h = envelopeOf(s->delta.x, j.x, maximum(0.25f * sag.x, peakWidths.x));
+    s->k = envelopeOf(s->delta.y, j.y, maximum(0.25f * sag.y, peakWidths.y));
+    s->l = envelopeOf(s->delta.z, j.z, maximum(0.25f * sag.z, peakWidths.z));
     const real minors[8] = {1.0f,
-                            largest(j.x),
-                            largest(j.y),
-                            largest(outer(j.x, j.y)),
-                            largest(j.z),
-                            largest(outer(j.z, j.x)),
-                            largest(outer(j.y, j.z)),
-                            fabs(inner(j.x, outer(j.y, j.z)))};
+                            maxNorm(j.x),
+                            maxNorm(j.y),
+                            maxNorm(crossProduct(j.x, j.y)),
+                            maxNorm(j.z),
+                            maxNorm(crossProduct(j.z, j.x)),
+                            maxNorm(crossProduct(j.y, j.z)),
+                            fabs(dotProduct(j.x, crossProduct(j.y, j.z)))};
     real highest = 1.0f;
     s->best = 0;
     s->minor[0] = 1.0f;
@@ -72,40 +72,41 @@ INLINE void chooseStrategies(Steering* s, float3 peakWidths, Vec sag)
                           (axes & 4 ? s->l.peak : 1.0f);
         s->minor[axes] = peak > 1.0f ? minors[axes] : 0.0f;
         s->best = peak > highest ? axes : s->best;
-        highest = greater(peak, highest);
+        highest = maximum(peak, highest);
     }
 }
 
 // The coordinate axis that lies closest to v.
 INLINE Vec dominantAxis(Vec v)
 {
-    const real size = largest(v);
+    const real size = maxNorm(v);
     const real x = fabs(v.x) == size ? (real)1.0f : 0.0f;
     const real y = fabs(v.y) == size ? 1.0f - x : 0.0f;
     return vec(x, y, 1.0f - x - y);
 }
 
 // What stands in for a row of J that a strategy does not use: an axis of t that the other two rows leave free.
-INLINE Vec freeAxis(Vec next, whole usesNext, Vec last, whole usesLast, Vec own)
+INLINE Vec freeAxis(Vec next, boolean usesNext, Vec last, boolean usesLast, Vec own)
 {
     const Vec n = dominantAxis(next);
     const Vec l = dominantAxis(last);
-    return either(usesNext, either(usesLast, dominantAxis(outer(next, last)), vec(n.y, n.z, n.x)),
-                  either(usesLast, vec(l.z, l.x, l.y), own));
+    return selectVec(usesNext, selectVec(usesLast, dominantAxis(crossProduct(next, last)), vec(n.y, n.z, n.x)),
+                     selectVec(usesLast, vec(l.z, l.x, l.y), own));
 }
 
 // The matrix that takes a strategy's three draws to t. A draw is δ − δ₀ on its axes, and uniform on the others.
-INLINE Matrix solverOf(Matrix j, whole axes)
+INLINE Matrix solverOf(Matrix j, integer axes)
 {
-    const whole h = (axes & 1) != 0;
-    const whole k = (axes & 2) != 0;
-    const whole l = (axes & 4) != 0;
-    const Vec a = either(h, j.x, freeAxis(j.y, k, j.z, l, vec(1.0f, 0.0f, 0.0f)));
-    const Vec b = either(k, j.y, freeAxis(j.z, l, j.x, h, vec(0.0f, 1.0f, 0.0f)));
-    const Vec c = either(l, j.z, freeAxis(j.x, h, j.y, k, vec(0.0f, 0.0f, 1.0f)));
-    const real determinant = inner(a, outer(b, c));
+    const boolean h = (axes & 1) != 0;
+    const boolean k = (axes & 2) != 0;
+    const boolean l = (axes & 4) != 0;
+    const Vec a = selectVec(h, j.x, freeAxis(j.y, k, j.z, l, vec(1.0f, 0.0f, 0.0f)));
+    const Vec b = selectVec(k, j.y, freeAxis(j.z, l, j.x, h, vec(0.0f, 1.0f, 0.0f)));
+    const Vec c = selectVec(l, j.z, freeAxis(j.x, h, j.y, k, vec(0.0f, 0.0f, 1.0f)));
+    const real determinant = dotProduct(a, crossProduct(b, c));
     const real inverse = fabs(determinant) > 1e-30f ? divide((real)1.0f, determinant) : 0.0f;
-    return fromColumns(times(inverse, outer(b, c)), times(inverse, outer(c, a)), times(inverse, outer(a, b)));
+    return fromColumns(times(inverse, crossProduct(b, c)), times(inverse, crossProduct(c, a)),
+                       times(inverse, crossProduct(a, b)));
 }
 
 // Fits δ₀ and J to the exact indices around the point `t`. Returns how much each index bends along each axis of t.
@@ -133,13 +134,13 @@ INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* cryst
 {
     const float3 peakWidths = PEAK_WIDTH / crystal->cells.xyz;
     Steering s;
-    Vec t = spread(0.0f);
-    Vec freedom = spread(1.0f); // how far along each axis of t the samples stray from there, squared
+    Vec t = broadcast(0.0f);
+    Vec freedom = broadcast(1.0f); // how far along each axis of t the samples stray from there, squared
     for (int fit = 0;; ++fit) {
         const Matrix bends = linearize(&s, t, cell, pixel, crystal);
         const Vec sag = apply(bends, freedom);
         chooseStrategies(&s, peakWidths, sag);
-        const whole pinned = (s.best & (s.best - 1)) != 0;
+        const boolean pinned = (s.best & (s.best - 1)) != 0;
         if (fit == refits ||
             (fit == 0 && !ANY(pinned && (sag.x > peakWidths.x || sag.y > peakWidths.y || sag.z > peakWidths.z))))
             return s;
@@ -147,12 +148,12 @@ INLINE Steering steer(const Cell* cell, const Pixel* pixel, const Crystal* cryst
         const Matrix solver = solverOf(s.jacobian, s.best);
         const Vec uses = vec(toReal(s.best & 1), toReal((s.best >> 1) & 1), toReal(s.best >> 2));
         const Vec peak = apply(solver, vec(-uses.x * s.delta.x, -uses.y * s.delta.y, -uses.z * s.delta.z));
-        const Vec stray = absolute(apply(solver, minus(spread(1.0f), uses)));
-        const whole inside = pinned && largest(peak) < 0.55f;
-        t = either(inside, peak, spread(0.0f));
-        freedom = either(
-            inside, vec(lesser(square(stray.x), 1.0f), lesser(square(stray.y), 1.0f), lesser(square(stray.z), 1.0f)),
-            spread(1.0f));
+        const Vec stray = absolute(apply(solver, minus(broadcast(1.0f), uses)));
+        const boolean inside = pinned && maxNorm(peak) < 0.55f;
+        t = selectVec(inside, peak, broadcast(0.0f));
+        freedom = selectVec(
+            inside, vec(minimum(square(stray.x), 1.0f), minimum(square(stray.y), 1.0f), minimum(square(stray.z), 1.0f)),
+            broadcast(1.0f));
     }
 }
 

@@ -33,9 +33,9 @@ INLINE uint sweptVariable(const Pixel* pixel, const Band* band, const Crystal* c
 INLINE float sweptSpan(uint variable, const Pixel* pixel, const Band* band, const Crystal* crystal)
 {
     if (variable == ENERGY)
-        return band->width * longest(convert_float3(pixel->g));
+        return band->width * maxNorm3(convert_float3(pixel->g));
     const float edge =
-        longest((float3)(length(crystal->axes[0].xyz), length(crystal->axes[1].xyz), length(crystal->axes[2].xyz)));
+        maxNorm3((float3)(length(crystal->axes[0].xyz), length(crystal->axes[1].xyz), length(crystal->axes[2].xyz)));
     const float lever = variable == BEAM_ALONG ? 1.0f : length(pixel->u - (float3)(0.0f, 0.0f, 1.0f));
     return spanOf(variable, band, crystal) * fmax(edge * band->k * lever, 10.0f * SLICE_SPAN);
 }
@@ -45,7 +45,7 @@ INLINE real normalQuantile(real uniform)
 {
     const real w = -log(4.0f * uniform * (1.0f - uniform));
     const real a = w - 2.5f;
-    const real b = root(greater(w, 0.0f)) - 3.0f;
+    const real b = squareRoot(maximum(w, 0.0f)) - 3.0f;
     const real middle =
         1.50140941f + a * (0.246640727f +
                            a * (-0.00417768164f +
@@ -71,17 +71,16 @@ typedef struct {
 
 INLINE Turn turnOf(Vec radians)
 {
-    const real angle = root(inner(radians, radians)) + 1e-20f;
-    const Turn turn = {times(divide(sinePi(0.5f * M_1_PI_F * angle), angle), radians),
-                       cosinePi(0.5f * M_1_PI_F * angle)};
+    const real angle = squareRoot(dotProduct(radians, radians)) + 1e-20f;
+    const Turn turn = {times(divide(sinPi(0.5f * M_1_PI_F * angle), angle), radians), cosPi(0.5f * M_1_PI_F * angle)};
     return turn;
 }
 
 // What a turn adds to a vector.
 INLINE Vec changeBy(Turn turn, Vec a)
 {
-    const Vec twice = times(2.0f, outer(turn.v, a));
-    return plusTimes(outer(turn.v, twice), turn.w, twice);
+    const Vec twice = times(2.0f, crossProduct(turn.v, a));
+    return plusTimes(crossProduct(turn.v, twice), turn.w, twice);
 }
 
 INLINE Vec changeByBoth(Turn first, Turn second, Vec a)
@@ -105,18 +104,18 @@ INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel
         sigmas[i] = i == swept ? SIGMAS * (uniform[i] - 0.5f) : used ? normalQuantile(uniform[i]) : 0.0f;
     }
     const Turn oscillation =
-        turnOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, spread(crystal->oscillation.xyz)));
-    const Turn mosaic = turnOf(times(crystal->mosaic, plusTimes(times(sigmas[MOSAIC_ALONG], spread(normal)),
-                                                                sigmas[MOSAIC_ACROSS], spread(bisector))));
-    const Turn beam = turnOf(times(crystal->divergence, plusTimes(times(sigmas[BEAM_ALONG], spread(normal)),
-                                                                  sigmas[BEAM_ACROSS], spread(cross(normal, z)))));
+        turnOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, broadcast(crystal->oscillation.xyz)));
+    const Turn mosaic = turnOf(times(crystal->mosaic, plusTimes(times(sigmas[MOSAIC_ALONG], broadcast(normal)),
+                                                                sigmas[MOSAIC_ACROSS], broadcast(bisector))));
+    const Turn beam = turnOf(times(crystal->divergence, plusTimes(times(sigmas[BEAM_ALONG], broadcast(normal)),
+                                                                  sigmas[BEAM_ACROSS], broadcast(cross(normal, z)))));
 
-    const Vec beamChange = changeBy(beam, spread(z));
+    const Vec beamChange = changeBy(beam, broadcast(z));
     const Matrix change = {changeByBoth(oscillation, mosaic, cell->axes.x),
                            changeByBoth(oscillation, mosaic, cell->axes.y),
                            changeByBoth(oscillation, mosaic, cell->axes.z)};
-    cell->beam = plus(spread(z), beamChange);
-    cell->deflection = minus(deflection(spread(pixel->u)), beamChange);
+    cell->beam = plus(broadcast(z), beamChange);
+    cell->deflection = minus(deflection(broadcast(pixel->u)), beamChange);
     const Vec gChange = minus(apply(change, cell->deflection), apply(cell->axes, beamChange));
     cell->offset = plusTimes(cell->offset, cell->k, gChange);
     cell->sweep = plusTimes(cell->sweep, cell->dk, gChange);
@@ -125,10 +124,10 @@ INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel
     cell->axes.z = plus(cell->axes.z, change.z);
 
     const float angle = spanOf(swept, band, crystal) * cell->slice;
-    const Vec axis = spread(crystal->oscillation.xyz);
+    const Vec axis = broadcast(crystal->oscillation.xyz);
     cell->crystalSpin = swept == OSCILLATION ? times(angle, plus(axis, changeBy(mosaic, axis)))
-                                             : spread(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
-    cell->beamSpin = spread(swept == BEAM_ALONG ? angle * normal : 0.0f);
+                                             : broadcast(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
+    cell->beamSpin = broadcast(swept == BEAM_ALONG ? angle * normal : 0.0f);
     cell->sigmas = swept == MOSAIC_ALONG ? sigmas[MOSAIC_ALONG] : sigmas[BEAM_ALONG];
     cell->sigmaSpan = swept >= MOSAIC_ALONG ? SIGMAS * cell->slice : 0.0f;
 }
@@ -136,8 +135,8 @@ INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel
 // What a small rotation adds to a vector, to second order.
 INLINE Vec smallTurn(Vec radians, Vec a)
 {
-    const Vec first = outer(radians, a);
-    return plusTimes(first, 0.5f, outer(radians, first));
+    const Vec first = crossProduct(radians, a);
+    return plusTimes(first, 0.5f, crossProduct(radians, first));
 }
 
 // What the swept angle, at t₃, adds to u − beam as the crystal sees it.

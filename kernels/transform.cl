@@ -18,8 +18,8 @@ INLINE Complex blurredTransform(Vec q, global const float* data, const Transform
     const real side = transform->perQ.w != 0.0f && q.x < 0.0f ? (real)-1.0f : (real)1.0f; // F(−q) = F(q)*
     const Vec at = vec(side * q.x * transform->perQ.x, side * q.y * transform->perQ.y, side * q.z * transform->perQ.z);
     const Complex value =
-        splineAt((global const float2*)data, transform->size, minus(at, spread(transform->first.xyz)));
-    return product(cartesian(value.re, side * value.im), wave(inner(q, spread(transform->center.xyz))));
+        splineAt((global const float2*)data, transform->size, minus(at, broadcast(transform->first.xyz)));
+    return product(cartesian(value.re, side * value.im), expTwoPiI(dotProduct(q, broadcast(transform->center.xyz))));
 }
 
 #else
@@ -30,7 +30,7 @@ INLINE real formFactor(global const Run* run, real sSquared)
 #pragma unroll
     for (int i = 0; i < 6; ++i)
         if (i != 4 && run->a[i] != 0.0f)
-            f += run->a[i] * decay(run->b[i] * sSquared);
+            f += run->a[i] * expMinus(run->b[i] * sSquared);
     return f;
 }
 
@@ -51,7 +51,7 @@ INLINE Complex overRun(Vec q, real sSquared, global const float4* atoms, uint co
 #pragma unroll 4
     for (uint i = 0; i < count; ++i) {
         const float4 atom = tile[i];
-        const real phase = inner(q, spread(atom.xyz));
+        const real phase = dotProduct(q, broadcast(atom.xyz));
         const real weight = 1.0f - atom.w * sSquared;
         total = cartesian(total.re + weight * native_cos(phase), total.im + weight * native_sin(phase));
     }
@@ -62,9 +62,9 @@ INLINE Complex overRun(Vec q, real sSquared, global const float4* atoms, uint co
 #pragma unroll 4
     for (uint i = 0; i < count; ++i) {
         const float4 atom = tile[i];
-        const real turns = inner(q, spread(atom.xyz));
-        const real x = turns - nearest(turns);
-        const real sine = sineOverPi(x);
+        const real turns = dotProduct(q, broadcast(atom.xyz));
+        const real x = turns - nearestInteger(turns);
+        const real sine = sinPiOverPi(x);
         const real cosine = 0.9999933f + x * x * (-4.933938f + x * x * (4.0412837f + x * x * -1.2221268f));
         const real weighted = (1.0f - atom.w * sSquared) * sine;
         total = cartesian(total.re + weighted * sine, total.im + weighted * cosine);
@@ -76,7 +76,7 @@ INLINE Complex overRun(Vec q, real sSquared, global const float4* atoms, uint co
 
 INLINE Complex blurredTransform(Vec q, global const float* data, const Transform* transform TILE_PARAMETER)
 {
-    const real sSquared = 0.25f * inner(q, q);
+    const real sSquared = 0.25f * dotProduct(q, q);
     const Vec squares = times(0.25f, vec(q.x * q.x, q.y * q.y, q.z * q.z));
     const Vec products = times(0.25f, vec(q.y * q.z, q.x * q.z, q.x * q.y));
     Complex total = cartesian(0.0f, 0.0f);
@@ -86,8 +86,8 @@ INLINE Complex blurredTransform(Vec q, global const float* data, const Transform
         if (run->element != element)
             f = formFactor(run, sSquared);
         element = run->element;
-        const real weight = run->bDiagonal.w * decay(inner(squares, spread(run->bDiagonal.xyz)) +
-                                                     inner(products, spread(run->bAcross.xyz)));
+        const real weight = run->bDiagonal.w * expMinus(dotProduct(squares, broadcast(run->bDiagonal.xyz)) +
+                                                        dotProduct(products, broadcast(run->bAcross.xyz)));
         total = sum(total,
                     product(scaled(weight, cartesian(f, run->bAcross.w)),
                             overRun(q, sSquared, (global const float4*)data + run->start, run->count TILE_ARGUMENT)));
@@ -101,13 +101,13 @@ INLINE Complex blurredTransform(Vec q, global const float* data, const Transform
 INLINE Complex transformAt(Vec v, global const float* data, const Transform* transform TILE_PARAMETER)
 {
     const Vec q = apply(matrixOf(transform->toQ), v);
-    const real qSquared = inner(q, q);
+    const real qSquared = dotProduct(q, q);
 #ifdef GRIDDED
     const Complex blurred = blurredTransform(q, data, transform);
 #else
     const Complex blurred = blurredTransform(q, data, transform TILE_ARGUMENT);
 #endif
-    const whole inReach = qSquared <= transform->lastQ * transform->lastQ;
-    const Complex sharp = scaled(decay(-0.25f * transform->blurB * qSquared), blurred);
+    const boolean inReach = qSquared <= transform->lastQ * transform->lastQ;
+    const Complex sharp = scaled(expMinus(-0.25f * transform->blurB * qSquared), blurred);
     return cartesian(inReach ? sharp.re : 0.0f, inReach ? sharp.im : 0.0f);
 }

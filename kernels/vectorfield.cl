@@ -5,18 +5,18 @@ typedef struct {
 } Field;
 
 // clang-format off
-INLINE float2 mul(float2 a, float2 b) { return a.x * b + a.y * (float2)(-b.y, b.x); }
-INLINE float2 over(float2 a, float2 b) { return mul(a, (float2)(b.x, -b.y)) / dot(b, b); }
+INLINE float2 cmul(float2 a, float2 b) { return a.x * b + a.y * (float2)(-b.y, b.x); }
+INLINE float2 cdiv(float2 a, float2 b) { return cmul(a, (float2)(b.x, -b.y)) / dot(b, b); }
 INLINE float2 phasor(float radians) { return (float2)(cos(radians), sin(radians)); }
 INLINE Field fieldOf(float3 re, float3 im) { const Field f = {re, im}; return f; }
-INLINE Field fromParts(float2 x, float2 y, float2 z) { return fieldOf((float3)(x.x, y.x, z.x), (float3)(x.y, y.y, z.y)); }
-INLINE Field along(float3 v, float2 z) { return fieldOf(z.x * v, z.y * v); }
-INLINE Field added(Field a, Field b) { return fieldOf(a.re + b.re, a.im + b.im); }
-INLINE Field amplified(float2 z, Field f) { return fieldOf(z.x * f.re - z.y * f.im, z.x * f.im + z.y * f.re); }
-INLINE float2 partAlong(float3 v, Field f) { return (float2)(dot(v, f.re), dot(v, f.im)); }
-INLINE float3 turned(const float4* rows, float3 v) { return (float3)(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v)); }
-INLINE float3 turnedBack(const float4* rows, float3 v) { return v.x * rows[0].xyz + v.y * rows[1].xyz + v.z * rows[2].xyz; }
-INLINE float3 unit(float3 v) { return v * rsqrt(dot(v, v)); }
+INLINE Field fromComponents(float2 x, float2 y, float2 z) { return fieldOf((float3)(x.x, y.x, z.x), (float3)(x.y, y.y, z.y)); }
+INLINE Field fieldAlong(float3 v, float2 z) { return fieldOf(z.x * v, z.y * v); }
+INLINE Field addFields(Field a, Field b) { return fieldOf(a.re + b.re, a.im + b.im); }
+INLINE Field scaleField(float2 z, Field f) { return fieldOf(z.x * f.re - z.y * f.im, z.x * f.im + z.y * f.re); }
+INLINE float2 component(float3 v, Field f) { return (float2)(dot(v, f.re), dot(v, f.im)); }
+INLINE float3 rotated(const float4* rows, float3 v) { return (float3)(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v)); }
+INLINE float3 rotatedBack(const float4* rows, float3 v) { return v.x * rows[0].xyz + v.y * rows[1].xyz + v.z * rows[2].xyz; }
+INLINE float3 unitVector(float3 v) { return v * rsqrt(dot(v, v)); }
 // clang-format on
 
 // A vector across the beam, turned the shortest way until the beam runs along n.
@@ -26,7 +26,7 @@ INLINE float3 tiltedTo(float3 n, float3 v)
 }
 
 // The root with Im ≥ 0, of a number with Im ≥ 0.
-INLINE float2 upperRoot(float2 z)
+INLINE float2 csqrt(float2 z)
 {
     const float larger = sqrt(0.5f * (length(z) + fabs(z.x))) + 1e-15f;
     const float smaller = 0.5f * z.y / larger;

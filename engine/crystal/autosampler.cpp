@@ -118,14 +118,14 @@ Progress AutoSampler::step()
 cl::Kernel& AutoSampler::kernel(const char* name)
 {
     const Scene& scene = m_experiment->scene;
-    ProgramSource program =
-        m_crystal.program({"cell.cl", "cellmap.cl", "envelope.cl", "steering.cl", "refinement.cl", "autosample.cl"});
+    ProgramSource program = m_crystal.program(
+        {"stratum.cl", "stratummap.cl", "envelope.cl", "steering.cl", "refinement.cl", "autosample.cl"});
     program.defines << QStringLiteral("BLOCK=%1U").arg(block) << QStringLiteral("TOP_LEVEL=%1").arg(topLevel)
                     << QStringLiteral("FACET_SPAN=%1f").arg(facetSpan)
                     << QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan)
                     << QStringLiteral("MOST_CELL_BITS=%1U").arg(mostCellBits);
     if (scene.hasTilts()) {
-        program.files.insert(program.files.indexOf("cellmap.cl"), "tilts.cl");
+        program.files.insert(program.files.indexOf("stratummap.cl"), "tilts.cl");
         program.defines << "TILTS";
     }
     return m_compute.kernel(program, name);

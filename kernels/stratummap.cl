@@ -15,13 +15,13 @@ INLINE Cuts cutsOf(const Pixel* pixel, const Band* band, const Crystal* crystal)
 {
     const float3 acrossFast = onAxes(crystal, pixel->fast - dot(pixel->fast, pixel->u) * pixel->u);
     const float3 acrossSlow = onAxes(crystal, pixel->slow - dot(pixel->slow, pixel->u) * pixel->u);
-    const float pixelSpan = (band->k + 0.5f * band->width) * longest(fabs(acrossFast) + fabs(acrossSlow));
+    const float pixelSpan = (band->k + 0.5f * band->width) * maxNorm3(fabs(acrossFast) + fabs(acrossSlow));
     Cuts cuts;
 #ifdef TILTS
     cuts.swept = sweptVariable(pixel, band, crystal);
     const float span = sweptSpan(cuts.swept, pixel, band, crystal);
 #else
-    const float span = band->width * longest(convert_float3(pixel->g));
+    const float span = band->width * maxNorm3(convert_float3(pixel->g));
 #endif
     cuts.sliceBits = min(bitsToReach(span / SLICE_SPAN), MOST_CELL_BITS);
     cuts.facetBits = min(bitsToReach(pixelSpan / FACET_SPAN), (MOST_CELL_BITS - cuts.sliceBits) / 2);
@@ -31,10 +31,10 @@ INLINE Cuts cutsOf(const Pixel* pixel, const Band* band, const Crystal* crystal)
 // The change in u from a pixel's centre to the point (x, y) of it. `nearness` is the ratio of their distances.
 INLINE Vec turnTo(const Pixel* pixel, real x, real y, real* nearness)
 {
-    const Vec u = spread(pixel->u);
-    const Vec step = plusTimes(times(x, spread(pixel->fast)), y, spread(pixel->slow));
-    const real growth = inner(step, plusTimes(step, 2.0f, u));
-    const real distance = root(1.0f + growth);
+    const Vec u = broadcast(pixel->u);
+    const Vec step = plusTimes(times(x, broadcast(pixel->fast)), y, broadcast(pixel->slow));
+    const real growth = dotProduct(step, plusTimes(step, 2.0f, u));
+    const real distance = squareRoot(1.0f + growth);
     const real m = divide(-growth, distance + distance * distance); // 1/distance − 1
     *nearness = 1.0f + m;
     return plusTimes(times(*nearness, step), m, u);
@@ -64,10 +64,10 @@ INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel,
     cell.k = band->k + fromMiddle;
     cell.axes = axesOf(crystal);
 
-    const Vec g = spread(convert_float3(pixel->g));
+    const Vec g = broadcast(convert_float3(pixel->g));
     const precise3 middle = ((precise)band->k + band->kRest) * pixel->g;
     const float3 integers = (convert_float3(middle) + ROUNDER) - ROUNDER;
-    cell.offset = plusTimes(spread(convert_float3(middle - toPrecise(integers))), fromMiddle, g);
+    cell.offset = plusTimes(broadcast(convert_float3(middle - toPrecise(integers))), fromMiddle, g);
     cell.sweep = times(cell.dk, g);
 #ifdef TILTS
     tilt(&cell, uniform, cuts.swept, pixel, band, crystal);
@@ -77,7 +77,7 @@ INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel,
     const Vec shift =
         nearestReflection(plusTimes(cell.offset, cell.k, apply(cell.axes, turnTo(pixel, cell.x, cell.y, &nearness))));
     cell.offset = minus(cell.offset, shift);
-    cell.reflection = plus(shift, spread(integers));
+    cell.reflection = plus(shift, broadcast(integers));
     return cell;
 }
 
@@ -95,12 +95,12 @@ INLINE Point pointAt(Vec t, const Cell* cell, const Pixel* pixel, const Crystal*
     const real y = t.y * stretch;
     real nearness;
     Vec turn = turnTo(pixel, cell->x + x * cell->side, cell->y + y * cell->side, &nearness);
-    const real weight =
-        square(stretch * nearness) * nearness * polarizationFactor(crystal->polarization, plus(spread(pixel->u), turn));
+    const real weight = square(stretch * nearness) * nearness *
+                        polarizationFactor(crystal->polarization, plus(broadcast(pixel->u), turn));
 #ifdef TILTS
     turn = plus(turn, sweptChange(cell, t.z, turn));
 #endif
     const Point point = {plusTimes(plusTimes(cell->offset, t.z, cell->sweep), k, apply(cell->axes, turn)),
-                         largest(vec(x, y, t.z)) <= 0.5f ? weight : 0.0f};
+                         maxNorm(vec(x, y, t.z)) <= 0.5f ? weight : 0.0f};
     return point;
 }

@@ -50,7 +50,7 @@ INLINE float3 onAxes(const Crystal* crystal, float3 v)
     return (float3)(dot(crystal->axes[0].xyz, v), dot(crystal->axes[1].xyz, v), dot(crystal->axes[2].xyz, v));
 }
 
-INLINE float longest(float3 v)
+INLINE float maxNorm3(float3 v)
 {
     v = fabs(v);
     return fmax(fmax(v.x, v.y), v.z);
