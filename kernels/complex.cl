@@ -1,4 +1,4 @@
-// A complex number in each lane.
+// A complex number in each lane, and how lists of those and of vectors are stored.
 
 typedef struct {
     real re, im;
@@ -14,7 +14,7 @@ INLINE Complex timesI(Complex z) { return cartesian(-z.im, z.re); }
 INLINE real squaredModulus(Complex z) { return z.re * z.re + z.im * z.im; }
 // clang-format on
 
-// exp(2πi x), within 6e-6.
+// exp(2πi x), within 6e-6, by fitted polynomials over one period.
 INLINE Complex expTwoPiI(real x)
 {
 #ifdef NATIVE_MATH
@@ -22,9 +22,10 @@ INLINE Complex expTwoPiI(real x)
 #else
     x -= nearestInteger(x);
     const real s = x * x;
-    return cartesian(
-        0.99999922f + s * (-19.7389825f + s * (64.9287266f + s * (-85.2723963f + s * (58.794035f + s * -21.0767754f)))),
-        x * (6.2830558f + s * (-41.3312142f + s * (81.3668143f + s * (-74.4779983f + s * 32.7813882f)))));
+    const real cosine =
+        0.99999922f + s * (-19.7389825f + s * (64.9287266f + s * (-85.2723963f + s * (58.794035f + s * -21.0767754f))));
+    const real sine = x * (6.2830558f + s * (-41.3312142f + s * (81.3668143f + s * (-74.4779983f + s * 32.7813882f))));
+    return cartesian(cosine, sine);
 #endif
 }
 

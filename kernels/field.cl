@@ -1,28 +1,30 @@
 // Any complex field, scalar or vector, as something to look at.
 
 enum Quantity { INTENSITY, MAGNITUDE, REAL_PART, IMAGINARY_PART, PHASE };
+enum Contrast { PLAIN_INTENSITY, TRANSMITTANCE, ABSORBANCE };
 
-// The field is planes as long as the image: the real and the imaginary part of each component. What is shown is its
-// part along `along`; or, for the intensity and the magnitude if along.w is set, all of it. It is first advanced by
-// `turns` periods of exp(−iωt). The phase is in degrees.
-// Launch: an item for each WIDTH entries of the image.
+// One quantity of direction·E · exp(−2πi · turns). For the intensity and the magnitude, direction.w asks for all of E.
+// The phase is in degrees.
+// Launch: an item for each WIDTH entries of the image, from 0.
+// Reads field, as planes as long as the image: the real and the imaginary part of each component.
+// Writes image, in which masked pixels are 0.
 kernel void viewField(uint first, uint end, global const float* field, uint components, global const uchar* mask,
-                      uint quantity, float4 along, float turns, global float* image)
+                      uint quantity, float4 direction, float turns, global float* image)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)
         return;
     const size_t length = end * WIDTH;
-    const float weights[3] = {along.x, along.y, along.z};
+    const float weights[3] = {direction.x, direction.y, direction.z};
     Complex part = cartesian(0.0f, 0.0f);
-    real all = 0.0f;
+    real wholeIntensity = 0.0f;
     for (uint i = 0; i < components; ++i) {
         const Complex value = loadComplex(field + 2 * i * length + item * WIDTH, length);
         part = sum(part, scaled(weights[i], value));
-        all += squaredModulus(value);
+        wholeIntensity += squaredModulus(value);
     }
     part = product(part, cartesian(cospi(2.0f * turns), -sinpi(2.0f * turns)));
-    const real intensity = along.w != 0.0f ? all : squaredModulus(part);
+    const real intensity = direction.w != 0.0f ? wholeIntensity : squaredModulus(part);
     real value = intensity;
     if (quantity == MAGNITUDE)
         value = sqrt(intensity);
@@ -30,16 +32,21 @@ kernel void viewField(uint first, uint end, global const float* field, uint comp
         value = 180.0f * M_1_PI_F * atan2(part.im, part.re);
     else if (quantity != INTENSITY)
         value = quantity == REAL_PART ? part.re : part.im;
-    STORE(toInteger(LOAD(mask + item * WIDTH)) != 0 ? 0.0f : value, image + item * WIDTH);
+    STORE(isMasked(mask + item * WIDTH) ? 0.0f : value, image + item * WIDTH);
 }
 
-// A microscope's image is two planes: the intensity I, and I₀ without the particle. `contrast` chooses I (0), I/I₀ (1)
-// or −log₁₀(I/I₀) (2). Where both are dark, their ratio counts as 1.
+// A microscope's image as I, as the transmittance I/I₀, or as the absorbance −log₁₀(I/I₀).
+// Launch: an item for each entry of the image, from 0.
+// Reads intensities, as two planes: I, and I₀ without the particle. Writes image.
 kernel void viewImage(uint first, uint end, global const float* intensities, uint contrast, global float* image)
 {
     const uint pixel = first + get_global_id(0);
     if (pixel >= end)
         return;
-    const float ratio = (intensities[pixel] + 1e-20f) / (intensities[pixel + end] + 1e-20f);
-    image[pixel] = contrast == 0 ? intensities[pixel] : contrast == 1 ? ratio : -log10(ratio);
+    const float dark = 1e-20f; // where both are dark, their ratio is 1
+    const float transmittance = (intensities[pixel] + dark) / (intensities[pixel + end] + dark);
+    if (contrast == PLAIN_INTENSITY)
+        image[pixel] = intensities[pixel];
+    else
+        image[pixel] = contrast == TRANSMITTANCE ? transmittance : -log10(transmittance);
 }

@@ -1,9 +1,8 @@
-// A crystal's pattern on a fixed grid of n × n sub-pixels and a list of spectral lines:
-//     photons = fluence · rₑ² · mean over sub-pixels of [ Ω · P · Σ weight · |F|² · lattice factor ].
-// Build options: LATTICE_TABLE reads a box's lattice factor from three images in place of computing it.
-// Accuracy: that of h in a float, so about 1e-6·N of the amplitude.
+// A crystal's pattern on a fixed grid of n × n sub-pixels and a list of spectral lines.
+// Build options: LATTICE_TABLE reads a box's lattice factor from three images in place of computing it, and needs
+// TEXELS_PER_FRINGE and TABLE_ROW; EXACT as in lattice.cl.
 
-#define UNROLL (WIDTH == 1 ? 2 : 1) // a CPU has no registers to spare
+#define UNROLL (WIDTH == 1 ? 2 : 1) // of the loop over lines; a CPU has no registers to spare
 
 #ifdef LATTICE_TABLE
 #define TABLE_PARAMETERS , read_only image2d_t tableA, read_only image2d_t tableB, read_only image2d_t tableC
@@ -13,7 +12,10 @@
 // TABLE_ROW steps overlap by a texel, so that the sampler's filter never has to cross from one to the next.
 constant sampler_t interpolating = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
+// table(δ) = sin(Nπδ)/sin(πδ), with N = n.
 // Launch: an item for each texel.
+// Writes table.
+// Accuracy: interpolating it at 64 texels a fringe is right to 3e-4.
 kernel void fillLatticeTable(uint first, uint end, float n, write_only image2d_t table)
 {
     const uint i = first + get_global_id(0);
@@ -22,10 +24,12 @@ kernel void fillLatticeTable(uint first, uint end, float n, write_only image2d_t
     const int2 texel = (int2)(i % (TABLE_ROW + 1), i / (TABLE_ROW + 1));
     const int step = texel.y * TABLE_ROW + texel.x;
     const float numerator = sinpi((float)(step % (2 * TEXELS_PER_FRINGE)) / TEXELS_PER_FRINGE);
-    const float denominator = sinpi(fmin(step / (TEXELS_PER_FRINGE * n), 0.75f));
+    const float lastDelta = 0.75f; // the last row runs on past ½, and must not come to the zero at 1
+    const float denominator = sinpi(fmin(step / (TEXELS_PER_FRINGE * n), lastDelta));
     write_imagef(table, texel, (float4)(step == 0 ? n : numerator / denominator));
 }
 
+// sin(Nπδ)/sin(πδ), from an axis's table.
 INLINE real tabulated(real delta, float n, read_only image2d_t table)
 {
     float values[WIDTH];
@@ -49,9 +53,9 @@ INLINE real latticeFactor(Vec delta, const Crystal* crystal TABLE_PARAMETERS)
 #define latticeFactor shapeFactor
 #endif
 
-// The sum over lines for one direction, whose indices are hkl = k·g.
-INLINE real overLines(Vec g, const Crystal* crystal, global const float* intensities, global const float2* lines,
-                      uint lineCount TABLE_PARAMETERS)
+// Σ over the lines of weight · |F|² · lattice factor, for one direction, whose indices are hkl = k·g.
+INLINE real sumOverLines(Vec g, const Crystal* crystal, global const float* intensities, global const float2* lines,
+                         uint lineCount TABLE_PARAMETERS)
 {
     real sum = 0.0f;
     for (uint i = 0; i < lineCount; ++i) {
@@ -68,7 +72,7 @@ INLINE real overLines(Vec g, const Crystal* crystal, global const float* intensi
 // these is much cheaper than reading the table for each.
 typedef struct {
     Vec middle;
-    real intensity[8];
+    real intensity[8]; // |F|²; the upper h adds 4 to the number, k adds 2, and l adds 1
 } Corners;
 
 INLINE Corners cornersAround(Vec hkl, const Crystal* crystal, global const float* intensities)
@@ -98,32 +102,46 @@ INLINE Vec fromCorner(Vec d)
 #endif
 }
 
-// The same sum as overLines, where all the lines stay among the corners.
-INLINE real overLinesAmong(const Corners* corners, Vec g, const Crystal* crystal, global const float2* lines,
-                           uint lineCount TABLE_PARAMETERS)
+// |F|² of the corner nearest to a point that is d from their middle, chosen by l, then k, then h.
+INLINE real cornerIntensity(const Corners* corners, Vec d)
 {
     const real* f = corners->intensity;
+    const boolean upperL = d.z > 0.0f;
+    const real h0k0 = upperL ? f[1] : f[0];
+    const real h0k1 = upperL ? f[3] : f[2];
+    const real h1k0 = upperL ? f[5] : f[4];
+    const real h1k1 = upperL ? f[7] : f[6];
+    const real h0 = d.y > 0.0f ? h0k1 : h0k0;
+    const real h1 = d.y > 0.0f ? h1k1 : h1k0;
+    return d.x > 0.0f ? h1 : h0;
+}
+
+// The same sum as sumOverLines, where all the lines stay among the corners.
+INLINE real sumAmongCorners(const Corners* corners, Vec g, const Crystal* crystal, global const float2* lines,
+                            uint lineCount TABLE_PARAMETERS)
+{
     real sum = 0.0f;
 #pragma unroll UNROLL
     for (uint i = 0; i < lineCount; ++i) {
         const Vec d = fromMiddle(corners, lines[i].x, g);
-        const boolean l = d.z > 0.0f;
-        const real lower = d.y > 0.0f ? (l ? f[3] : f[2]) : (l ? f[1] : f[0]);
-        const real upper = d.y > 0.0f ? (l ? f[7] : f[6]) : (l ? f[5] : f[4]);
-        sum += latticeFactor(fromCorner(d), crystal TABLES) * lines[i].y * (d.x > 0.0f ? upper : lower);
+        const real intensity = cornerIntensity(corners, d);
+        sum += latticeFactor(fromCorner(d), crystal TABLES) * lines[i].y * intensity;
     }
     return sum;
 }
 
-// The indices in the direction u are k times this.
+// g = A·(u − beam). The indices in the direction u are k·g.
 INLINE Vec indicesPerK(Vec u, const Crystal* crystal)
 {
     return apply(axesOf(crystal), minus(deflection(u), broadcast(crystal->beamChange.xyz)));
 }
 
-// Launch: an item for each WIDTH entries of the image.
-// Adds the sub-pixels from subpixels.y to subpixels.z, of subpixels.x a side, and starts afresh if subpixels.w.
+// photons = fluence · rₑ² · mean over the sub-pixels of [ Ω · P · Σ over the lines of weight · |F|² · lattice factor ]
 // Each line is (k, weight / (Na·Nb·Nc)), and they are in the order of k.
+// `subpixels` is (n, the first to do, the one to stop before, whether to start afresh).
+// Launch: an item for each WIDTH entries of the image.
+// Adds those sub-pixels' part to photons, or writes it if afresh. Masked pixels are 0.
+// Accuracy: that of h in a float, so about 1e-6·N of the amplitude.
 kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
                       global float* photons, const Crystal crystal, global const float* intensities,
                       global const float2* lines, uint lineCount, uint4 subpixels TABLE_PARAMETERS)
@@ -135,6 +153,7 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
     global const Panel* panel = panelOf(pixel, panels, panelCount);
     const Vec corner = pixelCorners(pixel, panel);
     const float n = subpixels.x;
+    const bool afresh = subpixels.w;
     const float3 fast = panel->fast.xyz / n;
     const float3 slow = panel->slow.xyz / n;
 #ifndef EXACT
@@ -147,24 +166,25 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
 #endif
 
     real sum = 0.0f;
-    float2 at = (float2)(subpixels.y % subpixels.x, subpixels.y / subpixels.x) + 0.5f;
+    float2 at = (float2)(subpixels.y % subpixels.x, subpixels.y / subpixels.x) + 0.5f; // in sub-pixels
     for (uint i = subpixels.y; i < subpixels.z; ++i) {
         const Vec r = plus(corner, broadcast(at.x * fast + at.y * slow));
         const real inverseDistance = inverseSqrt(dotProduct(r, r));
         const Vec u = times(inverseDistance, r);
         const Vec g = indicesPerK(u, &crystal);
 #ifdef EXACT
-        const real spectrum = overLines(g, &crystal, intensities, lines, lineCount TABLES);
+        const real spectrum = sumOverLines(g, &crystal, intensities, lines, lineCount TABLES);
 #else
-        const bool strays =
+        const bool leavesCorners =
             ANY(maximum(maxNorm(fromMiddle(&corners, lowestK, g)), maxNorm(fromMiddle(&corners, highestK, g))) > 1.0f);
-        const real spectrum = strays ? overLines(g, &crystal, intensities, lines, lineCount TABLES)
-                                     : overLinesAmong(&corners, g, &crystal, lines, lineCount TABLES);
+        const real spectrum = leavesCorners ? sumOverLines(g, &crystal, intensities, lines, lineCount TABLES)
+                                            : sumAmongCorners(&corners, g, &crystal, lines, lineCount TABLES);
 #endif
+        // Ω is the panel's volume / r³
         sum += inverseDistance * inverseDistance * inverseDistance * polarizationFactor(crystal.polarization, u) *
                spectrum;
         at = at.x + 1.0f < n ? (float2)(at.x + 1.0f, at.y) : (float2)(0.5f, at.y + 1.0f);
     }
-    sum = sum * panel->volume * (crystal.scale / (n * n)) + (subpixels.w ? 0.0f : LOAD(photons + pixel));
-    STORE(toInteger(LOAD(mask + pixel)) != 0 ? 0.0f : minimum(sum, FLT_MAX), photons + pixel);
+    sum = sum * panel->volume * (crystal.scale / (n * n)) + (afresh ? 0.0f : LOAD(photons + pixel));
+    STORE(isMasked(mask + pixel) ? 0.0f : minimum(sum, FLT_MAX), photons + pixel);
 }

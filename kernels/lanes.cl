@@ -1,6 +1,12 @@
-// One source for CPU and GPU. A `real` is WIDTH floats that go through the same steps: one on a GPU, and a whole
-// vector register on a CPU, whose compilers do not vectorise kernels with inner loops. A comparison gives a `boolean`,
-// which chooses lane by lane in `condition ? a : b`.
+// The arithmetic that all kernels share, from one source for CPU and GPU.
+//
+// A `real` is WIDTH floats, its lanes, that go through the same steps: one on a GPU, and a whole vector register on a
+// CPU, whose compilers do not vectorise kernels with inner loops. Comparing reals gives a `boolean`. With that,
+// `condition ? a : b` is no branch: it works out both sides and selects lane by lane.
+//
+// Every kernel's first two arguments are the range of items to do, from `first` up to `end`. The host rounds the
+// launch up to whole work-groups, and the surplus items write nothing. A launch "from 0" needs `first` to be 0.
+//
 // Build options: WIDTH; NATIVE_MATH where the hardware's sine and quotient are known to be accurate.
 
 #define JOIN_(a, b) a##b
@@ -41,6 +47,12 @@ typedef LANES(uint) bits;
 #define expMinus(x) exp(-(x))
 #endif
 
+#define Z_AXIS ((float3)(0.0f, 0.0f, 1.0f)) // ẑ, along which the beam runs in the lab
+#define BELOW_ONE (1.0f - 0x1p-24f)         // the largest float below 1
+
+// Added to a length that may vanish, so that it can be divided by. Its square is still a normal float.
+#define TINY_LENGTH 1e-15f
+
 constant uint laneNumbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 INLINE bits lane(void)
@@ -48,6 +60,7 @@ INLINE bits lane(void)
     return LOAD(laneNumbers);
 }
 
+// table[index], for each lane's own index.
 INLINE real gather(global const float* table, bits index)
 {
     uint indices[WIDTH];
@@ -59,7 +72,13 @@ INLINE real gather(global const float* table, bits index)
     return LOAD(values);
 }
 
-// Adding this pushes a fraction out of a float, and leaves the nearest integer in its low bits.
+// Which of the WIDTH pixels from `mask` on are masked.
+INLINE boolean isMasked(global const uchar* mask)
+{
+    return toInteger(LOAD(mask)) != 0;
+}
+
+// 1.5 · 2²³, where floats are 1 apart. Adding it rounds any |x| < 2²² to an integer, and leaves that in the low bits.
 #define ROUNDER 12582912.0f
 
 INLINE real nearestInteger(real x)
@@ -67,7 +86,7 @@ INLINE real nearestInteger(real x)
     return (x + ROUNDER) - ROUNDER;
 }
 
-// Unlike fmin and fmax, these need no care for NaN, and so are one instruction.
+// On a CPU, fmin and fmax take several instructions to care for NaN. These take one.
 INLINE real minimum(real a, real b)
 {
 #ifdef NATIVE_MATH
@@ -91,24 +110,26 @@ INLINE real square(real x)
     return x * x;
 }
 
-// sin(πx)/π for |x| ≤ ½, within 1.2e-6 of its value however small that is.
+// sin(πx)/π for |x| ≤ ½, by a fitted polynomial. Its relative error is 1.2e-6, however small x is.
 INLINE real sinPiOverPi(real x)
 {
     const real s = x * x;
     return x * (0.99999906f + s * (-1.64482425f + s * (0.80965443f + s * -0.17774244f)));
 }
 
-// sin(πx)/π for any x, but for its sign.
+// ±sin(πx)/π for any x, for use where it is squared.
 INLINE real unsignedSinPiOverPi(real x)
 {
     return sinPiOverPi(x - nearestInteger(x));
 }
 
+// sin(πx). Its sign flips where the nearest integer is odd, so that integer's lowest bit goes into the sign bit.
 INLINE real sinPi(real x)
 {
     return M_PI_F * asReal(asBits(unsignedSinPiOverPi(x)) ^ (asBits(x + ROUNDER) << 31));
 }
 
+// cos(πx) = sin(π(½ − |x|)), with x brought within ±1.
 INLINE real cosPi(real x)
 {
     return M_PI_F * sinPiOverPi(0.5f - fabs(x - 2.0f * nearestInteger(0.5f * x)));
@@ -121,29 +142,39 @@ typedef struct {
 
 // clang-format off
 INLINE Vec vec(real x, real y, real z) { const Vec v = {x, y, z}; return v; }
-INLINE Vec broadcast(float3 v) { return vec(v.x, v.y, v.z); }
+INLINE Vec broadcast(float3 v) { return vec(v.x, v.y, v.z); } // the same in every lane
 INLINE Vec plus(Vec a, Vec b) { return vec(a.x + b.x, a.y + b.y, a.z + b.z); }
 INLINE Vec minus(Vec a, Vec b) { return vec(a.x - b.x, a.y - b.y, a.z - b.z); }
 INLINE Vec times(real s, Vec v) { return vec(s * v.x, s * v.y, s * v.z); }
-INLINE Vec plusTimes(Vec a, real s, Vec v) { return vec(a.x + s * v.x, a.y + s * v.y, a.z + s * v.z); }
+INLINE Vec plusTimes(Vec a, real s, Vec v) { return vec(a.x + s * v.x, a.y + s * v.y, a.z + s * v.z); } // a + s·v
 INLINE Vec absolute(Vec v) { return vec(fabs(v.x), fabs(v.y), fabs(v.z)); }
-INLINE Vec selectVec(boolean first, Vec a, Vec b) { return vec(first ? a.x : b.x, first ? a.y : b.y, first ? a.z : b.z); }
-INLINE Vec crossProduct(Vec a, Vec b) { return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x); }
 INLINE real dotProduct(Vec a, Vec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 INLINE real maxNorm(Vec v) { return maximum(maximum(fabs(v.x), fabs(v.y)), fabs(v.z)); }
 // clang-format on
+
+INLINE Vec crossProduct(Vec a, Vec b)
+{
+    return vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+// `a` in the lanes where the condition holds, and `b` in the others.
+INLINE Vec selectVec(boolean condition, Vec a, Vec b)
+{
+    return vec(condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z);
+}
 
 // A 3 × 3 matrix in each lane, by rows.
 typedef struct {
     Vec x, y, z;
 } Matrix;
 
+// m·v
 INLINE Vec apply(Matrix m, Vec v)
 {
     return vec(dotProduct(m.x, v), dotProduct(m.y, v), dotProduct(m.z, v));
 }
 
-INLINE Matrix matrixOf(const float4* rows)
+INLINE Matrix fromRows(const float4* rows)
 {
     const Matrix m = {broadcast(rows[0].xyz), broadcast(rows[1].xyz), broadcast(rows[2].xyz)};
     return m;
@@ -166,17 +197,26 @@ INLINE Matrix fromColumns(Vec a, Vec b, Vec c)
 DEFINE_HASH(hash, bits)
 DEFINE_HASH(scalarHash, uint)
 
-// One dimension of Sobol's point number `index` << `shift`, where `index` has `count` bits.
+// How many binary digits x has.
+INLINE uint bitWidth(uint x)
+{
+    return 32 - clz(x);
+}
+
+#define SOBOL_DIMENSIONS 8 // `directions` has a uint8 of direction numbers for each bit of a point's number
+
+// The binary digits of one coordinate of Sobol's point number `index` << `shift`, where `index` has `count` bits.
+// They are the exclusive or of the direction numbers of the bits that are set.
 INLINE bits sobolDigits(bits index, uint shift, uint count, uint dimension, constant uint8* directions)
 {
     bits digits = 0;
     for (uint bit = 0; bit < count; ++bit)
-        digits ^= -((index >> bit) & 1U) & ((constant uint*)directions)[8 * (shift + bit) + dimension];
+        digits ^= -((index >> bit) & 1U) & ((constant uint*)directions)[SOBOL_DIMENSIONS * (shift + bit) + dimension];
     return digits;
 }
 
-// The top 23 bits, as a number strictly between 0 and 1.
+// Binary digits as a number strictly between 0 and 1. The top 23 become the mantissa of a float between 1 and 2.
 INLINE real unitInterval(bits x)
 {
-    return asReal((x >> 9) | 0x3f800000U) - (1.0f - 0x1p-24f);
+    return asReal((x >> 9) | as_uint(1.0f)) - BELOW_ONE;
 }

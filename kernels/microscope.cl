@@ -2,8 +2,11 @@
 // transform of that. The pupil and the image are three planes: the scattered light along the beam's polarisation and
 // across it, and the direct light of a point source. Phases leave out the exp(ikz) that all waves share.
 
-// A ray's weight is the objective's. `polarization` is its x and y; k times the plane in focus; and 0 to drop the part
-// across it. Launch: an item for each ray, from 0.
+// pupil = i · weight · exp(ikz(n_z − 1)) · f·e, for each direction n. e is the beam's polarisation, or the direction
+// across it, tilted along with the ray. The weight is the objective's, and z is the plane in focus.
+// `polarization` is (e_x, e_y, kz, 0 to drop the part across e or else 1).
+// Launch: an item for each ray, from 0.
+// Reads rays and their amplitudes f, as in rays.cl, and direct. Writes pupil.
 kernel void fillPupil(uint first, uint end, global const float* rays, global const float* amplitudes,
                       global const float2* direct, float4 polarization, global float2* pupil)
 {
@@ -11,18 +14,27 @@ kernel void fillPupil(uint first, uint end, global const float* rays, global con
     if (ray >= end)
         return;
     const float3 deflection = loadPoint(rays + ray, end);
-    const float3 n = deflection + (float3)(0.0f, 0.0f, 1.0f);
+    const float3 n = deflection + Z_AXIS;
+    const float weight = rays[3 * end + ray];
     const float2 defocus = phasor(polarization.z * deflection.z);
-    const Field f = scaleField(cmul((float2)(0.0f, rays[3 * end + ray]), defocus), loadField(amplitudes + ray, end));
+    const Field f = scaleField(cmul((float2)(0.0f, weight), defocus), loadField(amplitudes + ray, end));
     pupil[ray] = component(tiltedTo(n, (float3)(polarization.xy, 0.0f)), f);
     pupil[ray + end] = polarization.w * component(tiltedTo(n, (float3)(-polarization.y, polarization.x, 0.0f)), f);
     pupil[ray + 2 * end] = cmul(defocus, direct[ray]);
 }
 
-// Moves each pixel's intensity, and that of the empty microscope, by `share` of the way to this exposure's. `fields`
-// has them at each pixel's `nodes` (place, weight). If wave.w is set the direct light is a plane wave, whose phase is
-// wave.xyz · (f, s, 1). In dark field the empty microscope counts as 1.
-// Launch: an item for each entry of the image, from 0.
+// The direct light at a place of the image. If wave.w is set it is a plane wave, whose phase is wave.xyz · (place, 1),
+// and otherwise it is a point source's, from the transformed pupil.
+INLINE float2 directField(float4 wave, float2 place, global const float2* fromPupil)
+{
+    return wave.w != 0.0f ? phasor(dot(wave.xy, place) + wave.z) : *fromPupil;
+}
+
+// I = |E_along + E_direct|² + |E_across|², and I₀ = |E_direct|² for the empty microscope, each averaged over the pixel.
+// In dark field I₀ counts as 1. The image is a running mean, which moves by `share` of the way to these.
+// Launch: an item for each entry of the image, from 0. The image has `side` × `side` pixels.
+// Reads fields, which are given at each pixel's quadrature `nodes` (place, weight).
+// Updates image, as planes of I and I₀.
 kernel void exposeImage(uint first, uint end, global const float2* fields, uint side, global const float2* nodes,
                         uint nodeCount, float4 wave, uint directPasses, uint isBright, float share, global float* image)
 {
@@ -36,9 +48,7 @@ kernel void exposeImage(uint first, uint end, global const float2* fields, uint 
         for (uint x = 0; x < nodeCount; ++x) {
             global const float2* field = fields + (at.y * nodeCount + y) * rows + at.x * nodeCount + x;
             const float2 place = convert_float2(at) + 0.5f + (float2)(nodes[x].x, nodes[y].x);
-            const float2 direct = !directPasses    ? (float2)0.0f
-                                  : wave.w != 0.0f ? phasor(dot(wave.xy, place) + wave.z)
-                                                   : field[2 * rows * rows];
+            const float2 direct = directPasses ? directField(wave, place, field + 2 * rows * rows) : (float2)0.0f;
             const float2 along = field[0] + direct;
             const float2 across = field[rows * rows];
             sums += nodes[x].y * nodes[y].y *

@@ -1,9 +1,12 @@
-// A sphere's fields from tables of Mie's series, summed over plane waves whose vectors have length 1.
+// A sphere's fields from tables of Mie's series, summed over plane waves whose vectors have length 1. S₁, S₂ and the
+// angular functions πₙ and τₙ have their usual meanings, and ∥ and ⊥ refer to each wave's scattering plane.
 
-// At right angles to a wave along `a` and to `u`, even where those are parallel.
-INLINE float3 acrossPlane(float3 a, float3 u)
+// ê⊥: at right angles to a wave along `a` and to `u`, even where those are parallel. a × (u ∓ a) is a × u, but keeps
+// its digits there.
+INLINE float3 planeNormal(float3 a, float3 u)
 {
-    return unitVector(cross(a, dot(a, u) > 0.0f ? u - a : u + a) + 1e-12f * (float3)(0.0f, a.z, -a.y));
+    const float tieBreak = 1e-12f; // picks a plane where there is none
+    return unitVector(cross(a, dot(a, u) > 0.0f ? u - a : u + a) + tieBreak * (float3)(0.0f, a.z, -a.y));
 }
 
 // In the scalar approximation a wave's field lies across the beam and not across the wave, so it is tilted.
@@ -15,48 +18,81 @@ INLINE Field transverseField(global const Wave* wave)
     return fieldOf(wave->re.xyz, wave->im.xyz);
 }
 
-// f = (i/k)·(S₂ E∥ ê∥ + S₁ E⊥ ê⊥), in µm, for a list of rays as in rays.cl. `amplitudes` has S₁ and S₂ at `steps` equal
-// steps of θ from 0 to π, with one more before and two after. Launch: an item for each ray, from 0.
+// f = (i/k) · Σ over the waves of (S₂ E∥ ê∥ + S₁ E⊥ ê⊥), in µm.
+// Launch: an item for each ray, from 0.
+// Reads rays, as in rays.cl, waves, and amplitudes: S₁ and S₂ at `steps` equal steps of θ from 0 to π, with one more
+// before and two after. Writes field.
+// Accuracy: that of cubic interpolation in θ.
 kernel void mieFarField(uint first, uint end, global const float* rays, global const Wave* waves, uint waveCount,
                         global const float4* amplitudes, uint steps, float k, global float* field)
 {
     const uint ray = get_global_id(0);
     if (ray >= end)
         return;
-    const float3 u = loadPoint(rays + ray, end) + (float3)(0.0f, 0.0f, 1.0f);
+    const float3 u = loadPoint(rays + ray, end) + Z_AXIS;
     Field f = fieldOf(0.0f, 0.0f);
     for (uint i = 0; i < waveCount; ++i) {
         const float3 a = waves[i].k.xyz;
         const Field e = transverseField(waves + i);
-        const float3 across = acrossPlane(a, u);
-        const float place = clamp(atan2(dot(across, cross(a, u)), dot(a, u)) * M_1_PI_F, -1.0f, 1.0f) * steps;
+        const float3 perpendicular = planeNormal(a, u);
+        const float place = clamp(atan2(dot(perpendicular, cross(a, u)), dot(a, u)) * M_1_PI_F, -1.0f, 1.0f) * steps;
         global const float4* row = amplitudes + (uint)fabs(place);
         const float4 w = cubicWeights(fabs(place) - (uint)fabs(place));
         const float4 s = w.x * row[0] + w.y * row[1] + w.z * row[2] + w.w * row[3];
-        f = addFields(f, addFields(fieldAlong(across, cmul(s.xy, component(across, e))),
-                                   fieldAlong(cross(across, u), cmul(s.zw, component(cross(across, a), e)))));
+        const float2 s1 = s.xy, s2 = s.zw;
+        const float2 ePerpendicular = component(perpendicular, e);
+        const float2 eParallel = component(cross(perpendicular, a), e);
+        f = addFields(f, addFields(fieldAlong(perpendicular, cmul(s1, ePerpendicular)),
+                                   fieldAlong(cross(perpendicular, u), cmul(s2, eParallel))));
     }
     storeField(scaleField((float2)(0.0f, 1.0f / k), f), field + ray, end);
 }
 
-// The field at a list of points, as slice.cl takes it. With θ from the wave, and its field resolved along the plane of
-// θ and across it,
-//   E = E∥ · (r̂ sin θ Σ Aₙπₙ + θ̂ Σ (Bₙπₙ + Cₙτₙ)) + E⊥ · φ̂ Σ (Bₙτₙ + Cₙπₙ).
-// A row of `radial` has Aₙ, Bₙ and Cₙ for each of the `terms`. In the scalar approximation, what counts of each wave's
-// solution is the part along its own polarisation. Launch: an item for each point, from 0.
+// Σ πₙ·(Aₙ, Bₙ, Cₙ) and Σ τₙ·(Aₙ, Bₙ, Cₙ), each as three complex numbers and a spare.
+typedef struct {
+    float8 withPi, withTau;
+} Series;
+
+// At μ = cos θ, between four rows of `radial` with the weights w. The angular functions go up by the recurrences
+//     t = μπₙ − πₙ₋₁,   τₙ = n·t − πₙ₋₁,   πₙ₊₁ = μπₙ + (1 + 1/n)·t.
+INLINE Series sumSeries(float mu, global const float8* radial, uint terms, float4 w)
+{
+    Series series = {(float8)0.0f, (float8)0.0f};
+    float piBefore = 0.0f;
+    float pi = 1.0f;
+    for (uint n = 1; n <= terms; ++n) {
+        const float8 abc = w.x * radial[n - 1] + w.y * radial[terms + n - 1] + w.z * radial[2 * terms + n - 1] +
+                           w.w * radial[3 * terms + n - 1];
+        const float t = mu * pi - piBefore;
+        series.withPi += pi * abc;
+        series.withTau += (n * t - piBefore) * abc;
+        piBefore = pi;
+        pi = mu * pi + (1.0f + 1.0f / n) * t;
+    }
+    return series;
+}
+
+// The total field within the sphere and the scattered one outside it. With θ measured from a wave, that wave gives
+//     E = E∥ · (r̂ sin θ Σ Aₙπₙ + θ̂ Σ (Bₙπₙ + Cₙτₙ)) + E⊥ · φ̂ Σ (Bₙτₙ + Cₙπₙ).
+// In the scalar approximation, what counts of each wave's solution is the component along its own polarisation.
+// Launch: an item for each point, from 0.
+// Reads points, as slice.cl takes them, waves, and radial, whose rows have Aₙ, Bₙ and Cₙ for each of the `terms`.
+// Writes field, and each point's weight: 1 within the sphere and 0 outside.
+// Accuracy: that of cubic interpolation in kr.
 kernel void mieNearField(uint first, uint end, global float* points, global const Wave* waves, uint waveCount, float k,
-                         float x, global const float8* radial, uint terms, RadialRows inner, RadialRows outer,
-                         float4 scalar, global float* field)
+                         float sizeParameter, global const float8* radial, uint terms, RadialRows insideRows,
+                         RadialRows outsideRows, float4 scalar, global float* field)
 {
     const uint point = get_global_id(0);
     if (point >= end)
         return;
-    const float3 r = k * loadPoint(points + point, end) + (float3)(0.0f, 0.0f, 1e-12f);
+    const float3 offCenter = (float3)(0.0f, 0.0f, 1e-12f); // gives the centre a direction
+    const float3 r = k * loadPoint(points + point, end) + offCenter;
     const float3 u = unitVector(r);
-    const bool within = dot(r, u) < x;
-    RadialRows rows = outer;
+    const bool within = dot(r, u) < sizeParameter;
+    RadialRows rows = outsideRows;
     if (within)
-        rows = inner;
+        rows = insideRows;
     const float place = (dot(r, u) - rows.first) * rows.perKr;
     const int row = clamp((int)place - 1, 0, (int)rows.count - 4);
     const float4 w = cubicWeights(place - row - 1);
@@ -65,29 +101,21 @@ kernel void mieNearField(uint first, uint end, global float* points, global cons
     Field total = fieldOf(0.0f, 0.0f);
     for (uint i = 0; i < waveCount; ++i) {
         const float3 a = waves[i].k.xyz;
-        const float mu = dot(a, u);
-        float8 withPi = 0.0f;
-        float8 withTau = 0.0f;
-        float before = 0.0f;
-        float pi = 1.0f;
-        for (uint n = 1; n <= terms; ++n) {
-            const float8 abc = w.x * radial[n - 1] + w.y * radial[terms + n - 1] + w.z * radial[2 * terms + n - 1] +
-                               w.w * radial[3 * terms + n - 1];
-            const float rise = mu * pi - before;
-            withPi += pi * abc;
-            withTau += (n * rise - before) * abc;
-            before = pi;
-            pi = mu * pi + (1.0f + 1.0f / n) * rise;
-        }
-        const float3 across = acrossPlane(a, u);
+        const Series series = sumSeries(dot(a, u), radial, terms, w);
+        const float2 sumR = series.withPi.s01;
+        const float2 sumTheta = series.withPi.s23 + series.withTau.s45;
+        const float2 sumPhi = series.withTau.s23 + series.withPi.s45;
+        const float3 phiHat = planeNormal(a, u);
+        const float3 thetaHat = cross(phiHat, u);
+        const float sinTheta = dot(phiHat, cross(a, u));
         const Field e = transverseField(waves + i);
-        Field one = scaleField(component(cross(across, a), e),
-                               addFields(fieldAlong(dot(across, cross(a, u)) * u, withPi.s01),
-                                         fieldAlong(cross(across, u), withPi.s23 + withTau.s45)));
-        one = addFields(one, fieldAlong(across, cmul(component(across, e), withTau.s23 + withPi.s45)));
+        const float2 eParallel = component(cross(phiHat, a), e);
+        const float2 ePerpendicular = component(phiHat, e);
+        Field ofWave = scaleField(eParallel, addFields(fieldAlong(sinTheta * u, sumR), fieldAlong(thetaHat, sumTheta)));
+        ofWave = addFields(ofWave, fieldAlong(phiHat, cmul(ePerpendicular, sumPhi)));
         if (scalar.w != 0.0f)
-            one = fieldAlong(scalar.xyz, component(tiltedTo(a, scalar.xyz), one));
-        total = addFields(total, one);
+            ofWave = fieldAlong(scalar.xyz, component(tiltedTo(a, scalar.xyz), ofWave));
+        total = addFields(total, ofWave);
     }
     points[3 * (size_t)end + point] = within;
     storeField(total, field + point, end);

@@ -1,8 +1,11 @@
 // From an image of the panels to what the screen shows.
+// Build options: MASKED_PIXEL, the negative value that stands for one.
 
 // Draws a panel on a picture `shrink` times smaller than its canvas. A pixel of the picture takes the brightest of
-// those that it covers, so that no spot is lost. The picture starts as noPanel; masked pixels are MASKED_PIXEL.
+// those that it covers, so that no spot is lost. The point p = (x, y, 1) of the canvas is on the panel at
+//     (fast, slow) = (toFast·p, toSlow·p) / toDepth·p.
 // Launch: an item for each pixel of `bounds` (x, y, width, height) on the picture.
+// Reads image and mask. Updates picture, which must start below MASKED_PIXEL.
 kernel void assemble(uint first, uint end, global const Panel* panels, uint panelIndex, global const uchar* mask,
                      global const float* image, float4 toFast, float4 toSlow, float4 toDepth, int4 bounds, int shrink,
                      global float* picture, int pictureWidth)
@@ -18,10 +21,10 @@ kernel void assemble(uint first, uint end, global const Panel* panels, uint pane
     for (int y = at.y * shrink; y < (at.y + 1) * shrink; ++y) {
         for (int x = at.x * shrink; x < (at.x + 1) * shrink; ++x) {
             const float depth = toDepth.x * x + toDepth.y * y + toDepth.z;
-            const float f = (toFast.x * x + toFast.y * y + toFast.z) / depth;
-            const float s = (toSlow.x * x + toSlow.y * y + toSlow.z) / depth;
-            if (f >= 0.0f && s >= 0.0f && f < size.x && s < size.y) {
-                const uint index = start + (uint)s * width + (uint)f;
+            const float fast = (toFast.x * x + toFast.y * y + toFast.z) / depth;
+            const float slow = (toSlow.x * x + toSlow.y * y + toSlow.z) / depth;
+            if (fast >= 0.0f && slow >= 0.0f && fast < size.x && slow < size.y) {
+                const uint index = start + (uint)slow * width + (uint)fast;
                 const float value = mask[index] ? MASKED_PIXEL : image[index];
                 brightest = value > brightest ? value : brightest;
             }
@@ -30,10 +33,11 @@ kernel void assemble(uint first, uint end, global const Panel* panels, uint pane
     picture[at.y * pictureWidth + at.x] = brightest;
 }
 
-// For automatic contrast: of each run of pixels, one at random (negative if it is masked) and the brightest.
+// A sample of the image for automatic contrast: of each run of pixels, one at random and the brightest.
 // Launch: an item for each run. `run` and `length` are multiples of 16.
+// Reads image and mask. Writes samples, as (the random one or MASKED_PIXEL, the brightest).
 kernel void glimpse(uint first, uint end, global const uchar* mask, global const float* image, uint length, uint run,
-                    global float2* glimpses)
+                    global float2* samples)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)
@@ -46,5 +50,5 @@ kernel void glimpse(uint first, uint end, global const uchar* mask, global const
     const float8 eight = max(brightest.lo, brightest.hi);
     const float4 four = max(eight.lo, eight.hi);
     const uint pick = start + scalarHash(item) % count;
-    glimpses[item] = (float2)(mask[pick] ? MASKED_PIXEL : image[pick], max(max(four.x, four.y), max(four.z, four.w)));
+    samples[item] = (float2)(mask[pick] ? MASKED_PIXEL : image[pick], max(max(four.x, four.y), max(four.z, four.w)));
 }

@@ -1,10 +1,12 @@
 // Between a detector's pixels and a far field. The sample sees only a list of rays, so it knows nothing of panels.
-// Both lists are planes of equal length. Rays have four: the three of u − ẑ, and the weight. A field has the real and
-// the imaginary part of each component.
-// Launch: an item for each WIDTH entries of the image. The lists hold those from `first` to `end`, for one point of
-// the pixel after another.
+//
+// A list is planes of equal length. Rays have four: the three of u − ẑ, and the weight. A field has two for each
+// component: its real and its imaginary part. A plane holds the pixels of the items from `first` to `end`, for one
+// quadrature point of the pixel after another.
 
-// Each point is (fast, slow, weight), from the pixel's centre. A ray's weight is the point's, times Ω·P.
+// A ray through each quadrature point of each pixel, with the weight of that point times Ω·P.
+// Launch: an item for each WIDTH entries of the image.
+// Reads points, each (fast, slow, weight) from the pixel's centre. Writes rays.
 kernel void castRays(uint first, uint end, global const Panel* panels, uint panelCount, global const float4* points,
                      uint pointCount, Polarization polarization, global float* rays)
 {
@@ -28,7 +30,9 @@ kernel void castRays(uint first, uint end, global const Panel* panels, uint pane
     }
 }
 
-// For a slice, the list has each pixel's centre in the lab in place of a direction, and no weights yet.
+// Each pixel's centre (x, y) on a slice, as the point center + x·alongX + y·alongY of the lab.
+// Launch: an item for each WIDTH entries of the image.
+// Writes points, a list like that of rays with positions in place of directions, and no weights yet.
 kernel void placePoints(uint first, uint end, global const Panel* panel, float4 alongX, float4 alongY, float4 center,
                         global float* points)
 {
@@ -40,7 +44,9 @@ kernel void placePoints(uint first, uint end, global const Panel* panel, float4 
              points + (item - first) * WIDTH, (end - first) * WIDTH);
 }
 
-// photons += scale · Σ over the points of weight · |field|²
+// photons += scale · Σ over the quadrature points of weight · |field|²
+// Launch: an item for each WIDTH entries of the image, as for castRays.
+// Reads the rays' weights and field. Adds to photons, or writes them if `afresh`. Masked pixels are 0.
 kernel void addIntensity(uint first, uint end, global const float* rays, global const float* field, uint components,
                          uint pointCount, global const uchar* mask, global float* photons, float scale, uint afresh)
 {
@@ -54,10 +60,12 @@ kernel void addIntensity(uint first, uint end, global const float* rays, global 
         for (uint part = 0; part < 2 * components; ++part)
             sum += LOAD(rays + 3 * count + ray) * square(LOAD(field + part * count + ray));
     sum = scale * sum + (afresh ? 0.0f : LOAD(photons + item * WIDTH));
-    STORE(toInteger(LOAD(mask + item * WIDTH)) != 0 ? 0.0f : minimum(sum, FLT_MAX), photons + item * WIDTH);
+    STORE(isMasked(mask + item * WIDTH) ? 0.0f : minimum(sum, FLT_MAX), photons + item * WIDTH);
 }
 
-// Copies the field of one point a pixel into planes that are `length` long.
+// Copies the field of one point a pixel to its place in the whole image's.
+// Launch: an item for each WIDTH entries of the image, as for castRays.
+// Reads field. Writes kept, whose planes are `length` long.
 kernel void keepField(uint first, uint end, global const float* field, uint components, global float* kept, uint length)
 {
     const uint item = first + get_global_id(0);

@@ -1,38 +1,43 @@
-// The lattice factor |Σ exp(2πi δ·n)|² over the cells n of a crystal. δ is the offset from the nearest reflection, in
-// indices. Build options: ELLIPSOID or HEXAGONAL_PRISM; without either, a box.
+// The lattice factor |Σ exp(2πi δ·n)|² over the cells n of a crystal, as `shapeFactor`. δ is the offset from the
+// nearest reflection, in indices.
+// Build options: ELLIPSOID or HEXAGONAL_PRISM; without either, a box.
 
-// sin(Nπδ)/sin(πδ) as a numerator and a denominator, but for its sign. δ is kept so far from 0 that the quotient is
-// N there, within 6e-5. The hardware's sine has only absolute accuracy, which will not do for the denominator.
-INLINE void interference(real delta, float n, real* numerator, real* denominator)
+#define TINY_DELTA 1e-10f // added to δ, so that sin(Nπδ)/sin(πδ) is N at δ = 0, and not 0/0
+
+// Multiplies a fraction by ±sin(Nπδ)/sin(πδ), so that three axes share one division. With NATIVE_MATH a factor of π is
+// left over. The hardware's sine has only absolute accuracy, which will not do for the denominator.
+INLINE void multiplyByRow(real delta, float n, real* numerator, real* denominator)
 {
 #ifdef NATIVE_MATH
-    delta = maximum(fabs(delta), divide(0.003f, n));
+    const float leastPhase = 0.003f; // of Nδ, for the numerator's sake; the quotient there is N within 6e-5
+    delta = maximum(fabs(delta), divide(leastPhase, n));
     *numerator *= native_sin(delta * (M_PI_F * n));
 #else
-    delta += 1e-10f;
+    delta += TINY_DELTA;
     *numerator *= unsignedSinPiOverPi(delta * n);
 #endif
     *denominator *= sinPiOverPi(delta);
 }
 
-// Π sin²(Nπδ)/sin²(πδ) over the three axes.
+// The Laue function, Π sin²(Nπδ)/sin²(πδ) over the three axes.
 INLINE real boxFactor(Vec delta, float4 cells)
 {
     real numerator = 1.0f;
     real denominator = 1.0f;
-    interference(delta.x, cells.x, &numerator, &denominator);
-    interference(delta.y, cells.y, &numerator, &denominator);
-    interference(delta.z, cells.z, &numerator, &denominator);
+    multiplyByRow(delta.x, cells.x, &numerator, &denominator);
+    multiplyByRow(delta.y, cells.y, &numerator, &denominator);
+    multiplyByRow(delta.z, cells.z, &numerator, &denominator);
 #ifdef NATIVE_MATH
     numerator *= M_1_PI_F * M_1_PI_F * M_1_PI_F;
 #endif
     return square(divide(numerator, denominator));
 }
 
-// sin(Nπx)/sin(πx), with its sign: the sum over a row of N cells about its middle.
-INLINE real row(real x, float n)
+// sin(Nπx)/sin(πx), with its sign: the sum over a row of N cells about its middle. Each period of x multiplies it by
+// (−1)^(N − 1).
+INLINE real rowAmplitude(real x, float n)
 {
-    const real delta = x - nearestInteger(x) + 1e-10f;
+    const real delta = x - nearestInteger(x) + TINY_DELTA;
     return cosPi(nearestInteger(x) * (n - 1.0f)) * divide(sinPi(n * delta), sinPi(delta));
 }
 
@@ -48,51 +53,69 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
     const float height = crystal->cells.y - r;
     const real h = delta.x;
     const real k = delta.y * crystal->shape.x;
-    const real alongA = row(h, width);
-    const real section = alongA * row(k, height) * cosPi(r * (h + k)) +
-                         row(h + k, r) * (alongA * cosPi(h + height * k) + row(k, height - 1.0f) * cosPi(width * h));
-    return square(section * row(delta.z, crystal->cells.z));
+    const real alongA = rowAmplitude(h, width);
+    const real section =
+        alongA * rowAmplitude(k, height) * cosPi(r * (h + k)) +
+        rowAmplitude(h + k, r) * (alongA * cosPi(h + height * k) + rowAmplitude(k, height - 1.0f) * cosPi(width * h));
+    return square(section * rowAmplitude(delta.z, crystal->cells.z));
 }
 
 #elif defined(ELLIPSOID)
 
-// The transform of the solid ellipsoid that fits in the box, over its volume.
+// The transform of the solid ellipsoid that fits in the box, over its volume: 3(sin x − x cos x)/x³, with x = π|Nδ|.
 INLINE real solidEllipsoid(Vec delta, float3 cells)
 {
     const Vec scaled = vec(delta.x * cells.x, delta.y * cells.y, delta.z * cells.z);
     const real radius = squareRoot(dotProduct(scaled, scaled));
     const real x = M_PI_F * radius;
-    return x < 0.7f ? 1.0f - x * x * (0.1f - x * x * (1.0f / 280.0f))
-                    : divide(3.0f * (sinPi(radius) - x * cosPi(radius)), x * x * x);
+    const float seriesLimit = 0.7f; // below it the closed form cancels, and the series is right to 1e-5
+    const real series = 1.0f - x * x * (1.0f / 10.0f - x * x * (1.0f / 280.0f));
+    return x < seriesLimit ? series : divide(3.0f * (sinPi(radius) - x * cosPi(radius)), x * x * x);
 }
 
-// A small ellipsoid is summed exactly, as columns of cells along its longest axis, number crystal->shape.x. Each of the
-// crystal->shape.y entries is (x, y, cells in the column, how many mirror images it stands for).
-// A large one has no entries and is the smooth solid. The lattice repeats its transform at each reflection, and the
-// repeats either side along the thinnest axis, number crystal->shape.z, are added to the nearest.
-INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* columns)
+// A large ellipsoid is the smooth solid. The lattice repeats its transform at each reflection, and the repeats either
+// side along the thinnest axis are added to the nearest.
+INLINE real largeEllipsoid(Vec delta, float3 cells, float thinnestAxis)
 {
-    if (crystal->shape.y == 0.0f) {
-        const Vec step = vec(crystal->shape.z == 0.0f, crystal->shape.z == 1.0f, crystal->shape.z == 2.0f);
-        const float3 cells = crystal->cells.xyz;
-        const float volume = M_PI_F / 6.0f * cells.x * cells.y * cells.z;
-        return square(volume * solidEllipsoid(delta, cells)) +
-               square(volume * solidEllipsoid(plus(delta, step), cells)) +
-               square(volume * solidEllipsoid(minus(delta, step), cells));
-    }
-    const Vec d = crystal->shape.x == 0.0f   ? vec(delta.y, delta.z, delta.x)
-                  : crystal->shape.x == 1.0f ? vec(delta.z, delta.x, delta.y)
-                                             : delta;
-    const real along = d.z + 1e-10f;
+    const Vec step = vec(thinnestAxis == 0.0f, thinnestAxis == 1.0f, thinnestAxis == 2.0f);
+    const float volume = M_PI_F / 6.0f * cells.x * cells.y * cells.z;
+    return square(volume * solidEllipsoid(delta, cells)) + square(volume * solidEllipsoid(plus(delta, step), cells)) +
+           square(volume * solidEllipsoid(minus(delta, step), cells));
+}
+
+// The components in cyclic order, with that of `axis` last.
+INLINE Vec withAxisLast(Vec v, float axis)
+{
+    if (axis == 0.0f)
+        return vec(v.y, v.z, v.x);
+    return axis == 1.0f ? vec(v.z, v.x, v.y) : v;
+}
+
+// A small ellipsoid is summed exactly, as columns of cells along the last axis. One quadrant of them is listed, each as
+// (x, y, its length N, the number m of mirror images that it stands for). The amplitude is
+//     Σ m · cos(2πx·δ₁) · cos(2πy·δ₂) · sin(Nπδ₃)/sin(πδ₃).
+INLINE real smallEllipsoid(Vec delta, global const float4* columns, int columnCount)
+{
+    const real along = delta.z + TINY_DELTA;
     real sum = 0.0f;
-    real across = 0.0f;
-    for (int i = 0; i < (int)crystal->shape.y; ++i) {
+    real cosineX = 0.0f;
+    for (int i = 0; i < columnCount; ++i) {
         const float4 column = columns[i];
         if (i == 0 || column.x != columns[i - 1].x)
-            across = cosPi(2.0f * column.x * d.x);
-        sum += column.w * across * cosPi(2.0f * column.y * d.y) * sinPi(column.z * along);
+            cosineX = cosPi(2.0f * column.x * delta.x);
+        sum += column.w * cosineX * cosPi(2.0f * column.y * delta.y) * sinPi(column.z * along);
     }
     return square(divide(sum, sinPi(along)));
+}
+
+INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* columns)
+{
+    const float longestAxis = crystal->shape.x;
+    const float columnCount = crystal->shape.y; // 0 if it is large
+    const float thinnestAxis = crystal->shape.z;
+    if (columnCount == 0.0f)
+        return largeEllipsoid(delta, crystal->cells.xyz, thinnestAxis);
+    return smallEllipsoid(withAxisLast(delta, longestAxis), columns, (int)columnCount);
 }
 
 #else

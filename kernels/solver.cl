@@ -1,8 +1,17 @@
-// The dipoles' equations, made symmetric by s = √α:  A x = x − s·(G + R)·s x = s·E,  P = s x.
+// Solves the dipoles' equations, made symmetric by s = √(polarisability):  A x = x − s·(G + R)·s x = s·E = b,  P = s x.
+//
+// The method is conjugate orthogonal conjugate residuals (COCR; see engine/particle/solver.h). One iteration is
+//     advance         x += α p,   r −= α Ap
+//     gatherProduct   Ar, once interaction.cl has been applied to s·r
+//     conclude        ρ = r·Ar,   β = ρ / the ρ before
+//     turn            p = r + β p,   Ap = Ar + β Ap
+//     conclude        α = ρ / Ap·Ap
+// Products of vectors take no conjugate. The scalars stay on the device, in a Krylov, so that the host need not wait.
+//
 // A vector is three boxes, for x, y and z. `roots` has s along each axis for each material, and 0 for empty cells.
-// The scalars of the recurrences stay on the device, in a Krylov. Products of vectors take no conjugate.
-// Launch, unless it says otherwise: any number of items, which share out the cells.
+// Accuracy: sums over cells are compensated within an item, and pairwise within a work-group.
 
+// Shares out the cells: interleaved on a GPU, whose neighbouring items read together, and in stretches on a CPU.
 #if WIDTH == 1
 #define FOR_CELLS(cell) for (uint cell = get_global_id(0); cell < box.w; cell += get_global_size(0))
 #else
@@ -12,14 +21,17 @@
          cell < stop; ++cell)
 #endif
 #define FOR_AXES(axis, i, cell) _Pragma("unroll") for (uint axis = 0, i = cell; axis < 3; ++axis, i += box.w)
-#define GROUP 128 // or fewer
+#define GROUP 128 // the most items that the host puts in a work-group
+
+// Which kernel's sums `conclude` is given.
+enum Stage { AFTER_SUBTRACT, AFTER_PRODUCT, AFTER_TURN };
 
 // Kahan's compensated sum.
 typedef struct {
     float4 total, lost;
-} Sum;
+} KahanSum;
 
-INLINE void addTo(Sum* s, float4 term)
+INLINE void addTo(KahanSum* s, float4 term)
 {
     term -= s->lost;
     const float4 total = s->total + term;
@@ -39,7 +51,8 @@ INLINE void addInGroup(float4 value, local float4* shared)
     }
 }
 
-INLINE void report(float4 value, local float4* shared, global Krylov* state, global float4* sums)
+// Leaves a work-group's sum of `value` for `conclude`.
+INLINE void storeGroupSum(float4 value, local float4* shared, global Krylov* state, global float4* sums)
 {
     addInGroup(value, shared);
     if (get_local_id(0) == 0)
@@ -48,7 +61,9 @@ INLINE void report(float4 value, local float4* shared, global Krylov* state, glo
         state->groups = get_num_groups(0);
 }
 
-// b = s·E, for plane waves whose vectors are in radians a cell. Launch: an item for each cell.
+// b = s·E, with E = Σ over the waves of (re + i·im) · exp(ik·r − decay·r), and k in radians a cell.
+// Launch: an item for each cell.
+// Reads materials, roots and waves. Writes b.
 kernel void illuminate(uint first, uint end, int4 box, float4 middle, global const uchar* materials,
                        global const float2* roots, global const Wave* waves, uint waveCount, global float2* b)
 {
@@ -66,7 +81,9 @@ kernel void illuminate(uint first, uint end, int4 box, float4 middle, global con
     b[cell + 2 * box.w] = cmul(roots[2], (float2)(e.re.z, e.im.z));
 }
 
-// x += α p and r −= α Ap; then s·r goes into the padded work space.
+// x += α p and r −= α Ap.
+// Launch: any number of items, which share out the cells.
+// Reads p and ap. Updates x and r, and writes s·r to the padded work space.
 kernel void advance(uint first, uint end, int4 box, global const Krylov* state, global const uchar* materials,
                     global const float2* roots, global const float2* p, global const float2* ap, global float2* x,
                     global float2* r, global float2* work)
@@ -83,18 +100,20 @@ kernel void advance(uint first, uint end, int4 box, global const Krylov* state, 
                 x[i] += cmul(alpha, p[i]);
                 r[i] -= cmul(alpha, ap[i]);
             }
-            work[padded + 8 * box.w * axis] = material ? cmul(roots[3 * material + axis], r[i]) : (float2)0.0f;
+            work[padded + paddedCount(box) * axis] = material ? cmul(roots[3 * material + axis], r[i]) : (float2)0.0f;
         }
     }
 }
 
-// Av = v − s·work. Sums v·Av and ‖v‖².
+// Av = v − s·work, where work has become (G + R)·s v.
+// Launch: any number of items, which share out the cells.
+// Reads v and work. Writes av, and each group's sums: v·Av, and ‖v‖² in two parts.
 kernel void gatherProduct(uint first, uint end, int4 box, global Krylov* state, global const uchar* materials,
                           global const float2* roots, global const float2* work, global const float2* v,
                           global float2* av, global float4* sums)
 {
     local float4 shared[GROUP];
-    Sum s = {(float4)0.0f, (float4)0.0f};
+    KahanSum s = {(float4)0.0f, (float4)0.0f};
     FOR_CELLS(cell)
     {
         const uint padded = paddedIndex(cellAt(cell, box), box);
@@ -102,23 +121,26 @@ kernel void gatherProduct(uint first, uint end, int4 box, global Krylov* state, 
         FOR_AXES(axis, i, cell)
         {
             const float2 value = v[i];
-            const float2 result = value - cmul(roots[3 * materials[cell] + axis], work[padded + 8 * box.w * axis]);
+            const float2 result =
+                value - cmul(roots[3 * materials[cell] + axis], work[padded + paddedCount(box) * axis]);
             av[i] = result;
             terms += (float4)(cmul(value, result), value * value);
         }
         addTo(&s, terms);
     }
-    report(s.total, shared, state, sums);
+    storeGroupSum(s.total, shared, state, sums);
 }
 
-// p = r + β p and Ap = Ar + β Ap. Sums Ap·Ap.
+// The next search direction: p = r + β p and Ap = Ar + β Ap.
+// Launch: any number of items, which share out the cells.
+// Reads r and ar. Updates p and ap, and writes each group's sum of Ap·Ap.
 kernel void turn(uint first, uint end, int4 box, global Krylov* state, global const float2* r, global const float2* ar,
                  global float2* p, global float2* ap, global float4* sums)
 {
     local float4 shared[GROUP];
     const float2 beta = state->beta;
     const bool afresh = beta.x == 0.0f && beta.y == 0.0f;
-    Sum s = {(float4)0.0f, (float4)0.0f};
+    KahanSum s = {(float4)0.0f, (float4)0.0f};
     box.w *= 3; // the three boxes as one
     FOR_CELLS(i)
     {
@@ -127,15 +149,17 @@ kernel void turn(uint first, uint end, int4 box, global Krylov* state, global co
         ap[i] = next;
         addTo(&s, (float4)(cmul(next, next), 0.0f, 0.0f));
     }
-    report(s.total, shared, state, sums);
+    storeGroupSum(s.total, shared, state, sums);
 }
 
-// r = b − Ax. Sums ‖b‖² and ‖r‖².
+// The true residual, r = b − Ax.
+// Launch: any number of items, which share out the cells.
+// Reads b and ax. Writes r, and each group's sums: ‖b‖² and ‖r‖², each in two parts.
 kernel void subtract(uint first, uint end, int4 box, global Krylov* state, global const float2* b,
                      global const float2* ax, global float2* r, global float4* sums)
 {
     local float4 shared[GROUP];
-    Sum s = {(float4)0.0f, (float4)0.0f};
+    KahanSum s = {(float4)0.0f, (float4)0.0f};
     FOR_CELLS(cell)
     {
         FOR_AXES(axis, i, cell)
@@ -144,18 +168,32 @@ kernel void subtract(uint first, uint end, int4 box, global Krylov* state, globa
             addTo(&s, (float4)(b[i] * b[i], r[i] * r[i]));
         }
     }
-    report(s.total, shared, state, sums);
+    storeGroupSum(s.total, shared, state, sums);
 }
 
 // a/b for numbers whose squares may be beyond a float.
-INLINE float2 ratio(float2 a, float2 b)
+INLINE float2 scaledQuotient(float2 a, float2 b)
 {
     const float size = fabs(b.x) + fabs(b.y);
     return cdiv(a / size, b / size);
 }
 
-// Adds up the groups' sums, and takes the step in the scalars that follows subtract (0), gatherProduct (1) or turn (2).
-// Once it has stopped, α stays 0. Launch: one item.
+// ‖r‖/‖b‖
+INLINE float relativeResidual(float squaredR, float squaredB)
+{
+    return squaredR == 0.0f ? 0.0f : sqrt(squaredR / squaredB);
+}
+
+// Whether the goal or the limit is reached, or the method has broken down. A residual of NaN stops it too.
+INLINE bool mustStop(global const Krylov* state, float2 alpha)
+{
+    return !(state->residual > state->goal) || state->iterations >= state->mostIterations || !all(isfinite(alpha)) ||
+           all(alpha == 0.0f);
+}
+
+// Adds up the groups' sums, and takes the step in the scalars that follows that stage. Once it has stopped, α stays 0.
+// Launch: one work-group.
+// Reads sums. Updates state.
 kernel void conclude(uint first, uint end, global Krylov* state, global const float4* sums, uint stage)
 {
     local float4 shared[GROUP];
@@ -166,23 +204,24 @@ kernel void conclude(uint first, uint end, global Krylov* state, global const fl
     if (get_local_id(0) > 0 || state->stopped)
         return;
     total = shared[0];
-    if (stage == 0)
+    if (stage == AFTER_SUBTRACT)
         state->squaredB = total.x + total.y;
-    if (stage < 2)
-        state->residual = total.z + total.w == 0.0f ? 0.0f : sqrt((total.z + total.w) / state->squaredB);
-    if (stage == 1) {
-        state->beta = any(state->rho != 0.0f) ? ratio(total.xy, state->rho) : (float2)0.0f;
+    if (stage < AFTER_TURN)
+        state->residual = relativeResidual(total.z + total.w, state->squaredB);
+    if (stage == AFTER_PRODUCT) {
+        state->beta = any(state->rho != 0.0f) ? scaledQuotient(total.xy, state->rho) : (float2)0.0f;
         state->rho = total.xy;
-    } else if (stage == 2) {
-        const float2 alpha = ratio(state->rho, total.xy);
-        state->stopped = !(state->residual > state->goal) || state->iterations >= state->mostIterations ||
-                         !all(isfinite(alpha)) || all(alpha == 0.0f);
+    } else if (stage == AFTER_TURN) {
+        const float2 alpha = scaledQuotient(state->rho, total.xy);
+        state->stopped = mustStop(state, alpha);
         state->alpha = state->stopped ? (float2)0.0f : alpha;
         state->iterations += state->stopped ? 0 : 1;
     }
 }
 
-// P = s·x for a mix of two solutions. Launch: an item for each cell.
+// P = share · s x + otherShare · s′x′, for a mix of two solutions.
+// Launch: an item for each cell, from 0.
+// Reads x and otherX, with their roots. Writes moments.
 kernel void mixMoments(uint first, uint end, global const uchar* materials, global const float2* roots,
                        global const float2* x, float share, global const float2* otherRoots,
                        global const float2* otherX, float otherShare, global float2* moments)

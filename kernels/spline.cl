@@ -1,5 +1,7 @@
-// Cubic B-splines on a grid of complex numbers, whose last axis runs fastest.
+// Interpolation by cubic B-splines on a grid of complex numbers, whose last axis runs fastest. The grid holds the
+// spline's coefficients, so whoever fills it must divide by the spline's own transform.
 
+// The weights of four neighbouring coefficients, at t from the second.
 INLINE float4 splineWeights(float t)
 {
     const float u = 1.0f - t;
@@ -7,29 +9,31 @@ INLINE float4 splineWeights(float t)
            (1.0f / 6.0f);
 }
 
+// Σ weightsX[i] · weightsY[j] · weightsZ[k] · grid[i][j][k], over the 4 × 4 × 4 coefficients around one point.
 INLINE float2 splineAtOne(global const float2* grid, int4 size, float x, float y, float z)
 {
-    const int3 cell = clamp(convert_int3((float3)(x, y, z)), (int3)1, size.xyz - 3);
-    float across[4];
-    float down[4];
-    vstore4(splineWeights(x - cell.x), 0, across);
-    vstore4(splineWeights(y - cell.y), 0, down);
-    const float4 along = splineWeights(z - cell.z);
-    grid += ((size_t)(cell.x - 1) * size.y + cell.y - 1) * size.z + cell.z - 1;
+    const int3 node = clamp(convert_int3((float3)(x, y, z)), (int3)1, size.xyz - 3);
+    float weightsX[4];
+    float weightsY[4];
+    vstore4(splineWeights(x - node.x), 0, weightsX);
+    vstore4(splineWeights(y - node.y), 0, weightsY);
+    const float4 weightsZ = splineWeights(z - node.z);
+    grid += ((size_t)(node.x - 1) * size.y + node.y - 1) * size.z + node.z - 1;
     float8 rows = 0.0f;
 #pragma unroll
     for (int i = 0; i < 16; ++i) {
         global const float2* row = grid + (i / 4 * size.y + i % 4) * size.z;
-#if WIDTH == 1
-        rows += across[i / 4] * down[i % 4] * (float8)(row[0], row[1], row[2], row[3]);
+#if WIDTH == 1 // a GPU loads aligned pairs, and a CPU the whole row at once
+        rows += weightsX[i / 4] * weightsY[i % 4] * (float8)(row[0], row[1], row[2], row[3]);
 #else
-        rows += across[i / 4] * down[i % 4] * vload8(0, (global const float*)row);
+        rows += weightsX[i / 4] * weightsY[i % 4] * vload8(0, (global const float*)row);
 #endif
     }
-    return rows.s01 * along.x + rows.s23 * along.y + rows.s45 * along.z + rows.s67 * along.w;
+    return rows.s01 * weightsZ.x + rows.s23 * weightsZ.y + rows.s45 * weightsZ.z + rows.s67 * weightsZ.w;
 }
 
-// `at` is in steps from the first entry. It is safe anywhere, and right from the second entry to the last but one.
+// The same for each lane. `at` is in steps from the first entry. It is safe anywhere, and right from the second entry
+// to the last but one.
 INLINE Complex splineAt(global const float2* grid, int4 size, Vec at)
 {
     float x[WIDTH];

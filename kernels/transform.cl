@@ -1,6 +1,7 @@
 // The continuous transform of a cluster of atoms: F(q) = Σ occupancy · f(s) · exp(−sᵀ B s) · exp(2πi q·r), s = q/2.
-// Build options: GRIDDED interpolates a grid, as engine/structure/transformgrid.h makes it. Without it the atoms are
-// summed, to about 3e-5. With TILE a GPU streams them through local memory, so all items of a group must take part.
+// Build options: GRIDDED interpolates a grid, as engine/structure/transformgrid.h makes it, to 1e-3 or better. Without
+// it the atoms are summed, to about 3e-5. With TILE a GPU streams that many at a time through local memory, so all
+// items of a group must take part.
 
 #if defined(TILE) && WIDTH == 1
 #define TILE_PARAMETER , local float4* tile
@@ -13,29 +14,35 @@
 
 #ifdef GRIDDED
 
+// F(q) · exp(−blurB·s²), from the grid. A grid of only q_x ≥ 0 gives the rest by Friedel's law, F(−q) = F(q)*.
 INLINE Complex blurredTransform(Vec q, global const float* data, const Transform* transform)
 {
-    const real side = transform->perQ.w != 0.0f && q.x < 0.0f ? (real)-1.0f : (real)1.0f; // F(−q) = F(q)*
-    const Vec at = vec(side * q.x * transform->perQ.x, side * q.y * transform->perQ.y, side * q.z * transform->perQ.z);
+    const real mirror = transform->perQ.w != 0.0f && q.x < 0.0f ? (real)-1.0f : (real)1.0f;
+    const Vec at =
+        vec(mirror * q.x * transform->perQ.x, mirror * q.y * transform->perQ.y, mirror * q.z * transform->perQ.z);
     const Complex value =
         splineAt((global const float2*)data, transform->size, minus(at, broadcast(transform->first.xyz)));
-    return product(cartesian(value.re, side * value.im), expTwoPiI(dotProduct(q, broadcast(transform->center.xyz))));
+    return product(cartesian(value.re, mirror * value.im), expTwoPiI(dotProduct(q, broadcast(transform->center.xyz))));
 }
 
 #else
 
+#define GAUSSIANS 6     // of a form factor
+#define CONSTANT_TERM 4 // the one whose b is 0
+
+// f(s) = Σ a·exp(−b s²)
 INLINE real formFactor(global const Run* run, real sSquared)
 {
-    real f = run->a[4];
+    real f = run->a[CONSTANT_TERM];
 #pragma unroll
-    for (int i = 0; i < 6; ++i)
-        if (i != 4 && run->a[i] != 0.0f)
+    for (int i = 0; i < GAUSSIANS; ++i)
+        if (i != CONSTANT_TERM && run->a[i] != 0.0f)
             f += run->a[i] * expMinus(run->b[i] * sSquared);
     return f;
 }
 
-// Σ exp(2πi q·r) over a run, with each atom's small excess of B to first order.
-INLINE Complex overRun(Vec q, real sSquared, global const float4* atoms, uint count TILE_PARAMETER)
+// Σ (1 − ΔB·s²) · exp(2πi q·r) over a run. Each atom is (r, ΔB), where ΔB is its small excess over the run's B.
+INLINE Complex sumOverRun(Vec q, real sSquared, global const float4* atoms, uint count TILE_PARAMETER)
 {
 #ifdef TILE
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -65,6 +72,7 @@ INLINE Complex overRun(Vec q, real sSquared, global const float4* atoms, uint co
         const real turns = dotProduct(q, broadcast(atom.xyz));
         const real x = turns - nearestInteger(turns);
         const real sine = sinPiOverPi(x);
+        // cos πx, by a fitted polynomial
         const real cosine = 0.9999933f + x * x * (-4.933938f + x * x * (4.0412837f + x * x * -1.2221268f));
         const real weighted = (1.0f - atom.w * sSquared) * sine;
         total = cartesian(total.re + weighted * sine, total.im + weighted * cosine);
@@ -74,6 +82,7 @@ INLINE Complex overRun(Vec q, real sSquared, global const float4* atoms, uint co
 #endif
 }
 
+// Σ occupancy · exp(−sᵀ B s) · (f + i f″) · sumOverRun, over the runs. `data` has the runs, and then their atoms.
 INLINE Complex blurredTransform(Vec q, global const float* data, const Transform* transform TILE_PARAMETER)
 {
     const real sSquared = 0.25f * dotProduct(q, q);
@@ -86,28 +95,30 @@ INLINE Complex blurredTransform(Vec q, global const float* data, const Transform
         if (run->element != element)
             f = formFactor(run, sSquared);
         element = run->element;
-        const real weight = run->bDiagonal.w * expMinus(dotProduct(squares, broadcast(run->bDiagonal.xyz)) +
-                                                        dotProduct(products, broadcast(run->bAcross.xyz)));
-        total = sum(total,
-                    product(scaled(weight, cartesian(f, run->bAcross.w)),
-                            overRun(q, sSquared, (global const float4*)data + run->start, run->count TILE_ARGUMENT)));
+        const float occupancy = run->bDiagonal.w;
+        const float fDoublePrime = run->bAcross.w;
+        const real debyeWaller = expMinus(dotProduct(squares, broadcast(run->bDiagonal.xyz)) +
+                                          dotProduct(products, broadcast(run->bAcross.xyz)));
+        const Complex perAtom = scaled(occupancy * debyeWaller, cartesian(f, fDoublePrime));
+        global const float4* atoms = (global const float4*)data + run->start;
+        total = sum(total, product(perAtom, sumOverRun(q, sSquared, atoms, run->count TILE_ARGUMENT)));
     }
     return total;
 }
 
 #endif
 
-// At q = toQ · v.
+// F at q = toQ · v, with the blur undone. It is 0 beyond lastQ.
 INLINE Complex transformAt(Vec v, global const float* data, const Transform* transform TILE_PARAMETER)
 {
-    const Vec q = apply(matrixOf(transform->toQ), v);
+    const Vec q = apply(fromRows(transform->toQ), v);
     const real qSquared = dotProduct(q, q);
 #ifdef GRIDDED
     const Complex blurred = blurredTransform(q, data, transform);
 #else
     const Complex blurred = blurredTransform(q, data, transform TILE_ARGUMENT);
 #endif
-    const boolean inReach = qSquared <= transform->lastQ * transform->lastQ;
+    const boolean inRange = qSquared <= transform->lastQ * transform->lastQ;
     const Complex sharp = scaled(expMinus(-0.25f * transform->blurB * qSquared), blurred);
-    return cartesian(inReach ? sharp.re : 0.0f, inReach ? sharp.im : 0.0f);
+    return cartesian(inRange ? sharp.re : 0.0f, inRange ? sharp.im : 0.0f);
 }
