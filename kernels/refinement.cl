@@ -1,43 +1,113 @@
-// Decides which pixels auto sampling does again, and keeps their errors.
+// Keeps the errors of auto sampling, and decides which pixels it does again: steps 8 and 9 of docs/sampling.md.
 //
-// Each pixel has photons, their standard error, and a state: its zone in the high four bits and its level in the low
-// ones. A level has four times the points of the one below; from level 1 on, they come as 4^(level − 1) tasks.
+// Each pixel has photons, their standard error, and a state, which is its zone and its level. A level has four times
+// the points of the one below; from level 1 on, they come as 4^(level − 1) tasks.
 // Zones converge each by itself, so that the forward beam, however bright, takes nothing from the Bragg spots.
-// There are no atomics, and every sum has a fixed order.
+// There are no atomics, and every sum has a fixed order, so results repeat exactly.
+// Build options: BLOCK, the entries of the image that one item tallies; TOP_LEVEL, the highest level; TILTS.
 
 enum Zone { DIRECT_BEAM, FORWARD, BRAGG, MASKED };
+#define ZONES 3 // that converge, which is all but MASKED
 
-#define PAIRS 4U          // of independent estimates; further tasks lengthen these
-#define TASK_POINT_BITS 6 // an estimate of a task has 64 points for each strategy
-#define MOST_PHOTONS 1e36f
+// A pixel's entry of the image, and a number that tells its tasks apart.
+typedef uint2 Task;
+
+#define LEVEL_BITS 4 // the low ones of a state
+#define LEVELS (1 << LEVEL_BITS)
+#define PAIRS 4U            // of replicates, at most; further tasks lengthen these
+#define SURVEY_POINT_BITS 4 // a replicate of level 0 has 16 points for each strategy
+#define TASK_POINT_BITS 6   // and one of a task has 64
+#define MOST_PHOTONS 1e36f  // so that a float still holds the sum over a block
+
+#define MEAN_ABSOLUTE_DEVIATION 0.8f // of a normal distribution, in standard deviations: √(2/π)
+#define ROUGHNESS_TOLERANCES 10.0f   // see weightedError
+
+INLINE uchar stateOf(uint zone, uint level)
+{
+    return zone << LEVEL_BITS | level;
+}
+
+INLINE uint zoneOf(uchar state)
+{
+    return state >> LEVEL_BITS;
+}
 
 INLINE uint levelOf(uchar state)
 {
-    return state & 15;
+    return state & (LEVELS - 1);
 }
 
-INLINE uint tasksAt(uint level)
+// The points of a level, in units of those of level 0.
+INLINE uint effortAt(uint level)
 {
-    return 1U << (2 * (level - 1));
+    return 1U << 2 * level;
 }
 
-// What a pixel adds to the error. The first term is its expected share of Σ|image − truth|. The second, for pixels
-// that are rough however weak, keeps ‖√image − √truth‖ in bounds too.
+// How many tasks take a pixel to its next level.
+INLINE uint tasksToRefine(uchar state)
+{
+    return effortAt(levelOf(state));
+}
+
+// What a pixel of I photons with the standard error σ adds to the image's error: max(0.8·σ, σ² / (10·tolerance·I)).
+// The first is its expected part of Σ|image − truth|. The second counts for pixels that are rough, however weak. Their
+// part of ‖√image − √truth‖² is σ²/4I, so ‖√image − √truth‖ / ‖√truth‖ stays within √(10/4) = 1.6 tolerances.
 INLINE float weightedError(float photons, float error, float tolerance)
 {
-    return error * fmax(0.8f, error / (10.0f * tolerance * fmax(fmax(photons, error), FLT_MIN)));
+    const float roughness = error / (ROUGHNESS_TOLERANCES * tolerance * fmax(fmax(photons, error), FLT_MIN));
+    return error * fmax(MEAN_ABSOLUTE_DEVIATION, roughness);
 }
 
 // How much error each unit of effort would remove.
 INLINE float gainOf(float photons, float error, uchar state, float tolerance)
 {
-    return levelOf(state) < TOP_LEVEL ? weightedError(photons, error, tolerance) / (1U << 2 * levelOf(state)) : 0.0f;
+    return levelOf(state) < TOP_LEVEL ? weightedError(photons, error, tolerance) / effortAt(levelOf(state)) : 0.0f;
 }
 
-// Raises errors that the neighbours give reason to doubt. Launch: an item for each entry of the image.
-// After a survey: two estimates that agree by chance hide an error, so a pixel is at least as rough as its neighbours
-// are together. With TILTS, after any pass: all of a few tilts may miss a spot that reaches into the pixel, so a pixel
-// that has had few is at least a fraction as uncertain as its neighbours were with as few.
+// Step 8: takes each listed pixel to its next level, with the mean of its new replicates and the standard error of
+// that. The new points replace the old ones, which chose the pixel and so are biased.
+// Launch: an item for each task. A pixel's first task does the work.
+// Reads tasks and results. Updates those pixels' photons, errors and states.
+kernel void collect(uint first, uint end, global const Task* tasks, global const float2* results, global float* photons,
+                    global float* errors, global uchar* states)
+{
+    const uint item = first + get_global_id(0);
+    if (item >= end || tasks[item].y != 0)
+        return;
+    const uint index = tasks[item].x;
+    const uint count = tasksToRefine(states[index]);
+    const uint pairs = min(count, PAIRS);
+    const uint n = 2 * pairs;
+    float2 replicates[PAIRS];
+    float mean = 0.0f;
+    for (uint pair = 0; pair < pairs; ++pair) {
+        replicates[pair] = 0.0f;
+        for (uint number = pair; number < count; number += PAIRS)
+            replicates[pair] += results[item + number] * ((float)pairs / count);
+        mean += (replicates[pair].x + replicates[pair].y) / n;
+    }
+    float variance = 0.0f; // of the mean, and relative to it, so that it cannot overflow
+    for (uint pair = 0; pair < pairs; ++pair) {
+        const float2 deviation = (replicates[pair] - mean) / fmax(mean, FLT_MIN);
+        variance += dot(deviation, deviation) / (n * (n - 1));
+    }
+    const float bestRatio = 0.25f; // four times the points make the error four times smaller at best
+    const float oldError = fmax(errors[index], fabs(mean - photons[index]));
+    errors[index] = fmax(mean * sqrt(variance), bestRatio * oldError);
+    photons[index] = mean;
+    ++states[index];
+}
+
+#define FEW_TILTS_LEVELS 2   // the levels at which all of a pixel's tilts may have missed a spot
+#define NEIGHBORS_SHARE 0.1f // of its neighbours' error, that such a pixel is given
+
+// Step 8: raises the errors that a pixel's 3 × 3 neighbourhood gives reason to doubt.
+// After a survey: two replicates that agree by chance hide an error, so a pixel's relative error is at least that of
+// the neighbourhood, Σ errors / Σ photons.
+// With TILTS, after any pass: all of a few tilts may miss a spot that extends into the pixel. So a pixel that has had
+// few is at least a fraction as uncertain as its brighter neighbours were with as few.
+// Launch: an item for each entry of the image.
+// Reads photons, errors and states. Writes the new errors to `pooled`.
 kernel void poolErrors(uint first, uint end, global const Panel* panels, uint panelCount, global const float* photons,
                        global const float* errors, global const uchar* states, uint surveyed, global float* pooled)
 {
@@ -46,100 +116,79 @@ kernel void poolErrors(uint first, uint end, global const Panel* panels, uint pa
         return;
     global const Panel* panel = panelOf(index, panels, panelCount);
     const int width = panel->width;
-    const int f = (index - panel->start) % width;
-    const int s = (index - panel->start) / width;
-    float2 sums = (float2)(0.0f, FLT_MIN);
-    float roughest = 0.0f;
-    for (int row = max(s - 1, 0); row <= min(s + 1, (int)panel->height - 1); ++row) {
-        for (int column = max(f - 1, 0); column <= min(f + 1, width - 1); ++column) {
+    const int fast = (index - panel->start) % width;
+    const int slow = (index - panel->start) / width;
+    float2 sums = (float2)(0.0f, FLT_MIN); // of errors and of photons
+    float worstAtLevel0 = 0.0f;            // an error halves with each level
+    for (int row = max(slow - 1, 0); row <= min(slow + 1, (int)panel->height - 1); ++row) {
+        for (int column = max(fast - 1, 0); column <= min(fast + 1, width - 1); ++column) {
             const uint neighbor = panel->start + row * width + column;
             sums += (float2)(errors[neighbor], photons[neighbor]);
 #ifdef TILTS
-            if (states[neighbor] >> 4 == states[index] >> 4 && photons[neighbor] > photons[index])
-                roughest = max(roughest, min(errors[neighbor] * (1U << levelOf(states[neighbor])), photons[neighbor]));
+            if (zoneOf(states[neighbor]) == zoneOf(states[index]) && photons[neighbor] > photons[index]) {
+                const float atLevel0 = errors[neighbor] * (1U << levelOf(states[neighbor]));
+                worstAtLevel0 = max(worstAtLevel0, min(atLevel0, photons[neighbor]));
+            }
 #endif
         }
     }
     const uint level = levelOf(states[index]);
-    pooled[index] = max(max(errors[index], surveyed ? photons[index] * (sums.x / sums.y) : 0.0f),
-                        level < 2 ? 0.1f * roughest / (1U << 2 * level) : 0.0f);
+    const float chanceAgreement = surveyed ? photons[index] * (sums.x / sums.y) : 0.0f;
+    const float missedSpot = level < FEW_TILTS_LEVELS ? NEIGHBORS_SHARE * worstAtLevel0 / effortAt(level) : 0.0f;
+    pooled[index] = max(max(errors[index], chanceAgreement), missedSpot);
 }
 
-// Launch: an item for each BLOCK entries of the image, which gets three tallies, one for each zone.
+// Step 9: adds up the photons, weighted errors and effort of each zone, from which the host sets the thresholds.
+// Launch: an item for each BLOCK entries of the image, which has `length` of them.
+// Reads photons, errors and states. Writes a tally for each block and zone.
 kernel void tallyBlocks(uint first, uint end, uint length, global const float* photons, global const float* errors,
                         global const uchar* states, float tolerance, global Tally* tallies)
 {
     const uint block = first + get_global_id(0);
     if (block >= end)
         return;
-    Tally sums[MASKED + 1] = {{0}, {0}, {0}, {0}};
+    Tally sums[ZONES + 1] = {{0}, {0}, {0}, {0}};
     for (uint i = block * BLOCK; i < min((block + 1) * BLOCK, length); ++i) {
-        Tally* sum = &sums[states[i] >> 4];
+        Tally* sum = &sums[zoneOf(states[i])];
         const float error = weightedError(photons[i], errors[i], tolerance);
         sum->photons += photons[i];
         sum->error += error;
-        sum->effort += 1U << 2 * levelOf(states[i]);
+        sum->effort += effortAt(levelOf(states[i]));
         sum->bestGain = max(sum->bestGain, gainOf(photons[i], errors[i], states[i], tolerance));
         sum->worstError = max(sum->worstError, error);
     }
-    for (uint zone = 0; zone < MASKED; ++zone)
-        tallies[block * MASKED + zone] = sums[zone];
+    for (uint zone = 0; zone < ZONES; ++zone)
+        tallies[block * ZONES + zone] = sums[zone];
 }
 
-// Finds the pixels whose gain is above their zone's threshold. It also finds those so bright that the whole estimate
-// rests on their own, until they have enough replicates to be trusted.
-// Launch: an item for each BLOCK entries of the image.
-// Without `tasks`, counts each block's tasks into `starts`. With it, lists them from starts[block] on, as
-// (pixel, number).
+#define TRUSTED_LEVEL 3 // the second with eight replicates, so that its error has been checked against a good estimate
+
+// Step 9: lists the pixels to do again. They are those whose gain is above their zone's threshold, and those with more
+// photons than their zone's `dominants`, on which the whole estimate rests, until they can be trusted.
+// Launch: an item for each BLOCK entries of the image, which has `length` of them.
+// Reads photons, errors and states. If `tasks` is null, writes each block's number of tasks to `starts`. Otherwise
+// writes the tasks themselves, from tasks[starts[block]] on.
 kernel void listTasks(uint first, uint end, uint length, global const float* photons, global const float* errors,
                       global const uchar* states, float tolerance, float4 thresholds, float4 dominants,
-                      global uint* starts, global uint2* tasks)
+                      global uint* starts, global Task* tasks)
 {
     const uint block = first + get_global_id(0);
     if (block >= end)
         return;
-    const float threshold[MASKED + 1] = {thresholds.x, thresholds.y, thresholds.z, INFINITY};
-    const float dominant[MASKED + 1] = {dominants.x, dominants.y, dominants.z, INFINITY};
+    const float threshold[ZONES + 1] = {thresholds.x, thresholds.y, thresholds.z, INFINITY};
+    const float dominant[ZONES + 1] = {dominants.x, dominants.y, dominants.z, INFINITY};
     uint next = tasks ? starts[block] : 0;
     for (uint i = block * BLOCK; i < min((block + 1) * BLOCK, length); ++i) {
-        const bool gains = gainOf(photons[i], errors[i], states[i], tolerance) > threshold[states[i] >> 4];
-        if (!gains && !(photons[i] > dominant[states[i] >> 4] && levelOf(states[i]) < 3))
+        const uint zone = zoneOf(states[i]);
+        const bool gains = gainOf(photons[i], errors[i], states[i], tolerance) > threshold[zone];
+        const bool untrusted = photons[i] > dominant[zone] && levelOf(states[i]) < TRUSTED_LEVEL;
+        if (!gains && !untrusted)
             continue;
-        const uint count = tasksAt(levelOf(states[i]) + 1);
+        const uint count = tasksToRefine(states[i]);
         for (uint number = 0; tasks && number < count; ++number)
-            tasks[next + number] = (uint2)(i, number);
+            tasks[next + number] = (Task)(i, number);
         next += count;
     }
     if (!tasks)
         starts[block] = next;
-}
-
-// Takes each listed pixel to its next level. Its new points replace the old ones, which chose it and so are biased.
-// Launch: an item for each task.
-kernel void collect(uint first, uint end, global const uint2* tasks, global const float2* results,
-                    global float* photons, global float* errors, global uchar* states)
-{
-    const uint item = first + get_global_id(0);
-    if (item >= end || tasks[item].y != 0)
-        return;
-    const uint index = tasks[item].x;
-    const uint count = tasksAt(levelOf(states[index]) + 1);
-    const uint pairs = min(count, PAIRS);
-    float2 estimates[PAIRS];
-    float mean = 0.0f;
-    for (uint pair = 0; pair < pairs; ++pair) {
-        estimates[pair] = 0.0f;
-        for (uint number = pair; number < count; number += PAIRS)
-            estimates[pair] += results[item + number] * ((float)pairs / count);
-        mean += (estimates[pair].x + estimates[pair].y) / (2 * pairs);
-    }
-    float variance = 0.0f; // relative, so that it cannot overflow
-    for (uint pair = 0; pair < pairs; ++pair) {
-        const float2 deviation = (estimates[pair] - mean) / fmax(mean, FLT_MIN);
-        variance += dot(deviation, deviation) / (2 * pairs * (2 * pairs - 1));
-    }
-    // Four times the points make the error four times smaller at best.
-    errors[index] = fmax(mean * sqrt(variance), 0.25f * fmax(errors[index], fabs(mean - photons[index])));
-    photons[index] = mean;
-    ++states[index];
 }

@@ -1,106 +1,127 @@
-// Cuts a pixel into cells, and gives the exact indices and the exact weight of each point of a cell.
+// Cuts a pixel into strata (step 2 of docs/sampling.md), and maps each point t of a stratum to its exact indices and
+// its exact weight.
+// Build options: FACET_SPAN and SLICE_SPAN, the most that any index may change across a facet and through a slice;
+// MOST_CELL_BITS, for a limit of 2^MOST_CELL_BITS strata a pixel.
 
-// How a pixel times a band is cut into cells, as powers of two: facets along each side, and slices.
+// A pixel has 2^facetBits facets along each side, and a band has 2^sliceBits slices.
 typedef struct {
     uint facetBits, sliceBits;
     uint swept; // with TILTS, the variable that is sliced
-} Cuts;
+} Stratification;
 
-INLINE uint bitsToReach(float count)
+// The exponent of the next power of two above `count`, or 0 if one will do.
+INLINE uint bitsFor(float count)
 {
-    return count > 1.0f ? 32 - clz((uint)fmin(count, 0x1p24f)) : 0;
+    const float safeForUint = 0x1p24f;
+    return count > 1.0f ? bitWidth((uint)fmin(count, safeForUint)) : 0;
 }
 
-INLINE Cuts cutsOf(const Pixel* pixel, const Band* band, const Crystal* crystal)
+// Step 2: how finely a pixel and a band must be cut.
+INLINE Stratification stratify(const Pixel* pixel, const Band* band, const Crystal* crystal)
 {
-    const float3 acrossFast = onAxes(crystal, pixel->fast - dot(pixel->fast, pixel->u) * pixel->u);
-    const float3 acrossSlow = onAxes(crystal, pixel->slow - dot(pixel->slow, pixel->u) * pixel->u);
-    const float pixelSpan = (band->k + 0.5f * band->width) * maxNorm3(fabs(acrossFast) + fabs(acrossSlow));
-    Cuts cuts;
+    // ∂g/∂x and ∂g/∂y, for x and y in pixels
+    const float3 gPerFast = onAxes(crystal, pixel->fast - dot(pixel->fast, pixel->u) * pixel->u);
+    const float3 gPerSlow = onAxes(crystal, pixel->slow - dot(pixel->slow, pixel->u) * pixel->u);
+    const float pixelSpan = (band->k + 0.5f * band->width) * maxNorm3(fabs(gPerFast) + fabs(gPerSlow));
+    Stratification strata;
 #ifdef TILTS
-    cuts.swept = sweptVariable(pixel, band, crystal);
-    const float span = sweptSpan(cuts.swept, pixel, band, crystal);
+    strata.swept = sweptVariable(pixel, band, crystal);
+    const float sweepSpan = sweptSpan(strata.swept, pixel, band, crystal);
 #else
-    const float span = band->width * maxNorm3(convert_float3(pixel->g));
+    const float sweepSpan = band->width * maxNorm3(convert_float3(pixel->g));
 #endif
-    cuts.sliceBits = min(bitsToReach(span / SLICE_SPAN), MOST_CELL_BITS);
-    cuts.facetBits = min(bitsToReach(pixelSpan / FACET_SPAN), (MOST_CELL_BITS - cuts.sliceBits) / 2);
-    return cuts;
+    strata.sliceBits = min(bitsFor(sweepSpan / SLICE_SPAN), MOST_CELL_BITS);
+    strata.facetBits = min(bitsFor(pixelSpan / FACET_SPAN), (MOST_CELL_BITS - strata.sliceBits) / 2);
+    return strata;
 }
 
-// The change in u from a pixel's centre to the point (x, y) of it. `nearness` is the ratio of their distances.
-INLINE Vec turnTo(const Pixel* pixel, real x, real y, real* nearness)
+// The change in u from a pixel's centre to the point (x, y) of it, without cancellation:
+//     Δ = x·fast + y·slow,   d² = 1 + 2u·Δ + Δ²,   (u + Δ)/d − u = Δ/d + (1/d − 1)·u.
+// Also gives 1/d, the inverse of that point's distance.
+INLINE Vec directionChange(const Pixel* pixel, real x, real y, real* inverseDistance)
 {
     const Vec u = broadcast(pixel->u);
     const Vec step = plusTimes(times(x, broadcast(pixel->fast)), y, broadcast(pixel->slow));
-    const real growth = dotProduct(step, plusTimes(step, 2.0f, u));
+    const real growth = dotProduct(step, plusTimes(step, 2.0f, u)); // d² − 1
     const real distance = squareRoot(1.0f + growth);
-    const real m = divide(-growth, distance + distance * distance); // 1/distance − 1
-    *nearness = 1.0f + m;
-    return plusTimes(times(*nearness, step), m, u);
+    const real m = divide(-growth, distance + distance * distance); // 1/d − 1
+    *inverseDistance = 1.0f + m;
+    return plusTimes(times(*inverseDistance, step), m, u);
 }
 
-// Cell number `index` of a pixel and a band. With TILTS, `draws` has a uniform number for each variable.
-INLINE Cell cellOf(bits index, Cuts cuts, const real* draws, const Pixel* pixel, const Band* band,
-                   const Crystal* crystal)
+// Makes a stratum's offset count from the reflection nearest to its centre. It came counting from `origin`.
+INLINE void findReflection(Stratum* stratum, float3 origin, const Pixel* pixel)
 {
-    const uint facets = 1U << cuts.facetBits;
-    Cell cell;
-    cell.side = 1.0f / facets;
-    cell.x = (toReal(index & (facets - 1)) + 0.5f) * cell.side - 0.5f;
-    cell.y = (toReal((index >> cuts.facetBits) & (facets - 1)) + 0.5f) * cell.side - 0.5f;
-    cell.slice = 1.0f / (1U << cuts.sliceBits);
-    cell.dk = band->width * cell.slice;
-    cell.inBand = (toReal(index >> (2 * cuts.facetBits)) + 0.5f) * cell.slice;
-#ifdef TILTS
-    real uniform[6];
-#pragma unroll
-    for (uint i = 0; i < 6; ++i)
-        uniform[i] = i == cuts.swept ? cell.inBand : draws[i];
-    cell.inBand = uniform[ENERGY];
-    cell.dk = cuts.swept == ENERGY ? cell.dk : 0.0f;
-#endif
-    const real fromMiddle = (cell.inBand - 0.5f) * band->width;
-    cell.k = band->k + fromMiddle;
-    cell.axes = axesOf(crystal);
+    real inverseDistance;
+    const Vec du = directionChange(pixel, stratum->x, stratum->y, &inverseDistance);
+    const Vec shift = nearestReflection(plusTimes(stratum->offset, stratum->k, apply(stratum->axes, du)));
+    stratum->offset = minus(stratum->offset, shift);
+    stratum->reflection = plus(shift, broadcast(origin));
+}
 
+// Stratum number `index` of a pixel and a band. From the lowest up, its bits count facets along fast, facets along
+// slow, and slices. With TILTS, `draws` has a uniform number for each variable.
+INLINE Stratum stratumAt(bits index, Stratification strata, const real* draws, const Pixel* pixel, const Band* band,
+                         const Crystal* crystal)
+{
+    // The facet
+    const uint facets = 1U << strata.facetBits;
+    Stratum stratum;
+    stratum.side = 1.0f / facets;
+    stratum.x = (toReal(index & (facets - 1)) + 0.5f) * stratum.side - 0.5f;
+    stratum.y = (toReal((index >> strata.facetBits) & (facets - 1)) + 0.5f) * stratum.side - 0.5f;
+
+    // The slice
+    stratum.sliceShare = 1.0f / (1U << strata.sliceBits);
+    stratum.dk = band->width * stratum.sliceShare;
+    stratum.inBand = (toReal(index >> (2 * strata.facetBits)) + 0.5f) * stratum.sliceShare;
+#ifdef TILTS
+    real uniform[VARIABLES];
+#pragma unroll
+    for (uint i = 0; i < VARIABLES; ++i)
+        uniform[i] = i == strata.swept ? stratum.inBand : draws[i];
+    stratum.inBand = uniform[ENERGY];
+    stratum.dk = strata.swept == ENERGY ? stratum.dk : 0.0f;
+#endif
+    const real fromMiddle = (stratum.inBand - 0.5f) * band->width;
+    stratum.k = band->k + fromMiddle;
+
+    // The indices k·g. Their integer part is taken out while they are precise, and the rest fits in a float.
+    stratum.axes = axesOf(crystal);
     const Vec g = broadcast(convert_float3(pixel->g));
     const precise3 middle = ((precise)band->k + band->kRest) * pixel->g;
-    const float3 integers = (convert_float3(middle) + ROUNDER) - ROUNDER;
-    cell.offset = plusTimes(broadcast(convert_float3(middle - toPrecise(integers))), fromMiddle, g);
-    cell.sweep = times(cell.dk, g);
+    const float3 origin = (convert_float3(middle) + ROUNDER) - ROUNDER;
+    stratum.offset = plusTimes(broadcast(convert_float3(middle - toPrecise(origin))), fromMiddle, g);
+    stratum.sweep = times(stratum.dk, g);
 #ifdef TILTS
-    tilt(&cell, uniform, cuts.swept, pixel, band, crystal);
+    tilt(&stratum, uniform, strata.swept, pixel, band, crystal);
 #endif
-
-    real nearness;
-    const Vec shift =
-        nearestReflection(plusTimes(cell.offset, cell.k, apply(cell.axes, turnTo(pixel, cell.x, cell.y, &nearness))));
-    cell.offset = minus(cell.offset, shift);
-    cell.reflection = plus(shift, broadcast(integers));
-    return cell;
+    findReflection(&stratum, origin, pixel);
+    return stratum;
 }
 
 typedef struct {
-    Vec delta;   // the indices, less those of the cell's reflection
-    real weight; // Ω·P as a share of the pixel's solid angle, times the stretch of the map; 0 outside the cell
+    Vec delta;   // δ: the indices, less those of the stratum's reflection
+    real weight; // Ω·P in units of the pixel's solid angle, times the map's Jacobian; 0 outside the stratum
 } Point;
 
-// t₁ and t₂ are stretched by k₊/k, with k₊ the top of the slice, which makes the indices nearly linear in t.
-INLINE Point pointAt(Vec t, const Cell* cell, const Pixel* pixel, const Crystal* crystal)
+// The point t of a stratum:
+//     k = k₀ + t₃·dk,   (x, y) = (t₁, t₂)·k₊/k,   δ = offset + t₃·sweep + k·A·Δu,   weight = (k₊/k)² · P / d³.
+// k₊ is the top of the slice. Stretching by k₊/k cancels the k of the last term, and so makes δ nearly linear in t.
+INLINE Point pointAt(Vec t, const Stratum* stratum, const Pixel* pixel, const Crystal* crystal)
 {
-    const real k = cell->k + t.z * cell->dk;
-    const real stretch = divide(cell->k + 0.5f * cell->dk, k);
+    const real k = stratum->k + t.z * stratum->dk;
+    const real stretch = divide(stratum->k + 0.5f * stratum->dk, k);
     const real x = t.x * stretch;
     const real y = t.y * stretch;
-    real nearness;
-    Vec turn = turnTo(pixel, cell->x + x * cell->side, cell->y + y * cell->side, &nearness);
-    const real weight = square(stretch * nearness) * nearness *
-                        polarizationFactor(crystal->polarization, plus(broadcast(pixel->u), turn));
+    real inverseDistance;
+    Vec du = directionChange(pixel, stratum->x + x * stratum->side, stratum->y + y * stratum->side, &inverseDistance);
+    const real weight = square(stretch * inverseDistance) * inverseDistance *
+                        polarizationFactor(crystal->polarization, plus(broadcast(pixel->u), du));
 #ifdef TILTS
-    turn = plus(turn, sweptChange(cell, t.z, turn));
+    du = plus(du, sweptChange(stratum, t.z, du));
 #endif
-    const Point point = {plusTimes(plusTimes(cell->offset, t.z, cell->sweep), k, apply(cell->axes, turn)),
-                         maxNorm(vec(x, y, t.z)) <= 0.5f ? weight : 0.0f};
+    const Vec delta = plusTimes(plusTimes(stratum->offset, t.z, stratum->sweep), k, apply(stratum->axes, du));
+    const Point point = {delta, maxNorm(vec(x, y, t.z)) <= 0.5f ? weight : 0.0f};
     return point;
 }

@@ -1,156 +1,199 @@
-// Cells under a mosaic spread, a divergent beam or an oscillation. Built only with TILTS.
+// Strata under a mosaic spread, a divergent beam or an oscillation. Built only with TILTS.
 //
 // Besides the place in the pixel there are now six variables. The one that drives the Ewald sphere furthest through the
-// lattice becomes t₃, so that steering can solve for it, and each stream draws the other five at random. The Gaussians
-// are resolved along and across the scattering plane, since only the part along it moves the sphere.
+// lattice is swept: it becomes t₃, so that steering can solve for it. Each stream draws the other five at random. The
+// Gaussians are resolved along and across the scattering plane, since only the part along it moves the sphere.
 
+// The first SWEEPABLE of them move the sphere.
 enum Variable { ENERGY, OSCILLATION, MOSAIC_ALONG, BEAM_ALONG, MOSAIC_ACROSS, BEAM_ACROSS };
+#define SWEEPABLE 4
 
-#define SIGMAS 7.0f // the span of a Gaussian that is swept
+#define SWEPT_SIGMAS 7.0f       // a swept Gaussian is cut off at ±3.5σ
+#define SWEPT_AREA 0.99953474f  // which leaves erf(3.5/√2) of it
+#define NORMAL_PEAK 0.39894228f // 1/√(2π)
+#define SLICES_PER_RADIAN 10.0f // at least, since smallRotationChange is right only to second order
 
-// How far a variable reaches from end to end: in k, or in radians.
+// A variable's range from end to end: in k, or in radians.
 INLINE float spanOf(uint variable, const Band* band, const Crystal* crystal)
 {
-    if (variable == ENERGY || variable == OSCILLATION)
-        return variable == ENERGY ? band->width : crystal->oscillation.w;
-    return SIGMAS * (variable == MOSAIC_ALONG || variable == MOSAIC_ACROSS ? crystal->mosaic : crystal->divergence);
+    if (variable == ENERGY)
+        return band->width;
+    if (variable == OSCILLATION)
+        return crystal->oscillation.w;
+    const bool isMosaic = variable == MOSAIC_ALONG || variable == MOSAIC_ACROSS;
+    return SWEPT_SIGMAS * (isMosaic ? crystal->mosaic : crystal->divergence);
 }
 
+// The variable that changes the excitation error most, over the part of its range that holds most of the light.
 INLINE uint sweptVariable(const Pixel* pixel, const Band* band, const Crystal* crystal)
 {
-    const float3 normal = (float3)(-pixel->u.y, pixel->u.x, 0.0f); // ẑ × u
-    const float gaussian = 3.0f * band->k * length(normal);
-    const float depths[4] = {band->width * (band->profileBins ? 0.4f : 1.0f) * (1.0f - pixel->u.z),
-                             crystal->oscillation.w * band->k * fabs(dot(crystal->oscillation.xyz, normal)),
-                             gaussian * crystal->mosaic, gaussian * crystal->divergence};
+    const float brightSigmas = 3.0f;                               // that part of a Gaussian
+    const float brightShare = band->profileBins ? 0.4f : 1.0f;     // and of a band, which has wings unless it is flat
+    const float3 normal = (float3)(-pixel->u.y, pixel->u.x, 0.0f); // ẑ × u, of length sin 2θ
+    const float perSigma = brightSigmas * band->k * length(normal);
+    const float changes[SWEEPABLE] = {band->width * brightShare * (1.0f - pixel->u.z),
+                                      crystal->oscillation.w * band->k * fabs(dot(crystal->oscillation.xyz, normal)),
+                                      perSigma * crystal->mosaic, perSigma * crystal->divergence};
     uint best = ENERGY;
-    for (uint i = 1; i < 4; ++i)
-        best = depths[i] > depths[best] ? i : best;
+    for (uint i = 1; i < SWEEPABLE; ++i)
+        best = changes[i] > changes[best] ? i : best;
     return best;
 }
 
-// The most that the swept variable changes any index. A slice also turns by 0.1 radians at most.
+// The most that the swept variable changes any index, or more if its slices would otherwise turn too far.
 INLINE float sweptSpan(uint variable, const Pixel* pixel, const Band* band, const Crystal* crystal)
 {
     if (variable == ENERGY)
         return band->width * maxNorm3(convert_float3(pixel->g));
-    const float edge =
+    const float longestEdge =
         maxNorm3((float3)(length(crystal->axes[0].xyz), length(crystal->axes[1].xyz), length(crystal->axes[2].xyz)));
-    const float lever = variable == BEAM_ALONG ? 1.0f : length(pixel->u - (float3)(0.0f, 0.0f, 1.0f));
-    return spanOf(variable, band, crystal) * fmax(edge * band->k * lever, 10.0f * SLICE_SPAN);
+    const float radius = variable == BEAM_ALONG ? 1.0f : length(pixel->u - Z_AXIS); // of what turns, in units of k
+    return spanOf(variable, band, crystal) * fmax(longestEdge * band->k * radius, SLICES_PER_RADIAN * SLICE_SPAN);
 }
 
-// The inverse of the normal distribution, to 1e-5 (after Giles, "Approximating the erfinv function", 2011).
+// The inverse of the normal distribution, √2 · erfinv(2·uniform − 1), to 1e-5. The two polynomials, and the w at which
+// one takes over from the other, are Giles's ("Approximating the erfinv function", 2011).
 INLINE real normalQuantile(real uniform)
 {
     const real w = -log(4.0f * uniform * (1.0f - uniform));
     const real a = w - 2.5f;
+    real central = 2.81022636e-08f;
+    central = 3.43273939e-07f + a * central;
+    central = -3.5233877e-06f + a * central;
+    central = -4.39150654e-06f + a * central;
+    central = 0.00021858087f + a * central;
+    central = -0.00125372503f + a * central;
+    central = -0.00417768164f + a * central;
+    central = 0.246640727f + a * central;
+    central = 1.50140941f + a * central;
+
     const real b = squareRoot(maximum(w, 0.0f)) - 3.0f;
-    const real middle =
-        1.50140941f + a * (0.246640727f +
-                           a * (-0.00417768164f +
-                                a * (-0.00125372503f +
-                                     a * (0.00021858087f +
-                                          a * (-4.39150654e-06f +
-                                               a * (-3.5233877e-06f + a * (3.43273939e-07f + a * 2.81022636e-08f)))))));
-    const real tail =
-        2.83297682f +
-        b * (1.00167406f + b * (0.00943887047f +
-                                b * (-0.0076224613f +
-                                     b * (0.00573950773f +
-                                          b * (-0.00367342844f +
-                                               b * (0.00134934322f + b * (0.000100950558f + b * -0.000200214257f)))))));
-    return M_SQRT2_F * (2.0f * uniform - 1.0f) * (w < 5.0f ? middle : tail);
+    real tail = -0.000200214257f;
+    tail = 0.000100950558f + b * tail;
+    tail = 0.00134934322f + b * tail;
+    tail = -0.00367342844f + b * tail;
+    tail = 0.00573950773f + b * tail;
+    tail = -0.0076224613f + b * tail;
+    tail = 0.00943887047f + b * tail;
+    tail = 1.00167406f + b * tail;
+    tail = 2.83297682f + b * tail;
+    return M_SQRT2_F * (2.0f * uniform - 1.0f) * (w < 5.0f ? central : tail);
 }
 
-// A rotation, as the vector part and the scalar part of its quaternion.
+// A rotation by the angle φ: v = axis · sin(φ/2), w = cos(φ/2).
 typedef struct {
     Vec v;
     real w;
-} Turn;
+} Quaternion;
 
-INLINE Turn turnOf(Vec radians)
+// From a rotation vector, which is the axis times φ.
+INLINE Quaternion quaternionOf(Vec radians)
 {
-    const real angle = squareRoot(dotProduct(radians, radians)) + 1e-20f;
-    const Turn turn = {times(divide(sinPi(0.5f * M_1_PI_F * angle), angle), radians), cosPi(0.5f * M_1_PI_F * angle)};
-    return turn;
+    const float tinyAngle = 1e-20f; // keeps sin(φ/2)/φ from being 0/0
+    const real angle = squareRoot(dotProduct(radians, radians)) + tinyAngle;
+    const Quaternion q = {times(divide(sinPi(0.5f * M_1_PI_F * angle), angle), radians),
+                          cosPi(0.5f * M_1_PI_F * angle)};
+    return q;
 }
 
-// What a turn adds to a vector.
-INLINE Vec changeBy(Turn turn, Vec a)
+// What a rotation adds to a vector: 2w·(v × a) + 2v × (v × a). A float holds that more finely than the rotated vector.
+INLINE Vec rotationChange(Quaternion q, Vec a)
 {
-    const Vec twice = times(2.0f, crossProduct(turn.v, a));
-    return plusTimes(crossProduct(turn.v, twice), turn.w, twice);
+    const Vec twice = times(2.0f, crossProduct(q.v, a));
+    return plusTimes(crossProduct(q.v, twice), q.w, twice);
 }
 
-INLINE Vec changeByBoth(Turn first, Turn second, Vec a)
+// The same for one rotation after another.
+INLINE Vec rotationsChange(Quaternion first, Quaternion second, Vec a)
 {
-    const Vec change = changeBy(first, a);
-    return plus(change, changeBy(second, plus(a, change)));
+    const Vec change = rotationChange(first, a);
+    return plus(change, rotationChange(second, plus(a, change)));
 }
 
-// Turns the crystal and the beam of a cell whose offset is still that of the untilted ones. `uniform` has a number for
-// each variable, in which the swept one's is the middle of the cell's slice.
-INLINE void tilt(Cell* cell, const real* uniform, uint swept, const Pixel* pixel, const Band* band,
+// The same for a small rotation vector ω, to second order: ω × a + ½ ω × (ω × a).
+INLINE Vec smallRotationChange(Vec radians, Vec a)
+{
+    const Vec firstOrder = crossProduct(radians, a);
+    return plusTimes(firstOrder, 0.5f, crossProduct(radians, firstOrder));
+}
+
+// A Gaussian variable in standard deviations. A swept one is spread evenly, and gets its density from sweptWeight.
+INLINE real gaussianValue(uint variable, real uniform, uint swept, const Band* band, const Crystal* crystal)
+{
+    if (variable == swept)
+        return SWEPT_SIGMAS * (uniform - 0.5f);
+    return spanOf(variable, band, crystal) > 0.0f ? normalQuantile(uniform) : 0.0f;
+}
+
+// sigma · (along·alongAxis + across·acrossAxis), as a rotation.
+INLINE Quaternion gaussianRotation(float sigma, real along, float3 alongAxis, real across, float3 acrossAxis)
+{
+    return quaternionOf(times(sigma, plusTimes(times(along, broadcast(alongAxis)), across, broadcast(acrossAxis))));
+}
+
+// Rotates a stratum's crystal and beam. g = A·(u − beam) changes by ΔA·(u − beam) − A·Δbeam.
+INLINE void rotateStratum(Stratum* stratum, Quaternion oscillation, Quaternion mosaic, Quaternion beam,
+                          const Pixel* pixel)
+{
+    const Vec beamChange = rotationChange(beam, broadcast(Z_AXIS));
+    const Matrix axesChange = {rotationsChange(oscillation, mosaic, stratum->axes.x),
+                               rotationsChange(oscillation, mosaic, stratum->axes.y),
+                               rotationsChange(oscillation, mosaic, stratum->axes.z)};
+    stratum->beam = plus(broadcast(Z_AXIS), beamChange);
+    stratum->deflection = minus(deflection(broadcast(pixel->u)), beamChange);
+    const Vec gChange = minus(apply(axesChange, stratum->deflection), apply(stratum->axes, beamChange));
+    stratum->offset = plusTimes(stratum->offset, stratum->k, gChange);
+    stratum->sweep = plusTimes(stratum->sweep, stratum->dk, gChange);
+    stratum->axes.x = plus(stratum->axes.x, axesChange.x);
+    stratum->axes.y = plus(stratum->axes.y, axesChange.y);
+    stratum->axes.z = plus(stratum->axes.z, axesChange.z);
+}
+
+// Tilts a stratum whose offset is still that of the untilted crystal and beam. `uniform` has a number for each
+// variable, and the swept one's is the middle of the stratum's slice.
+INLINE void tilt(Stratum* stratum, const real* uniform, uint swept, const Pixel* pixel, const Band* band,
                  const Crystal* crystal)
 {
-    const float3 z = (float3)(0.0f, 0.0f, 1.0f);
-    const float3 normal = normalize(cross(z, pixel->u) + (float3)(1e-15f, 0.0f, 0.0f));
-    const float3 bisector = normalize(pixel->u + z + 1e-15f * cross(normal, z));
-    real sigmas[6];
+    // The scattering plane's normal, and the direction within that plane at right angles to q
+    const float3 normal = normalize(cross(Z_AXIS, pixel->u) + (float3)(TINY_LENGTH, 0.0f, 0.0f));
+    const float3 bisector = normalize(pixel->u + Z_AXIS + TINY_LENGTH * cross(normal, Z_AXIS));
+
+    // The rotations at t₃ = 0
+    real sigmas[VARIABLES];
 #pragma unroll
-    for (uint i = MOSAIC_ALONG; i <= BEAM_ACROSS; ++i) {
-        const bool used = spanOf(i, band, crystal) > 0.0f;
-        sigmas[i] = i == swept ? SIGMAS * (uniform[i] - 0.5f) : used ? normalQuantile(uniform[i]) : 0.0f;
-    }
-    const Turn oscillation =
-        turnOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, broadcast(crystal->oscillation.xyz)));
-    const Turn mosaic = turnOf(times(crystal->mosaic, plusTimes(times(sigmas[MOSAIC_ALONG], broadcast(normal)),
-                                                                sigmas[MOSAIC_ACROSS], broadcast(bisector))));
-    const Turn beam = turnOf(times(crystal->divergence, plusTimes(times(sigmas[BEAM_ALONG], broadcast(normal)),
-                                                                  sigmas[BEAM_ACROSS], broadcast(cross(normal, z)))));
-
-    const Vec beamChange = changeBy(beam, broadcast(z));
-    const Matrix change = {changeByBoth(oscillation, mosaic, cell->axes.x),
-                           changeByBoth(oscillation, mosaic, cell->axes.y),
-                           changeByBoth(oscillation, mosaic, cell->axes.z)};
-    cell->beam = plus(broadcast(z), beamChange);
-    cell->deflection = minus(deflection(broadcast(pixel->u)), beamChange);
-    const Vec gChange = minus(apply(change, cell->deflection), apply(cell->axes, beamChange));
-    cell->offset = plusTimes(cell->offset, cell->k, gChange);
-    cell->sweep = plusTimes(cell->sweep, cell->dk, gChange);
-    cell->axes.x = plus(cell->axes.x, change.x);
-    cell->axes.y = plus(cell->axes.y, change.y);
-    cell->axes.z = plus(cell->axes.z, change.z);
-
-    const float angle = spanOf(swept, band, crystal) * cell->slice;
+    for (uint i = MOSAIC_ALONG; i <= BEAM_ACROSS; ++i)
+        sigmas[i] = gaussianValue(i, uniform[i], swept, band, crystal);
     const Vec axis = broadcast(crystal->oscillation.xyz);
-    cell->crystalSpin = swept == OSCILLATION ? times(angle, plus(axis, changeBy(mosaic, axis)))
-                                             : broadcast(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
-    cell->beamSpin = broadcast(swept == BEAM_ALONG ? angle * normal : 0.0f);
-    cell->sigmas = swept == MOSAIC_ALONG ? sigmas[MOSAIC_ALONG] : sigmas[BEAM_ALONG];
-    cell->sigmaSpan = swept >= MOSAIC_ALONG ? SIGMAS * cell->slice : 0.0f;
+    const Quaternion oscillation = quaternionOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, axis));
+    const Quaternion mosaic =
+        gaussianRotation(crystal->mosaic, sigmas[MOSAIC_ALONG], normal, sigmas[MOSAIC_ACROSS], bisector);
+    const Quaternion beam =
+        gaussianRotation(crystal->divergence, sigmas[BEAM_ALONG], normal, sigmas[BEAM_ACROSS], cross(normal, Z_AXIS));
+    rotateStratum(stratum, oscillation, mosaic, beam, pixel);
+
+    // What t₃ adds to them
+    const float angle = spanOf(swept, band, crystal) * stratum->sliceShare;
+    if (swept == OSCILLATION)
+        stratum->crystalSpin = times(angle, plus(axis, rotationChange(mosaic, axis)));
+    else
+        stratum->crystalSpin = broadcast(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
+    stratum->beamSpin = broadcast(swept == BEAM_ALONG ? angle * normal : 0.0f);
+    stratum->sigmas = swept == MOSAIC_ALONG ? sigmas[MOSAIC_ALONG] : sigmas[BEAM_ALONG];
+    stratum->sigmaSpan = swept >= MOSAIC_ALONG ? SWEPT_SIGMAS * stratum->sliceShare : 0.0f;
 }
 
-// What a small rotation adds to a vector, to second order.
-INLINE Vec smallTurn(Vec radians, Vec a)
+// What the swept angle at t₃ adds to u − beam, as the crystal sees it. `du` is u's change from the pixel's centre.
+INLINE Vec sweptChange(const Stratum* stratum, real t, Vec du)
 {
-    const Vec first = crossProduct(radians, a);
-    return plusTimes(first, 0.5f, crossProduct(radians, first));
-}
-
-// What the swept angle, at t₃, adds to u − beam as the crystal sees it.
-INLINE Vec sweptChange(const Cell* cell, real t, Vec turn)
-{
-    const Vec beamChange = smallTurn(times(t, cell->beamSpin), cell->beam);
-    return minus(smallTurn(times(-t, cell->crystalSpin), plus(cell->deflection, turn)), beamChange);
+    const Vec beamChange = smallRotationChange(times(t, stratum->beamSpin), stratum->beam);
+    return minus(smallRotationChange(times(-t, stratum->crystalSpin), plus(stratum->deflection, du)), beamChange);
 }
 
 // The density of the swept variable at t₃, with a mean of 1 over its span.
-INLINE real sweptWeight(const Cell* cell, real t)
+INLINE real sweptWeight(const Stratum* stratum, real t)
 {
-    const float peak = SIGMAS * 0.39894228f / 0.99953474f;
-    if (cell->sigmaSpan == 0.0f)
+    const float peak = SWEPT_SIGMAS * NORMAL_PEAK / SWEPT_AREA;
+    if (stratum->sigmaSpan == 0.0f)
         return 1.0f;
-    return peak * exp(-0.5f * square(cell->sigmas + t * cell->sigmaSpan));
+    return peak * exp(-0.5f * square(stratum->sigmas + t * stratum->sigmaSpan));
 }
