@@ -2,6 +2,45 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 find_program(XVFB_RUN xvfb-run)
 set(FRINGELIGHT_TEST_NAMES "*" CACHE STRING "A pattern for the names of the tests to build")
 
+# The quick tier, `ctest -L quick`, reaches every folder of engine/ and app/ within a minute on two cores. It has these
+# tests whole,
+set(quick engine/detector engine/engine engine/fixedgrid engine/formats engine/fuzz engine/molecule engine/scene
+  engine/structure app/figure)
+# and of each of these a part, which runs as NAME-quick and is left out of NAME. An unknown function fails both.
+set(quick_engine/analysis aZoneAxisLiesAlongTheBeamAndAReflectionObeysBragg theMagnifierSharesOutEachPixelsPhotons
+  theRadialAverageOfWaterPeaksAtItsRing aMeasuredImageTakesTheDetectorsLayout theReadoutAndTheMethodsStateKnownValues)
+set(quick_engine/autosampling laueTotal denseGrid theFinalImageIsAlwaysTheSame)
+set(quick_engine/effects shapesEqualTheSumOverCells aLaueSpotReadsTheSpectrum powderRingsFollowScherrerAndDarwin)
+set(quick_engine/exposure noiseIsPoissons waterHasItsRing thePointSpreadHasItsWidthAndKeepsThePhotons shotsVaryAsStated
+  predictedSpotsAreWhereThePhotonsAre)
+set(quick_engine/nearfield tangentialFieldsAreContinuous aMirrorShortsTheFieldAlongIt theEmptyFocusIsAirys
+  theImageKeepsThePower)
+set(quick_engine/particle theProductIsTheDoubleSum miesSeriesGivesKnownEfficiencies theOpticalTheoremHolds
+  aSmallSphereIsRayleighsDipole faultsAreNamed)
+set(quick_app/author fromTheScreenToTheJournal vectorFilesHaveTheirSizeAndRealText ticksAreWhereTheirValuesAre)
+set(quick_app/commands renderWritesWhatWasComputed aScanCarriesItsAnglesAndItsGeometry aFailedRunHarmsNothing
+  misuseIsBadInput devicesMarksTheDefault)
+set(quick_app/explorer whatIsThatSpotAndWhyIsItThere)
+set(quick_app/mishaps filesOfVersionOneOpen aLostDeviceLeavesAnotherOnOffer)
+set(quick_app/molecules aMoleculeIsOpenedTurnedAndExported)
+set(quick_app/teacher aTeacherWritesALesson)
+set(quick_app/window screenAndExportAgreeOnEveryScaleAndMap dropTurnExportAndReopen everyKeyHasAControlOrAReason
+  badInputKeepsTheLastGoodPicture)
+
+# These take longest, so they start first and no core is left alone with one at the end.
+set(longest app/teacher app/window app/mishaps engine/autosampling)
+
+# Takes the test's command.
+function(add_case test)
+  add_test(NAME ${test} COMMAND ${ARGN})
+  set_tests_properties(${test} PROPERTIES TIMEOUT 900 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
+  if(test IN_LIST quick OR test MATCHES "-quick$")
+    set_tests_properties(${test} PROPERTIES LABELS quick)
+  elseif(test IN_LIST longest)
+    set_tests_properties(${test} PROPERTIES COST 1000)
+  endif()
+endfunction()
+
 # A folder is one program, and each of its files test_NAME.cpp a test that the program runs when given NAME.
 function(add_suite folder)
   file(GLOB cases CONFIGURE_DEPENDS ${folder}/test_${FRINGELIGHT_TEST_NAMES}.cpp)
@@ -11,10 +50,26 @@ function(add_suite folder)
   target_precompile_headers(${folder}-tests PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QtTest> <future>)
   foreach(case ${cases})
     string(REGEX REPLACE ".*/test_(.*)\\.cpp" "\\1" name ${case})
-    add_test(NAME ${folder}/${name} COMMAND ${ARGN} $<TARGET_FILE:${folder}-tests> ${name})
-    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QTEST_FUNCTION_TIMEOUT=900000)
+    set(test ${folder}/${name})
+    set(command ${ARGN} $<TARGET_FILE:${folder}-tests> ${name})
+    if(DEFINED quick_${test})
+      add_case(${test}-quick ${command} ${quick_${test}})
+      add_case(${test} ${command} --except ${quick_${test}})
+    else()
+      add_case(${test} ${command})
+    endif()
   endforeach()
 endfunction()
+
+# A test that is renamed must not drop out of the quick tier unnoticed.
+get_directory_property(parts VARIABLES)
+list(FILTER parts INCLUDE REGEX "^quick_.*/")
+foreach(test ${quick} ${parts} ${longest})
+  string(REGEX REPLACE "^(quick_)?(.*)/" "\\2/test_" file ${test}.cpp)
+  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    message(FATAL_ERROR "${test} is listed, but there is no tests/${file}")
+  endif()
+endforeach()
 
 add_suite(engine)
 if(XVFB_RUN)
