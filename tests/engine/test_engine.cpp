@@ -25,14 +25,24 @@ public:
         return false;
     }
 
+    /// The scene's final picture. If that never comes, the test fails and this has no pixels.
     Shown finalOf(const Scene& scene)
     {
         Shown shown;
-        waitFor([&](const News& news) {
+        const bool came = waitFor([&](const News& news) {
             shown = news.shown.value_or(Shown());
             return shown.frame.progress.final && shown.frame.request == Request(scene);
         });
-        return shown;
+        if (!came)
+            QTest::qFail("the final picture never came", __FILE__, __LINE__);
+        return came ? shown : Shown();
+    }
+
+    /// Whether the engine's final picture of the scene is that of a renderer which has seen no other.
+    bool endsOn(const Scene& scene)
+    {
+        const Shown shown = finalOf(scene);
+        return shown.pixels && std::ranges::equal(shown.pixels->values, render(scene).data);
     }
 
 private:
@@ -70,18 +80,26 @@ private slots:
             rig.engine().show(Request(i % 50 == 7 ? endlessScene() : scene), 1000);
             std::this_thread::sleep_for(int(random.uniform(0, 3)) * 1ms);
         }
-        const Shown shown = rig.finalOf(scene);
-        QVERIFY(shown.pixels && std::ranges::equal(shown.pixels->values, render(scene).data));
+        QVERIFY(rig.endsOn(scene));
     }
 
     void aSlowSceneIsDraftedAndCanBeAbandoned()
     {
         Rig rig;
         rig.engine().show(Request(endlessScene()), 1000);
-        QVERIFY(rig.waitFor([](const News& news) {
-            return news.shown && !news.shown->frame.progress.final && news.shown->info.size.width() >= 256;
+        Shown draft;
+        QVERIFY(rig.waitFor([&](const News& news) {
+            draft = news.shown.value_or(Shown());
+            return news.shown.has_value();
         }));
+        QVERIFY(!draft.frame.progress.final && draft.frame.request == Request(endlessScene()));
+        QCOMPARE(draft.info.canvas, QSize(1024, 1024));
+        QCOMPARE_GE(draft.info.size.width(), 256);
+        QCOMPARE_GT(std::ranges::max(draft.pixels->values), 0.0F);
         QVERIFY(rig.waitFor([](const News& news) { return news.progress && news.progress->fraction > 0.0; }));
+
+        rig.engine().show(Request(smallScene()), 1000);
+        QVERIFY(rig.endsOn(smallScene()));
     }
 
     /// Lighting these dipoles with 100 000 plane waves would take a CPU many minutes, before any picture.
@@ -93,9 +111,20 @@ private slots:
         scene.view.aspect.plane = Plane::Slice;
         Rig rig;
         rig.engine().show(Request(scene), 100);
-        std::this_thread::sleep_for(2s);
+        const auto expectNothing = [](const News& news) {
+            QCOMPARE(news.problem.value_or(""), "");
+            QVERIFY(!news.shown || testDevice().isGpu());
+        };
+        // The engine is silent while it lights dipoles, so all that can be awaited is its device.
+        QVERIFY(rig.waitFor([&](const News& news) {
+            expectNothing(news);
+            return news.device.has_value();
+        }));
+        std::this_thread::sleep_for(500ms);
+        expectNothing(rig.engine().takeNews());
+
         rig.engine().show(Request(smallScene()), 100);
-        QVERIFY(rig.finalOf(smallScene()).frame.progress.final);
+        QVERIFY(rig.endsOn(smallScene()));
     }
 
     void shrinkingKeepsTheBrightestAndComputesNothing()
@@ -106,6 +135,7 @@ private slots:
         const Shown whole = rig.finalOf(scene);
         rig.engine().show(Request(scene), 10);
         const Shown shrunk = rig.finalOf(scene);
+        QVERIFY(whole.pixels && shrunk.pixels);
         QCOMPARE(shrunk.info.size, QSize(13, 10));
         QCOMPARE(shrunk.frame.experiment, whole.frame.experiment);
         QCOMPARE(std::ranges::max(shrunk.pixels->values), std::ranges::max(whole.pixels->values));
@@ -122,7 +152,7 @@ private slots:
         rig.engine().show(Request(smallScene()), 100);
         QVERIFY(rig.waitFor([](const News& news) { return news.problem.value_or("").contains("no such device"); }));
         rig.engine().selectDevice("0");
-        QVERIFY(rig.finalOf(smallScene()).pixels);
+        QVERIFY(rig.endsOn(smallScene()));
     }
 
     void jobsRunBesideAnEndlessView()

@@ -115,20 +115,26 @@ private slots:
         };
         QVERIFY(read(sound).sizeAngstrom > 0.0);
         Random random(qChecksum(sound));
+        int accepted = 0;
+        int refused = 0;
         for (int round = 0; round < std::max(qEnvironmentVariableIntValue("FRINGELIGHT_FUZZ_ROUNDS"), 200); ++round) {
             const QByteArray content = mutated(sound, random);
             try {
                 const Experiment experiment = read(content);
+                ++accepted;
                 QVERIFY2(std::isfinite(experiment.sizeAngstrom + experiment.reach), content);
                 if (experiment.crystal)
                     QVERIFY2(std::ranges::all_of(experiment.crystal->intensities.values,
                                                  [](float value) { return std::isfinite(value); }),
                              content);
-            } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a refusal is a pass
+            } catch (const InputError&) {
+                ++refused;
             } catch (const std::exception& error) {
                 QFAIL(error.what() + (" from\n" + content));
             }
         }
+        QCOMPARE_GT(accepted, 0); // or the damage is too gross to get past the first check
+        QCOMPARE_GT(refused, 0);
     }
 };
 
