@@ -10,7 +10,18 @@ namespace fringelight {
 inline Scene lesson(const QString& title)
 {
     const std::vector<Scene> all = lessons();
-    return *std::ranges::find_if(all, [&](const Scene& scene) { return scene.title.contains(title); });
+    const auto found = std::ranges::find_if(all, [&](const Scene& scene) { return scene.title.contains(title); });
+    if (found == all.end())
+        throw Error("no lesson is called " + title);
+    return *found;
+}
+
+/// A lesson or an example with a sixteenth of its pixels, few dipoles and a short spectrum, for tests of the window.
+inline Scene miniature(Scene scene)
+{
+    if (scene.plane() == Plane::Image)
+        scene = with(scene, {"particle.grid=12", "spectrum.points=5"});
+    return coarsened(scene, 4);
 }
 
 /// The lesson with its sliders moved.

@@ -153,6 +153,7 @@ private slots:
         Viewer viewer;
         viewer.trigger("exportFigure");
         viewer.choose("figure/format", "Numbered PNGs of a sweep");
+        viewer.type("figure.dpi/box", "96");
         viewer.type("series.frames/box", "3");
         viewer.choose("series.sweep/choice", "beam.energy_ev");
         viewer.type("series.sweep_range/box1", "12000");

@@ -108,6 +108,8 @@ private slots:
                                       "sampling.subpixels=4096", "--set", "detector.pixels=2000"});
         process.setReadChannel(QProcess::StandardError);
         QTRY_VERIFY_WITH_TIMEOUT(process.peek(1000).contains('%'), 120'000); // its progress
+        // So there is something that it could leave behind.
+        QCOMPARE(folder.entryList(QDir::Files | QDir::Hidden).size(), 1);
         process.terminate();
         QVERIFY(process.waitForFinished());
         QCOMPARE(process.exitCode(), 1);

@@ -70,7 +70,8 @@ private slots:
     void twoBeadsMergeBelowAbbesAperture()
     {
         const auto dip = [](double aperture) {
-            const std::vector<double> y = plotted(slid(lesson("Abbe"), aperture), Subject::Cut).traces[0].y;
+            const std::vector<double> y =
+                plotted(slid(coarsened(lesson("Abbe"), 2), aperture), Subject::Cut).traces[0].y;
             return y[y.size() / 2] / std::ranges::max(y);
         };
         QCOMPARE_LT(dip(0.8), 0.4);

@@ -1,5 +1,6 @@
 #include "app/document/examples.h"
 #include "app/document/opening.h"
+#include "tests/app/lessons.h"
 #include "tests/app/program.h"
 #include "tests/app/viewer.h"
 #include "tests/support/particles.h"
@@ -25,7 +26,7 @@ void fiddle(Viewer& viewer, Random& random)
     };
     const double luck = random.uniform();
     if (luck < 0.04) {
-        viewer.document().replace(oneOf(lessons()), {});
+        viewer.document().replace(miniature(oneOf(lessons())), {});
     } else if (luck < 0.2) {
         viewer.trigger(
             oneOf(QStringList{"undo", "undo", "redo", "pin", "zoomIn", "fit", "overlay.rings", "overlay.labels",
@@ -82,8 +83,11 @@ private slots:
         QProcess process;
         process.start(programPath(),
                       {"render", saveScene(smallScene()), "-o", precious, "--set", "series.frames=10000000"});
-        process.setReadChannel(QProcess::StandardError);
-        QTRY_VERIFY_WITH_TIMEOUT(process.peek(1000).contains('%'), patienceMs);
+        const auto hasWrittenFrames = [&] {
+            return std::ranges::any_of(QFileInfo(precious).dir().entryInfoList(QDir::Files | QDir::Hidden),
+                                       [](const QFileInfo& file) { return file.size() > 500'000; });
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(hasWrittenFrames(), patienceMs);
         process.kill();
         QVERIFY(process.waitForFinished());
         QCOMPARE(readBytes(precious), "precious");

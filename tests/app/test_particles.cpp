@@ -18,6 +18,7 @@ private slots:
                 !viewer.findChild<QWidget*>("beam.energy_ev")->isVisible());
         viewer.type("detector.pixels/box", "64");
         viewer.type("particle.size_um/box", "0.2");
+        viewer.document().amend(with(viewer.scene(), {"particle.grid=8"}));
         QImage before = viewer.settled();
         VERIFY_CONTAINS(viewer.label("particle.method/caption"), "(Mie ");
         QCOMPARE(viewer.curve(Subject::Polar).traces.size(), size_t(2));
@@ -39,7 +40,6 @@ private slots:
         viewer.document().edit([](Scene& scene) {
             scene.output.spectrum = true;
             scene.spectrum.points = 3;
-            scene.particle.grid = 8;
         });
         QVERIFY(viewer.answerWith(scratchPath("particle.h5"), [&] { viewer.trigger("exportHdf5"); }));
         QVERIFY(loadScene(scratchPath("particle.h5")).scene == viewer.scene());

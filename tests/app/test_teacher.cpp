@@ -11,6 +11,14 @@
 namespace fringelight {
 namespace {
 
+/// The share of pixels that differ by more than sampling to a lesson's tolerance could explain.
+double changedPixels(const Picture& one, const Picture& other)
+{
+    const auto differ = [](float a, float b) { return std::abs(a - b) > 0.1F * std::max(std::abs(a), std::abs(b)); };
+    return std::inner_product(one.values.begin(), one.values.end(), other.values.begin(), 0.0, std::plus(), differ) /
+           double(one.values.size());
+}
+
 class TestTeacher : public QObject {
     Q_OBJECT
 
@@ -22,14 +30,25 @@ private slots:
         for (const Scene& scene : lessons()) {
             QVERIFY2(viewer.openLesson(scene.title), qPrintable(scene.title));
             QCOMPARE(viewer.label("lesson/text"), scene.lesson.text);
-            QVERIFY(!scene.lesson.task.isEmpty());
-            QCOMPARE(viewer.notice("problem"), "");
-            for (const QString name : {"lesson/slider1", "lesson/slider2"}) {
-                if (auto* slider = viewer.findChild<QSlider*>(name)) {
-                    const QImage before = viewer.settled();
-                    slider->setValue(slider->value() + (slider->value() > 1800 ? -500 : 500));
-                    QVERIFY2(viewer.settled() != before, qPrintable(scene.title + ' ' + name));
-                }
+            QVERIFY(!scene.lesson.text.isEmpty() && !scene.lesson.task.isEmpty());
+            VERIFY_CONTAINS(viewer.label("lesson/try"), scene.lesson.task);
+            viewer.document().amend(miniature(scene));
+            for (const auto& [name, key] :
+                 {std::pair{"lesson/slider1", scene.lesson.slider}, {"lesson/slider2", scene.lesson.secondSlider}}) {
+                const QByteArray where = (scene.title + ": " + name).toUtf8();
+                auto* slider = viewer.findChild<QSlider*>(name);
+                QVERIFY2(slider != nullptr && slider->isVisible() && slider->isEnabled(), where);
+                const QImage before = viewer.settled();
+                QVERIFY2(!before.isNull(), where);
+                const Picture picture = *viewer.results().picture();
+                const std::optional<double> value = sweptPart(key).get(viewer.scene());
+
+                slider->setValue(slider->value() + (slider->value() > 1800 ? -500 : 500));
+
+                QVERIFY2(sweptPart(key).get(viewer.scene()) != value, where);
+                QVERIFY2(viewer.settled() != before, where);
+                QCOMPARE(viewer.notice("problem"), "");
+                QVERIFY2(changedPixels(picture, *viewer.results().picture()) > 0.1, where);
             }
             viewer.click("lesson/again");
             QTRY_VERIFY(viewer.scene() == scene);
@@ -47,7 +66,7 @@ private slots:
         for (const double wavelength : {0.8, 1.6}) {
             const double theta = std::asin(wavelength / (2.0 * 2.8201)) / degree;
             const auto at = [&](double angle) {
-                return photonsAt(study(slid(lesson("Bragg"), -angle, wavelength)), {0, 2, 0});
+                return photonsAt(study(slid(coarsened(lesson("Bragg"), 4), -angle, wavelength)), {0, 2, 0});
             };
             QCOMPARE_GT(at(theta), 1.5 * std::max(at(theta - 1.5), at(theta + 1.5)));
         }
@@ -55,8 +74,11 @@ private slots:
 
     void aWideBandLightsHundredsOfSpots()
     {
-        const auto spots = [](double bandwidth) {
-            const Findings findings = study(slid(lesson("Laue"), bandwidth), {Subject::Ewald});
+        // The spots are predicted, not read from the picture, so one sample a pixel will do.
+        const Scene scene =
+            with(lesson("Laue"), {"sampling.mode=fixed", "sampling.subpixels=1", "sampling.wavelengths=1"});
+        const auto spots = [&](double bandwidth) {
+            const Findings findings = study(slid(scene, bandwidth), {Subject::Ewald});
             return landedSpots(*findings.frame.experiment->detector, *findings.excited).size();
         };
         QCOMPARE_GT(spots(0.8), std::max<size_t>(200, 8 * spots(0.0)));
@@ -76,14 +98,14 @@ private slots:
     void aThinnerCrystalHasWiderSpotsAndABallNoRods()
     {
         const auto width = [](int cells) {
-            Scene scene = slid(lesson("Shape"), cells);
+            Scene scene = slid(coarsened(lesson("Shape"), 2), cells);
             scene.overlay.cut = {1.0 / 3.0, 0.5, 2.0 / 3.0, 0.5};
             const std::vector<double> y = plotted(scene, Subject::Cut).traces[0].y;
             return total(y) / std::ranges::max(y);
         };
         COMPARE_WITHIN(width(5), 4.0 * width(20), 0.03);
         const auto rodOverDiagonal = [](Shape shape) {
-            Scene scene = slid(lesson("Shape"), 20, 20);
+            Scene scene = slid(coarsened(lesson("Shape"), 4), 20, 20);
             scene.crystal.shape = shape;
             const auto along = [&](double x, double y) {
                 scene.overlay.cut = {0.5 + 0.06 * x, 0.5 + 0.06 * y, 0.5 + 0.12 * x, 0.5 + 0.12 * y};
@@ -133,6 +155,7 @@ private slots:
     {
         Viewer viewer;
         QVERIFY(viewer.openLesson("fringes"));
+        viewer.document().amend(miniature(viewer.scene()));
         const auto dock = [&](const QString& name) { return viewer.findChild<QDockWidget*>(name)->isVisible(); };
         QVERIFY(dock("plot") && !dock("sample"));
         const int smallType = viewer.findChild<QLabel*>("lesson/text")->fontMetrics().height();
@@ -146,7 +169,7 @@ private slots:
         const Transfer before = viewer.pattern().transfer();
         const auto inPin = [&] {
             const Sheet sheet = viewer.pattern().sheetAt({});
-            return viewer.pattern().readoutAt(sheet.toPaper(QPointF(500.5, 200.5)));
+            return viewer.pattern().readoutAt(sheet.toPaper(QPointF(125.5, 50.5)));
         };
         const QString pinned = inPin();
         VERIFY_CONTAINS(pinned, "photons");

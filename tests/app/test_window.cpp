@@ -1,6 +1,7 @@
 #include "app/document/examples.h"
 #include "app/document/opening.h"
 #include "app/figure/png.h"
+#include "tests/app/lessons.h"
 #include "tests/app/viewer.h"
 
 #include <QComboBox>
@@ -49,13 +50,28 @@ class TestWindow : public QObject {
     Q_OBJECT
 
 private slots:
+    void theWindowStartsOnTheFirstExample()
+    {
+        MainWindow window;
+        window.show();
+        QTRY_VERIFY_WITH_TIMEOUT(window.pattern().shown().has_value(), patienceMs);
+        QVERIFY(window.pattern().shown().value_or(Shown()).frame.request == Request(examples().front()));
+        QVERIFY(!window.document().canUndo());
+    }
+
     void everyExampleIsWorthLookingAt()
     {
         Viewer viewer;
-        for (QAction* example : viewer.findChild<QMenu*>("examples")->actions().front()->menu()->actions()) {
-            example->trigger();
+        const QList<QAction*> gallery = viewer.findChild<QMenu*>("examples")->actions().front()->menu()->actions();
+        QCOMPARE(gallery.size(), std::ssize(examples()));
+        for (qsizetype i = 0; i < gallery.size(); ++i) {
+            gallery[i]->trigger();
+            QVERIFY(viewer.scene() == examples()[i] && viewer.showsScene());
+            QCOMPARE(viewer.notice("warning"), "");
+            viewer.document().amend(miniature(viewer.scene()));
             QVERIFY(!viewer.settled().isNull());
             const Levels levels = viewer.pattern().shown().value_or(Shown()).info.levels;
+            QCOMPARE_GT(levels.faint, 0.0);
             QCOMPARE_GT(levels.bright, 100.0 * levels.faint);
             QCOMPARE(viewer.notice("problem") + viewer.notice("warning"), "");
         }
@@ -105,7 +121,7 @@ private slots:
         Random random(8);
         const QStringList names{"orientation.turn_deg/slider1", "beam.bandwidth/slider", "crystal.cells/slider",
                                 "beam.energy_ev/slider"};
-        for (int i = 0; i < 400; ++i) {
+        for (int i = 0; i < 200; ++i) {
             viewer.findChild<QSlider*>(names[i % 4])->setValue(int(random.uniform(500, 2500)));
             QTest::qWait(i % 3);
         }

@@ -19,8 +19,11 @@ constexpr int patienceMs = 120'000;
 /// The real window on a small scene, used as a person would.
 class Viewer : public MainWindow {
 public:
-    explicit Viewer(const DeviceOptions& options = {}) : MainWindow(options)
+    /// The settings keep it from starting on the first example's protein, which costs more than most tests.
+    explicit Viewer(const DeviceOptions& options = {})
+        : MainWindow(options, {}, {"crystal.structure=builtin:gold", "crystal.shape=box", "detector.pixels=8"})
     {
+        QVERIFY(awaitJob([] {}));
         Scene scene = smallScene();
         scene.detector = {.pixels = {200, 160}, .pixelMm = {0.2, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
         document().replace(scene, {});
@@ -29,10 +32,20 @@ public:
 
     const Scene& scene() { return document().scene(); }
 
-    /// What is on screen once it is final; null if that never comes.
+    /// What is on screen once it is final. If that never comes, the test fails and this is null.
     QImage settled()
     {
-        return QTest::qWaitFor([&] { return pattern().isSettled(); }, patienceMs) ? pattern().screenshot() : QImage();
+        if (QTest::qWaitFor([&] { return pattern().isSettled(); }, patienceMs))
+            return pattern().screenshot();
+        QTest::qFail(qPrintable("the picture never settled. " + notice("problem")), __FILE__, __LINE__);
+        return {};
+    }
+
+    /// Whether the scene gets a picture, if only a draft, and no complaint.
+    bool showsScene()
+    {
+        const auto shows = [&] { return pattern().shown().value_or(Shown()).frame.request == Request(scene()); };
+        return QTest::qWaitFor(shows, patienceMs) && notice("problem").isEmpty();
     }
 
     template <typename Action>
@@ -71,6 +84,7 @@ public:
     {
         auto* box = findChild<QComboBox*>(list);
         box->setCurrentText(text);
+        QCOMPARE(box->currentText(), text);
         emit box->activated(box->currentIndex());
     }
 
@@ -107,7 +121,7 @@ public:
         for (QAction* action : findChild<QMenu*>("examples")->actions())
             if (action->text().contains(title))
                 action->trigger();
-        return scene().title.contains(title) && !settled().isNull();
+        return scene().title.contains(title) && showsScene();
     }
 
     /// The curve of that subject, which must be on show.

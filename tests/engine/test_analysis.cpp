@@ -34,6 +34,7 @@ private slots:
                     QVERIFY(found.contains(indicesText(hkl)));
                 }
             });
+            QCOMPARE_GT(inShell, size_t(0));
             QCOMPARE_LT(double(found.size()), 1.1 * double(inShell) + 3.0);
         }
     }
@@ -96,7 +97,7 @@ private slots:
     void aRockingCurveIsAsWideAsTheMosaic()
     {
         Scene scene = smallScene();
-        scene.crystal.cells = {3000, 3000, 3000};
+        scene.crystal.cells = {1000, 1000, 1000};
         scene.crystal.mosaicDeg = 0.4;
         scene.beam.bandwidth = 0.0;
         scene.overlay.spot = {3, 1, -2};

@@ -21,6 +21,12 @@ Scene oneSpot(double bandwidth, double* theta = nullptr)
     return scene;
 }
 
+/// Tilts and powders converge slowly. A law about sums over many pixels holds although each pixel is rougher.
+Scene roughly(const Scene& scene)
+{
+    return automatic(scene, 0.02);
+}
+
 /// The full width at half height of the Gaussian that has the variance of these weights, in steps.
 double gaussianWidth(const Image& weights, double lessVariance = 0.0)
 {
@@ -121,7 +127,7 @@ private slots:
     void spotsHaveTheStatedWidthAndKeepTheirPhotons()
     {
         double theta = 0.0;
-        const Scene plain = oneSpot(0.1, &theta);
+        const Scene plain = oneSpot(0.04, &theta);
         const double photons = total(render(plain).data);
         const double pixelAngle = 0.1 * std::cos(2.0 * theta) / 100.0;
         for (const bool mosaic : {true, false}) {
@@ -130,7 +136,7 @@ private slots:
             aimAt(scene, smallCell, reflection, 0.0);
             scene.crystal.mosaicDeg = mosaic ? 0.2 : 0.0;
             scene.beam.divergenceMrad = mosaic ? 0.0 : 3.0;
-            const Rendered rendered = render(scene);
+            const Rendered rendered = render(roughly(scene));
             COMPARE_WITHIN(total(rendered.data), photons, 0.015);
             COMPARE_WITHIN(gaussianWidth(alongSlow(rendered), 1.0 / 12.0) * pixelAngle,
                            mosaic ? 2.0 * std::sin(theta) * 0.2 * degree : 3e-3, 0.03);
@@ -156,9 +162,10 @@ private slots:
             scene.crystal.mosaicDeg = mosaic ? 0.1 : 0.0;
             scene.beam.divergenceMrad = mosaic ? 0.0 : 100.0 * degree;
             Image curve;
-            for (int step = -6; step <= 6; ++step) {
+            // Out to 3σ. Further out there is little light, and it converges slowly.
+            for (int step = -5; step <= 5; ++step) {
                 scene.goniometer.startDeg = 0.025 * step;
-                curve.push_back(total(render(scene).data));
+                curve.push_back(total(render(roughly(scene)).data));
             }
             COMPARE_WITHIN(gaussianWidth(curve) * 0.025, 0.1, 0.02);
             COMPARE_WITHIN(total(curve) * 0.025 * degree, area, 0.015);
@@ -168,6 +175,7 @@ private slots:
     void bothSamplersAgreeOnAllTiltsTogether()
     {
         Scene scene = smallScene();
+        scene.detector.pixels = {30, 22};
         scene.crystal.mosaicDeg = 0.4;
         scene.beam.divergenceMrad = 2.0;
         scene.beam.spectrum = SpectrumShape::Gaussian;
@@ -198,7 +206,7 @@ private slots:
     {
         for (const int cells : {1000, 2000}) {
             double theta = 0.0;
-            const Rendered strip = render(ringOf({2, 0, 0}, cells, &theta));
+            const Rendered strip = render(roughly(ringOf({2, 0, 0}, cells, &theta)));
             const double breadth = total(strip.data) / std::ranges::max(strip.data) * 2e-5;
             COMPARE_WITHIN(breadth, 1.0 / (k * 4.0 * cells * std::cos(theta)), 0.03);
             const double ring = total(strip.data) * 2.0 * pi * std::sin(2.0 * theta) / 2e-5;

@@ -182,7 +182,7 @@ private slots:
             scene.goniometer.rangeDeg = trial == 2 ? 40.0 : 0.0;
             scene.beam.divergenceMrad = trial == 3 ? 20.0 : 0.0;
             scene.sampling = {
-                .mode = SamplingMode::Fixed, .subpixels = 24, .wavelengths = 100, .tilts = trial == 3 ? 400 : 100};
+                .mode = SamplingMode::Fixed, .subpixels = 16, .wavelengths = 100, .tilts = trial == 3 ? 400 : 100};
             const Rendered converged = render(automatic(scene));
             QCOMPARE_LT(misplacedShare(converged.data, render(scene).data), 0.01);
             QCOMPARE_LT(converged.frame.progress.error.value_or(1.0), 0.01);

@@ -1,6 +1,7 @@
 #include "tests/support/fixtures.h"
 
 #include "engine/compute/devices.h"
+#include "engine/scene/scenefile.h"
 
 #include <QStringEncoder>
 #include <QTemporaryDir>
@@ -82,6 +83,28 @@ void setRotation(Scene& scene, const Rotation& rotation)
     scene.orientation = {.quaternion = {rotation.w(), rotation.x(), rotation.y(), rotation.z()}};
 }
 
+Scene with(const Scene& scene, const QStringList& settings)
+{
+    SceneFile file{.scene = scene};
+    applySettings(file, settings);
+    return file.scene;
+}
+
+Scene coarsened(Scene scene, int factor)
+{
+    for (const int axis : {0, 1}) {
+        scene.detector.pixels[axis] /= factor;
+        scene.detector.pixelMm[axis] *= factor;
+        if (scene.detector.beamCenterPx)
+            (*scene.detector.beamCenterPx)[axis] /= factor;
+        if (scene.slice.pixels)
+            (*scene.slice.pixels)[axis] /= factor;
+    }
+    if (scene.plane() == Plane::Image)
+        scene.microscope.pixels /= factor;
+    return scene;
+}
+
 double aimAt(Scene& scene, const Cell& cell, const Vector3& hkl, double azimuth)
 {
     const Vector3 q = cellAxes(cell).inverse() * hkl;
@@ -142,6 +165,7 @@ QString scratchPath(const QString& name)
 QString writeFile(const QString& name, const QByteArray& content)
 {
     QFile file(scratchPath(name));
+    file.remove(); // ext4 would write a truncated file through to the disk
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
         throw Error(file.errorString());
     return file.fileName();

@@ -42,6 +42,10 @@ Findings study(const Scene& scene, const std::set<Subject>& subjects = {});
 Scene smallScene();
 Scene automatic(Scene scene, double tolerance = 0.01);
 void setRotation(Scene& scene, const Rotation& rotation);
+/// The scene with settings applied, each "key=value" as for `--set`.
+Scene with(const Scene& scene, const QStringList& settings);
+/// The same view in fewer pixels: those of the simple detector, a slice and the microscope are `factor` times as wide.
+Scene coarsened(Scene scene, int factor);
 
 /// Turns the crystal so that a reflection diffracts at the beam's mean energy, at `azimuth` from +x, and puts the
 /// middle of the simple detector on its spot. Returns its Bragg angle θ.
