@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
-#include "app/mainwindow.h"
-#include "engine/render/export.h"
-#include "engine/scene/error.h"
+#include "app/window/mainwindow.h"
+#include "engine/base/error.h"
+#include "engine/pipeline/export.h"
 
 #include <QApplication>
 #include <clocale>

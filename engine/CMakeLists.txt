@@ -1,9 +1,10 @@
-# The engine links Qt Core alone, so it cannot come to depend on widgets or drawing.
+# Of Qt's Gui the engine uses QImage alone, for PNG files. .ci/layers keeps widgets and drawing out of it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*
+  ${PROJECT_SOURCE_DIR}/resources/examples/* ${PROJECT_SOURCE_DIR}/resources/lessons/*)
 
 add_library(engine STATIC ${sources})
-qt_add_resources(engine kernels BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${kernels})
+qt_add_resources(engine kernels BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${resources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(engine SYSTEM PUBLIC ${OPENCL_HPP_INCLUDE} PRIVATE ${GEMMI_INCLUDE} ${VKFFT_INCLUDE})
 target_compile_definitions(engine PUBLIC
@@ -12,7 +13,7 @@ target_compile_definitions(engine PUBLIC
   CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(engine
   PUBLIC Qt6::Core OpenCL::OpenCL Eigen3::Eigen HDF5::HDF5 Threads::Threads
-  PRIVATE tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
+  PRIVATE Qt6::Gui tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
 target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <QMap> <future>)
 join_by_folder(engine)
 

@@ -1,4 +1,5 @@
-// The records that the host hands to kernels. This file is both C++ and OpenCL C, so the two cannot disagree.
+// The records that the host hands to kernels, and what both compute. This file is C++ and OpenCL C, so the two cannot
+// disagree.
 // A member named …Rest is what rounding its neighbour to a float left over. Here k is 1/λ, unless it is given in
 // radians. Members named unused only pad a record.
 #ifndef FRINGELIGHT_ARGUMENTS_H
@@ -6,14 +7,23 @@
 
 #ifdef __cplusplus
 #include <CL/cl_platform.h>
+#include <cfloat>
+#include <cmath>
 namespace fringelight::kernel {
 using float2 = cl_float2;
 using float4 = cl_float4;
 using int4 = cl_int4;
 using uint = cl_uint;
+using scalar = double;
+using std::fmax;
+#else
+typedef float scalar;
 #endif
 
 // NOLINTBEGIN(modernize-use-using,modernize-avoid-c-arrays)
+
+// 1.5 · 2²³, where floats are 1 apart. Adding it rounds any |x| < 2²² to an integer, and leaves that in the low bits.
+#define ROUNDER 12582912.0F
 
 // A flat rectangle of pixels.
 typedef struct {
@@ -39,15 +49,15 @@ typedef struct {
 typedef struct {
     float4 low, high;                      // of h, k and l
     uint strideH, strideK, origin, unused; // see intensityOf in lattice.cl
-} TableShape;
+} TableLayout;
 
 // A run of atoms, which have one element and occupancy, and nearly one B.
 typedef struct {
     float4 bDiagonal;                   // B₁₁, B₂₂, B₃₃, and the occupancy
-    float4 bAcross;                     // 2B₂₃, 2B₁₃, 2B₁₂, and f″
+    float4 bOffDiagonal;                // 2B₂₃, 2B₁₃, 2B₁₂, and f″
     float a[6], b[6];                   // f = Σ a·exp(−b s²)
     uint start, count, element, unused; // start is in float4s, from the first run
-} Run;
+} AtomRun;
 
 // How to evaluate a cluster's continuous transform, from its atoms or from a grid; see transform.cl.
 typedef struct {
@@ -66,8 +76,8 @@ typedef struct {
     float4 axes[3], axesRest[3]; // a, b, c in the lab, in Å
     float4 cells;                // Na, Nb, Nc, and 1/(Na·Nb·Nc)
     float4 shape;                // see shapes.cl
-    TableShape table;
-    Transform transform; // in place of the table, with EXACT
+    TableLayout table;
+    Transform transform; // in place of the table, with EXACT_TRANSFORM
     Polarization polarization;
     float4 beamChange;        // on a fixed grid: the beam's direction, less ẑ
     float4 oscillation;       // in auto sampling: its axis, and its range in radians
@@ -87,7 +97,10 @@ typedef struct {
     float squaredB, residual, goal; // ‖b‖², ‖r‖/‖b‖, and the residual at which to stop
     int iterations, mostIterations;
     uint groups, stopped, unused; // groups is how many partial sums there are
-} Krylov;
+} SolverState;
+
+// Which kernel's sums the solver's updateScalars is given.
+enum SolverStage { AFTER_RESIDUAL, AFTER_PRODUCT, AFTER_DIRECTION };
 
 // How to read the table of dipolefar.cl, and the surface below the dipoles. Here k is in radians.
 typedef struct {
@@ -98,7 +111,7 @@ typedef struct {
     float4 surface; // ε; k times the depth of the surface below the origin, and below the lowest dipoles
     float scale;    // k² times a cell's volume
     uint hasSurface;
-    float belowIndex; // 0 unless the substrate is transparent
+    float substrateIndex; // 0 unless the substrate is transparent
     float beamIndex;
 } FarTable;
 
@@ -121,8 +134,19 @@ typedef struct {
 
 // What a block of pixels adds to one zone's totals, in auto sampling: three sums and two maxima. See refinement.cl.
 typedef struct {
-    float photons, error, effort, bestGain, worstError;
+    float photons, error, effort, bestGain, maxError;
 } Tally;
+
+// What a pixel of I photons with the standard error σ adds to the image's error: max(0.8·σ, σ² / (10·tolerance·I)).
+// The first is its expected part of Σ|image − truth|. The second counts for pixels that are rough, however weak. Their
+// part of ‖√image − √truth‖² is σ²/4I, so ‖√image − √truth‖ / ‖√truth‖ stays within √(10/4) = 1.6 tolerances.
+static inline scalar weightedError(scalar photons, scalar error, scalar tolerance)
+{
+    const scalar meanAbsoluteDeviation = 0.8F; // of a unit Gaussian: √(2/π)
+    const scalar roughTolerances = 10.0F;
+    const scalar roughness = error / (roughTolerances * tolerance * fmax(fmax(photons, error), (scalar)FLT_MIN));
+    return error * fmax(meanAbsoluteDeviation, roughness);
+}
 
 // NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)
 

@@ -1,9 +1,9 @@
 #include "app/commands/commands.h"
 
-#include "app/document/opening.h"
-#include "app/mainwindow.h"
-#include "engine/analysis/scattering.h"
-#include "engine/scene/quantile.h"
+#include "app/window/mainwindow.h"
+#include "engine/base/algebra.h"
+#include "engine/base/stopwatch.h"
+#include "engine/io/scenefile.h"
 
 #include <QApplication>
 #include <QJsonDocument>
@@ -33,7 +33,7 @@ QJsonObject timeFrames(const Options& options)
     for (int frame = -2; frame < 1 || (frame < 400 && whole.elapsed() < (frame < 5 ? 15'000 : 2000)); ++frame) {
         if (frame == 0)
             whole.start();
-        scene.orientation.turnDeg[1] += 0.1;
+        scene.physics.orientation.turnDeg[1] += 0.1;
         QElapsedTimer clock;
         clock.start();
         try {
@@ -61,16 +61,8 @@ QJsonObject timeFrames(const Options& options)
     }
     if (const QString method = renderer.frame().progress.activity; !method.isEmpty())
         result["method"] = method;
-    if (const std::shared_ptr<const Particle>& particle = renderer.frame().experiment->particle) {
-        ParticleModel& model = renderer.models().particle();
-        const Solver::Report& solve = model.solverReport();
-        result["iterations"] = solve.iterations;
-        result["iteration_ms"] = roundedTo(solve.ms / std::max(solve.iterations, 1), 4);
-        result["solve_ms"] = roundedTo(solve.ms, 4);
-        if (scene.view.aspect == Aspect())
-            result["q_extinction"] = roundedTo(
-                crossSectionsIn(scene.beam, model.scattererFor(scene.particle)).extinction / particle->areaUm2(), 6);
-    }
+    for (const auto& [name, value] : renderer.model().statistics(*renderer.frame().experiment))
+        result[name] = value;
     result["first_frame_ms"] = roundedTo(firstMs, 4);
     return result;
 }

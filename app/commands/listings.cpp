@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
 
 #include "engine/compute/devices.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/scenefile.h"
 
 namespace fringelight {
 namespace {
@@ -9,15 +9,15 @@ namespace {
 QString allowedValues(const Parameter& row)
 {
     switch (row.field.kind) {
-    case Kind::Flag:
+    case ValueType::Flag:
         return "true, false";
-    case Kind::Text:
+    case ValueType::Text:
         return row.isFile() ? "a file" : "text";
-    case Kind::Choice:
+    case ValueType::Choice:
         return '"' + row.choices.join("\", \"") + '"';
-    case Kind::Rows:
+    case ValueType::Rows:
         return "a list";
-    case Kind::Numbers:
+    case ValueType::Numbers:
         break;
     }
     const QString range = QString::number(row.limits.low) + " to " + QString::number(row.limits.high) + ' ' + row.unit;

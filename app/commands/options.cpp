@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 
 #include <QCommandLineParser>
 #include <QRegularExpression>

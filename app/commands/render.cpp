@@ -1,9 +1,9 @@
 #include "app/commands/commands.h"
 
-#include "app/document/opening.h"
 #include "app/figure/figurefiles.h"
 #include "engine/compute/devices.h"
-#include "engine/render/export.h"
+#include "engine/io/scenefile.h"
+#include "engine/pipeline/export.h"
 
 #include <QElapsedTimer>
 

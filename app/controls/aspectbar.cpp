@@ -22,7 +22,7 @@ AspectBar::AspectBar(Document& document)
     for (QComboBox* list : findChildren<QComboBox*>())
         list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(&document, &Document::changed, this, [this, &document] { setVisible(document.scene().hasField()); });
+    connect(&document, &Document::changed, this, [this, &document] { setVisible(document.scene().offers().farField); });
 }
 
 } // namespace fringelight

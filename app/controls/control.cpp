@@ -176,11 +176,11 @@ private:
 Control* Control::make(const Parameter& parameter)
 {
     switch (parameter.field.kind) {
-    case Kind::Flag:
+    case ValueType::Flag:
         return new FlagControl(parameter);
-    case Kind::Choice:
+    case ValueType::Choice:
         return new ChoiceControl(parameter);
-    case Kind::Text:
+    case ValueType::Text:
         if (parameter.isFile())
             return new FileControl(parameter);
         if (parameter.offers)
@@ -188,7 +188,7 @@ Control* Control::make(const Parameter& parameter)
         if (parameter.prose)
             return new ProseControl(parameter);
         return new LineControl(parameter);
-    case Kind::Rows:
+    case ValueType::Rows:
         return new IndexControl(parameter);
     default:
         return new NumbersControl(parameter);

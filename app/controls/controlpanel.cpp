@@ -1,10 +1,9 @@
 #include "app/controls/controlpanel.h"
 
-#include "app/controls/captions.h"
 #include "app/figure/colormap.h"
 
-#include "app/controls/edits.h"
 #include "app/controls/orientationtools.h"
+#include "engine/pipeline/editing.h"
 
 #include <QComboBox>
 #include <QScrollBar>
@@ -24,20 +23,24 @@ ControlPanel::ControlPanel(Document& document, Results& results)
                 [=, &document] { section->setVisible(std::invoke(applies, document.scene())); });
         return section;
     };
-    const auto shows = [](Plane plane) { return [plane](const Scene& scene) { return scene.plane() == plane; }; };
+    const auto shows = [](ViewPlane plane) { return [plane](const Scene& scene) { return scene.plane() == plane; }; };
+    const auto hasCrossSections = [](const Scene& scene) { return scene.offers().crossSections; };
+    QStringList sampleHeadings;
+    for (const SampleKind* kind : sampleKinds())
+        sampleHeadings << kind->heading();
     auto* sections = new QVBoxLayout(m_sections);
     sections->setContentsMargins({});
     sections->setSpacing(4);
-    sections->addWidget(makeSection(tr("Sample"), {"crystal", "molecule", "particle"}, makeKindChoice()));
-    sections->addWidget(when(shows(Plane::Slice), makeSection(tr("Slice"), {"slice"})));
-    sections->addWidget(when(shows(Plane::Image), makeSection(tr("Objective"), {"microscope"})));
+    sections->addWidget(makeSection(tr("Sample"), sampleHeadings, makeKindChoice()));
+    sections->addWidget(when(shows(ViewPlane::Slice), makeSection(tr("Slice"), {"slice"})));
+    sections->addWidget(when(shows(ViewPlane::Microscope), makeSection(tr("Objective"), {"microscope"})));
     sections->addWidget(when(std::not_fn(&Scene::showsDetector), makeSection(tr("Condenser"), {"condenser"})));
     sections->addWidget(when(&Scene::isOptical, makeSection(tr("Substrate"), {"particle.substrate"})));
     sections->addWidget(makeSection(tr("Orientation"), {"orientation", "goniometer"}, nullptr, tools));
     sections->addWidget(makeSection(tr("Beam"), {"beam"}));
-    sections->addWidget(when(std::not_fn(shows(Plane::Slice)), makeSection(tr("Sampling"), {"sampling"})));
+    sections->addWidget(when(std::not_fn(shows(ViewPlane::Slice)), makeSection(tr("Sampling"), {"sampling"})));
     sections->addWidget(when(&Scene::showsDetector, makeSection(tr("Detector"), {"detector"})));
-    sections->addWidget(when(&Scene::isOptical, makeSection(tr("Curves"), {"scattering", "spectrum"})));
+    sections->addWidget(when(hasCrossSections, makeSection(tr("Curves"), {"scattering", "spectrum"})));
     sections->addWidget(when(std::not_fn(&Scene::showsField), makeSection(tr("Exposure"), {"exposure"})));
     sections->addWidget(makeSection(tr("Series"), {"series", "output"}));
     sections->addWidget(makeSection(tr("View"), {"view", "overlay"}));
@@ -56,13 +59,13 @@ ControlPanel::ControlPanel(Document& document, Results& results)
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(&document, &Document::replaced, this, [this] {
-        if (!m_document.scene().lesson.text.isEmpty())
+        if (!m_document.scene().look.lesson.text.isEmpty())
             ensureVisible(0, 0);
     });
     connect(&results, &Results::found, this, [this, &results] {
-        if (const Findings& findings = results.findings(); findings.scattering && results.experiment()->particle)
-            m_controls->control("particle.method")
-                ->setCaption(crossSectionCaption(*findings.scattering, *results.experiment()));
+        for (const auto& [subject, finding] : results.findings().found)
+            if (const auto* captions = finding.get<Captions>())
+                setCaptions(*captions);
     });
     m_controls->refresh();
 }
@@ -74,12 +77,16 @@ QWidget* ControlPanel::makeKindChoice()
     kinds->setAccessibleName(tr("Kind of sample"));
     kinds->setToolTip(tr("Each kind comes with a beam and a detector that suit it"));
     kinds->setFocusPolicy(Qt::StrongFocus);
-    kinds->addItems({tr("crystal"), tr("molecule"), tr("particle in light")});
-    const auto follow = [this, kinds] { kinds->setCurrentIndex(int(m_document.scene().kind)); };
+    for (const SampleKind* kind : sampleKinds())
+        kinds->addItem(kind->title());
+    const auto follow = [this, kinds] {
+        const std::vector<const SampleKind*>& all = sampleKinds();
+        kinds->setCurrentIndex(int(std::ranges::find(all, &m_document.scene().physics.sample.kind()) - all.begin()));
+    };
     connect(&m_document, &Document::changed, kinds, follow);
     connect(kinds, &QComboBox::activated, this, [this, follow](int index) {
-        if (SampleKind(index) != m_document.scene().kind)
-            emit kindChosen(SampleKind(index));
+        if (sampleKinds()[index] != &m_document.scene().physics.sample.kind())
+            emit kindChosen(*sampleKinds()[index]);
         follow();
     });
     return kinds;
@@ -152,19 +159,23 @@ QWidget* ControlPanel::makeSection(const QString& title, const QStringList& head
     return section;
 }
 
+void ControlPanel::setCaptions(const Captions& captions)
+{
+    for (const auto& [key, text] : captions)
+        m_controls->control(key)->setCaption(text);
+}
+
 void ControlPanel::setShown(const Shown& shown)
 {
     const Experiment& experiment = *shown.frame.experiment;
-    for (const auto& [key, text] : captions(experiment))
-        m_controls->control(key)->setCaption(text);
-    m_spectrum->setSpectrum(experiment.spectrum);
+    setCaptions(captionsOf(experiment));
+    m_spectrum->setSpectrum(experiment.spectrum, experiment.radiation());
     Scene suggested = suggestions(experiment);
     if (shown.frame.progress.final) {
-        const Transfer transfer({.scale = m_document.scene().view.scale}, shown.info.levels,
-                                legendOf(experiment.scene));
-        suggested.view.rangePhotons = {roundedTo(std::max(transfer.low, 0.0), 2), roundedTo(transfer.high, 2)};
+        const Transfer transfer({.scale = m_document.scene().look.view.scale}, shown.info.levels, experiment.legend);
+        suggested.look.view.rangePhotons = {roundedTo(std::max(transfer.low, 0.0), 2), roundedTo(transfer.high, 2)};
     } else {
-        suggested.view = m_controls->suggested().view;
+        suggested.look.view = m_controls->suggested().look.view;
     }
     m_controls->suggest(suggested);
 }

@@ -2,8 +2,8 @@
 
 #include "app/controls/controlset.h"
 #include "app/controls/lessoncard.h"
+#include "app/controls/spectrumplot.h"
 #include "app/document/results.h"
-#include "app/views/spectrumplot.h"
 
 #include <QScrollArea>
 
@@ -26,13 +26,14 @@ public:
 
 signals:
     void refused(const QString& problem);
-    void kindChosen(fringelight::SampleKind kind);
+    void kindChosen(const fringelight::SampleKind& kind);
 
 private:
     /// `choice` goes beside the title, and `tools` below the controls that are in sight.
     QWidget* makeSection(const QString& title, const QStringList& headings, QWidget* choice = nullptr,
                          QWidget* tools = nullptr);
     QWidget* makeKindChoice();
+    void setCaptions(const Captions& captions);
 
     Document& m_document;
     ControlSet* m_controls;

@@ -1,8 +1,8 @@
 #include "app/controls/controlset.h"
 
-#include "app/controls/edits.h"
 #include "app/controls/playbutton.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
+#include "engine/pipeline/editing.h"
 
 namespace fringelight {
 

@@ -2,7 +2,7 @@
 
 #include "app/controls/controlset.h"
 #include "app/controls/playbutton.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -47,8 +47,8 @@ void LessonCard::setPresenting(bool presenting)
 void LessonCard::follow()
 {
     const Scene& scene = m_document.scene();
-    if (!m_built || m_built->first != scene.title || m_built->second != scene.lesson) {
-        m_built = {scene.title, scene.lesson};
+    if (!m_built || m_built->first != scene.look.title || m_built->second != scene.look.lesson) {
+        m_built = {scene.look.title, scene.look.lesson};
         rebuild();
     }
     showValues();
@@ -57,7 +57,7 @@ void LessonCard::follow()
 void LessonCard::rebuild()
 {
     const Scene& scene = m_document.scene();
-    const Lesson& lesson = scene.lesson;
+    const Lesson& lesson = scene.look.lesson;
     if (m_content != nullptr)
         m_content->hide(); // which stops what plays
     delete m_content;
@@ -68,7 +68,7 @@ void LessonCard::rebuild()
 
     auto* lines = new QVBoxLayout(m_content);
     lines->setSpacing(fontMetrics().height() / 3);
-    lines->addWidget(paragraph("title", scene.title, true));
+    lines->addWidget(paragraph("title", scene.look.title, true));
     lines->addWidget(paragraph("text", lesson.text));
     addSlider(lesson.slider, lesson.range);
     addSlider(lesson.secondSlider, lesson.secondRange);

@@ -1,8 +1,8 @@
 #include "app/controls/orientationtools.h"
 
 #include "app/controls/numberbox.h"
-#include "engine/crystal/aiming.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
+#include "engine/studies/alignment.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -35,15 +35,16 @@ OrientationTools::OrientationTools(Document& document, Results& results)
     indexed->setLayout(makeIndexLine());
     indexed->layout()->setContentsMargins({});
     lines->addWidget(indexed);
-    connect(&document, &Document::changed, this, [this, indexed, picked = document.scene().overlay.spot]() mutable {
-        const Scene& scene = m_document.scene();
-        if (isHidden() != scene.crystal.powder)
-            setHidden(scene.crystal.powder);
-        if (indexed->isHidden() == scene.isSingleCrystal())
-            indexed->setVisible(scene.isSingleCrystal());
-        if (std::exchange(picked, scene.overlay.spot) != scene.overlay.spot && picked)
-            m_indices->setText(indicesText(Miller(picked->data())));
-    });
+    connect(&document, &Document::changed, this,
+            [this, indexed, picked = document.scene().look.overlay.spot]() mutable {
+                const Scene& scene = m_document.scene();
+                if (isHidden() == scene.offers().orientation)
+                    setHidden(!scene.offers().orientation);
+                if (indexed->isHidden() == scene.offers().spots())
+                    indexed->setVisible(scene.offers().spots());
+                if (std::exchange(picked, scene.look.overlay.spot) != scene.look.overlay.spot && picked)
+                    m_indices->setText(indicesText(Miller(picked->data())));
+            });
 }
 
 QLayout* OrientationTools::makeStepLine()
@@ -66,8 +67,9 @@ QLayout* OrientationTools::makeStepLine()
         button->setAutoRepeat(true);
         line->addWidget(button, 1);
         connect(button, &QToolButton::clicked, this, [=, this] {
-            m_document.edit(
-                [&](Scene& scene) { scene.turnSample(Rotation(Eigen::AngleAxisd(step->value() * degree, axis))); });
+            m_document.edit([&](Scene& scene) {
+                scene.physics.turnSample(Rotation(Eigen::AngleAxisd(step->value() * degree, axis)));
+            });
         });
     }
     return line;
@@ -82,9 +84,9 @@ QLayout* OrientationTools::makeIndexLine()
     QToolButton* zone = toolButton("orientation/zone", tr("Zone axis"), tr("Put the direction [uvw] along the beam"));
     QToolButton* bragg =
         toolButton("orientation/diffract", tr("Diffract"), tr("Bring the reflection hkl into diffraction"));
-    connect(zone, &QToolButton::clicked, this, [this] { aim(true); });
-    connect(m_indices, &QLineEdit::returnPressed, this, [this] { aim(true); });
-    connect(bragg, &QToolButton::clicked, this, [this] { aim(false); });
+    connect(zone, &QToolButton::clicked, this, [this] { align(true); });
+    connect(m_indices, &QLineEdit::returnPressed, this, [this] { align(true); });
+    connect(bragg, &QToolButton::clicked, this, [this] { align(false); });
     auto* line = new QHBoxLayout;
     line->setSpacing(2);
     line->addWidget(new QLabel(tr("Indices ")));
@@ -94,23 +96,23 @@ QLayout* OrientationTools::makeIndexLine()
     return line;
 }
 
-void OrientationTools::aim(bool atZone)
+void OrientationTools::align(bool atZone)
 {
     const Experiment* experiment = m_results.experiment();
-    if (experiment == nullptr || !experiment->scene.isSingleCrystal())
+    if (experiment == nullptr || !experiment->scene.offers().spots())
         return;
     try {
         const Miller indices = parseIndices(m_indices->text());
-        const Aim aim =
-            atZone ? Aim{turnToZone(*experiment, indices.cast<double>()), true} : aimReflection(*experiment, indices);
-        const Rotation placed = aim.turn * experiment->scene.sampleRotation();
+        const Alignment alignment = atZone ? Alignment{turnToZone(*experiment, indices.cast<double>()), true}
+                                           : alignReflection(*experiment, indices);
+        const Rotation placed = alignment.turn * experiment->scene.physics.sampleRotation();
         m_document.edit([&](Scene& scene) {
-            scene.placeSample(placed);
+            scene.physics.placeSample(placed);
             if (!atZone)
-                scene.overlay.spot = {indices[0], indices[1], indices[2]};
+                scene.look.overlay.spot = {indices[0], indices[1], indices[2]};
         });
         emit refused(
-            aim.lands
+            alignment.lands
                 ? ""
                 : tr("%1 diffracts now, but misses the detector; move that closer, swing its arm or raise the energy")
                       .arg(indicesText(indices)));

@@ -20,7 +20,7 @@ signals:
 private:
     QLayout* makeIndexLine();
     QLayout* makeStepLine();
-    void aim(bool atZone);
+    void align(bool atZone);
 
     Document& m_document;
     Results& m_results;

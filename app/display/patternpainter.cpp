@@ -1,6 +1,6 @@
 #include "app/display/patternpainter.h"
 
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 
 namespace fringelight {
 

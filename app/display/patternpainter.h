@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/figure/colormap.h"
-#include "engine/render/engine.h"
+#include "engine/pipeline/engine.h"
 
 #include <QOpenGLExtraFunctions>
 #include <QOpenGLShaderProgram>

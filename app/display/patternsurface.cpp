@@ -1,6 +1,6 @@
 #include "app/display/patternsurface.h"
 
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 
 #include <QOffscreenSurface>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/render/handover.h"
+#include "engine/pipeline/handover.h"
 
 #include <QOffscreenSurface>
 #include <QOpenGLContext>

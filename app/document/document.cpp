@@ -15,8 +15,8 @@ Document::Document(QObject* parent) : QObject(parent)
 bool Document::isModified() const
 {
     Scene essence = scene();
-    essence.view = m_now.saved.view;
-    essence.overlay = m_now.saved.overlay;
+    essence.look.view = m_now.saved.look.view;
+    essence.look.overlay = m_now.saved.look.overlay;
     return essence != m_now.saved;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/render/engine.h"
+#include "engine/pipeline/engine.h"
 
 #include <QObject>
 #include <QOffscreenSurface>

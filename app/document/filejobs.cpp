@@ -1,12 +1,27 @@
 #include "app/document/filejobs.h"
 
-#include "app/document/opening.h"
+#include "app/figure/colormap.h"
 #include "app/figure/figurefiles.h"
-#include "engine/render/export.h"
+#include "engine/io/png.h"
+#include "engine/pipeline/export.h"
+#include "engine/pipeline/opening.h"
 
 #include <QFileInfo>
 
 namespace fringelight {
+
+namespace {
+
+/// What an exported PNG shows, or the first frame of an exported HDF5 file. Throws InputError.
+QImage storedPicture(const QString& path, const View& view)
+{
+    if (isPng(path))
+        return QImage(path, "PNG");
+    const Picture picture = readNexusPicture(path);
+    return colorize(picture, {view.colorMap, {view, picture.info.levels}});
+}
+
+} // namespace
 
 FileJobs::FileJobs(Document& document, Engine& engine, QObject* parent)
     : QObject(parent), m_document(document), m_engine(engine)
@@ -15,7 +30,7 @@ FileJobs::FileJobs(Document& document, Engine& engine, QObject* parent)
     connect(&m_poll, &QTimer::timeout, this, &FileJobs::reportProgress);
 }
 
-void FileJobs::submit(std::function<bool(Workshop&)> step, std::function<void(bool)> done)
+void FileJobs::submit(std::function<bool(JobContext&)> step, std::function<void(bool)> done)
 {
     emit started();
     m_engine.submit({std::move(step), [this, done = std::move(done)](const QString& problem) {
@@ -34,12 +49,15 @@ void FileJobs::open(const QStringList& paths, const QStringList& settings)
 void FileJobs::openWith(const QStringList& paths, const std::function<Opened(const Scene&, Resolver&)>& read)
 {
     const auto opened = std::make_shared<Opened>();
+    const auto stored = std::make_shared<QImage>();
     submit(
-        [=, current = m_document.scene()](Workshop& workshop) {
-            *opened = read(current, workshop.resolver);
+        [=, current = m_document.scene()](JobContext& context) {
+            *opened = read(current, context.resolver);
+            if (!opened->storedPath.isEmpty())
+                *stored = storedPicture(opened->storedPath, opened->scene.look.view);
             return true;
         },
-        [this, opened, paths](bool good) {
+        [this, opened, stored, paths](bool good) {
             if (!good)
                 return;
             if (opened->amends)
@@ -50,8 +68,8 @@ void FileJobs::openWith(const QStringList& paths, const std::function<Opened(con
                 if (!isBuiltin(path))
                     emit used(QFileInfo(path).absoluteFilePath());
             m_engine.reload(); // the scene may be the same, and its files not
-            if (!opened->stored.isNull())
-                emit storedShown(opened->stored);
+            if (!stored->isNull())
+                emit storedShown(*stored);
             if (!opened->warnings.isEmpty())
                 emit warned(opened->warnings.join(' '));
         });
@@ -59,17 +77,19 @@ void FileJobs::openWith(const QStringList& paths, const std::function<Opened(con
 
 void FileJobs::openAs(const Parameter& row, const QString& path)
 {
-    if (row.isLook())
+    if (row.isLook()) {
         m_document.edit([&](Scene& scene) { row.assign(scene, path); });
-    else
+        m_engine.reload(); // the name may be the same, and the file not
+    } else {
         openWith({path}, std::bind_front(openForKey, std::cref(row), path));
+    }
 }
 
 void FileJobs::recover(const QString& path)
 {
     const auto recovered = std::make_shared<Scene>();
     submit(
-        [=](Workshop&) {
+        [=](JobContext&) {
             *recovered = loadScene(path).scene;
             return true;
         },
@@ -86,7 +106,7 @@ void FileJobs::save(const QString& path)
     ++m_saving;
     const Scene scene = m_document.scene();
     submit(
-        [=](Workshop&) {
+        [=](JobContext&) {
             PendingFile file(path);
             file.write(sceneText(scene, path).toUtf8());
             file.commit();
@@ -112,13 +132,13 @@ void FileJobs::exportTo(const QString& path, const Scene& scene)
     const auto warnings = std::make_shared<QStringList>();
     m_poll.start();
     submit(
-        [=, work = std::make_shared<Work>()](Workshop& workshop) {
+        [=, work = std::make_shared<Work>()](JobContext& context) {
             if (state->cancelled)
                 return true;
             interruptionTest() = [state, closing = interruptionTest()] { return state->cancelled || closing(); };
             if (!work->task) {
-                work->device = workshop.device();
-                work->task.emplace(scene, QStringList{path}, makeFigureFile).prepare(workshop.resolver);
+                work->device = context.device();
+                work->task.emplace(scene, QStringList{path}, makeFigureFile).prepare(context.resolver);
             }
             const bool complete = work->task->step(*work->device);
             state->fraction = complete ? 1.0 : std::min(work->task->fraction(), 0.99);

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "app/document/document.h"
-#include "app/document/opening.h"
-#include "engine/render/engine.h"
+#include "engine/pipeline/engine.h"
+#include "engine/pipeline/opening.h"
 #include "engine/scene/parameter.h"
 
 #include <QTimer>
 
+#include <QImage>
 #include <list>
 
 namespace fringelight {
@@ -53,7 +54,7 @@ private:
     };
 
     /// `done` is told whether it went well.
-    void submit(std::function<bool(Workshop&)> step, std::function<void(bool)> done);
+    void submit(std::function<bool(JobContext&)> step, std::function<void(bool)> done);
     void openWith(const QStringList& paths, const std::function<Opened(const Scene&, Resolver&)>& read);
     void reportProgress();
 

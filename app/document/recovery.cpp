@@ -1,7 +1,7 @@
 #include "app/document/recovery.h"
 
-#include "engine/scene/files.h"
-#include "engine/scene/scenefile.h"
+#include "engine/base/files.h"
+#include "engine/io/scenefile.h"
 
 #include <QDir>
 #include <QStandardPaths>
@@ -53,7 +53,7 @@ QString Recovery::claimOrphan()
 
 void Recovery::write()
 {
-    const auto step = [copy = m_copy, scene = m_document.scene(), unsaved = m_document.isModified()](Workshop&) {
+    const auto step = [copy = m_copy, scene = m_document.scene(), unsaved = m_document.isModified()](JobContext&) {
         const std::scoped_lock guard(copy->mutex);
         if (copy->path.isEmpty())
             return true;

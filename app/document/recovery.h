@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/document/document.h"
-#include "engine/render/engine.h"
+#include "engine/pipeline/engine.h"
 
 #include <QLockFile>
 #include <QTimer>

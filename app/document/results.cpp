@@ -5,20 +5,30 @@ namespace fringelight {
 Findings withExcited(Findings findings)
 {
     constexpr double liveEffort = 15'000; // a few milliseconds
-    if (!findings.excited && findings.frame.experiment && findings.frame.experiment->scene.isSingleCrystal())
-        findings.excited =
-            std::make_shared<std::vector<Excitation>>(excitedWithin(*findings.frame.experiment, liveEffort));
+    if (!findings.found.contains(excitedSubject) && findings.frame.experiment &&
+        findings.frame.experiment->scene.offers().spots())
+        findings.found[excitedSubject] = Finding::of(excitedWithin(*findings.frame.experiment, liveEffort));
     return findings;
 }
 
 Results::Results(Document& document, EngineLink& link) : m_document(document), m_engine(link.engine())
 {
-    connect(&document, &Document::changed, this, [this] { m_engine.study(questions()); });
+    connect(&document, &Document::changed, this, [this] {
+        m_engine.study(questions());
+        watchMeasured();
+    });
+    m_afterWriting.setSingleShot(true);
+    m_afterWriting.setInterval(250);
+    connect(&m_measuredFile, &QFileSystemWatcher::fileChanged, &m_afterWriting, qOverload<>(&QTimer::start));
+    connect(&m_afterWriting, &QTimer::timeout, this, [this] {
+        watchMeasured();
+        m_engine.reload();
+    });
     connect(&link, &EngineLink::found, this, &Results::take);
     connect(&link, &EngineLink::pictureReady, this, [this](const Shown& shown) {
         if (std::exchange(m_findings.frame, shown.frame).experiment != shown.frame.experiment) {
             m_findings.complete = false;
-            m_findings.excited.reset();
+            m_findings.found.erase(excitedSubject);
         }
         emit changed();
     });
@@ -26,36 +36,47 @@ Results::Results(Document& document, EngineLink& link) : m_document(document), m
 
 Questions Results::questions() const
 {
-    Questions questions{m_document.scene().overlay, m_document.scene().measured};
+    Questions questions{m_document.scene().look.overlay, m_document.scene().look.measured};
     for (const auto& [view, subject] : m_subjects)
         questions.subjects.insert(subject);
     return questions;
 }
 
-void Results::setSubject(const QObject* view, std::optional<Subject> subject)
+void Results::setSubject(const QObject* view, const Subject& subject)
 {
     m_subjects.erase(view);
-    if (subject)
-        m_subjects[view] = *subject;
+    if (!subject.isEmpty())
+        m_subjects[view] = subject;
     m_engine.study(questions());
 }
 
+/// A file that is replaced drops out of the watch, and so is added again.
+void Results::watchMeasured()
+{
+    const QString& file = m_document.scene().look.measured.file;
+    const QStringList watched = m_measuredFile.files();
+    if (watched.value(0) == file)
+        return;
+    if (!watched.isEmpty())
+        m_measuredFile.removePaths(watched);
+    if (!file.isEmpty())
+        m_measuredFile.addPath(file);
+}
+
+/// Until the findings are complete, the old ones stay on show. But spots must not lag behind their picture.
 void Results::take(const Findings& findings)
 {
     if (experiment() == nullptr) // they are of a picture that has been forgotten
         return;
-    const Findings old = std::exchange(m_findings, findings);
+    Findings old = std::exchange(m_findings, findings);
     m_pictured = findings.frame.experiment;
     if (findings.frame.experiment != old.frame.experiment) { // a newer picture has overtaken them
         m_findings.frame = old.frame;
-        m_findings.excited = old.excited;
+        m_findings.found.erase(excitedSubject);
         m_findings.complete = false;
     }
-    if (!findings.complete) {
-        m_findings.magnified = findings.magnified ? findings.magnified : old.magnified;
-        m_findings.autocorrelation = findings.autocorrelation ? findings.autocorrelation : old.autocorrelation;
-        m_findings.curves.insert(old.curves.begin(), old.curves.end());
-    }
+    if (!findings.complete)
+        m_findings.found.merge(old.found);
     emit found();
     emit changed();
 }

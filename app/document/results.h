@@ -2,6 +2,10 @@
 
 #include "app/document/document.h"
 #include "app/document/enginelink.h"
+#include "engine/studies/spots.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
 
 namespace fringelight {
 
@@ -29,8 +33,8 @@ public:
         return m_pictured == m_findings.frame.experiment ? m_findings.picture.get() : nullptr;
     }
 
-    /// A view shows a subject, or none.
-    void setSubject(const QObject* view, std::optional<Subject> subject);
+    /// A view shows a subject, or none if that is empty.
+    void setSubject(const QObject* view, const Subject& subject);
 
 signals:
     void changed();
@@ -40,12 +44,15 @@ signals:
 private:
     Questions questions() const;
     void take(const Findings& findings);
+    void watchMeasured();
 
     Document& m_document;
     Engine& m_engine;
     std::map<const QObject*, Subject> m_subjects;
     Findings m_findings;
     std::shared_ptr<const Experiment> m_pictured;
+    QFileSystemWatcher m_measuredFile;
+    QTimer m_afterWriting; ///< a file changes many times while it is written
 };
 
 } // namespace fringelight

@@ -1,7 +1,7 @@
 // Ticks at round numbers, and the frame that bears them.
 #pragma once
 
-#include "app/figure/ink.h"
+#include "app/figure/pens.h"
 
 #include <QMarginsF>
 

@@ -144,14 +144,16 @@ QImage colorize(const Picture& picture, const Coloring& coloring, const QRectF& 
     // Along each side, a pixel covers the centres of two of the picture's at most.
     const auto covered = [](double start, double step, int at, int length) {
         const double middle = start + (at + 0.5) * step;
-        const double reach = std::max(step / 2.0 - 0.5, 0.0);
-        return std::pair(std::clamp(int(middle - reach), 0, length - 1),
-                         std::clamp(int(middle + reach), 0, length - 1));
+        const double beyond = std::max(step / 2.0 - 0.5, 0.0);
+        return std::pair(std::clamp(int(middle - beyond), 0, length - 1),
+                         std::clamp(int(middle + beyond), 0, length - 1));
     };
     const ColorTable& colors = colorTable(coloring.transfer.suited(coloring.map));
     const auto colorOf = [&](float photons) -> QRgb {
+        if (!isData(photons) && coloring.veil)
+            return 0;
         if (!isData(photons))
-            return coloring.veil ? 0 : photons == maskedPixel ? maskColor(coloring.map) : groundColor(coloring.map);
+            return photons == maskedPixel ? maskColor(coloring.map) : groundColor(coloring.map);
         const auto index = QRgb(std::lround(255.0 * std::clamp(coloring.transfer.position(photons), 0.0, 1.0)));
         return coloring.veil ? (colors[index] & RGB_MASK) | index << 24U : colors[index];
     };

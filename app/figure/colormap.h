@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/model/frame.h"
+#include "engine/detector/picture.h"
+#include "engine/sampling/experiment.h"
 
 #include <QImage>
 

@@ -5,7 +5,7 @@
 #include "app/figure/patternfigure.h"
 #include "app/figure/plot.h"
 #include "app/figure/sampledrawing.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 #include "engine/scene/parameter.h"
 
 namespace fringelight {
@@ -14,27 +14,21 @@ namespace {
 constexpr int fontUnits = 40;
 constexpr double mmPerInch = 25.4;
 
-constexpr auto noAutocorrelation =
-    "The autocorrelation is that of a detector's photons. Show their intensity (view.quantity).";
-
 } // namespace
 
-void paintSubject(QPainter& painter, const QRectF& area, Subject subject, const Findings& findings, const Scene& scene,
-                  const Ink& ink)
+void paintSubject(QPainter& painter, const QRectF& area, const Subject& subject, const Findings& findings,
+                  const Scene& scene, const PenColors& colors)
 {
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setBackground(ink.paper);
-    if (subject == Subject::Sample)
-        paintSample(painter, area, *findings.frame.experiment, scene, ink);
-    else if (subject == Subject::Ewald)
-        paintEwald(painter, area, findings, scene, ink);
-    else if (subject == Subject::Autocorrelation && findings.frame.experiment->scene.showsField())
-        paintCurve(painter, area, {.absence = noAutocorrelation}, ink, false);
-    else if (subject == Subject::Autocorrelation && findings.autocorrelation)
-        paintAutocorrelation(painter, area, *findings.autocorrelation, scene, ink);
-    else if (const auto curve = findings.curves.find(subject); curve != findings.curves.end())
-        paintCurve(painter, area, *curve->second, ink,
-                   curve->second->logarithmic && scene.view.scale == Scale::Logarithmic);
+    painter.setBackground(colors.paper);
+    if (subject == sampleSubject)
+        paintSample(painter, area, *findings.frame.experiment, scene, colors);
+    else if (subject == ewaldSubject)
+        paintEwald(painter, area, findings, scene, colors);
+    else if (const auto* autocorrelation = findings.get<Autocorrelation>(subject))
+        paintAutocorrelation(painter, area, *autocorrelation, scene, colors);
+    else if (const auto* curve = findings.get<Curve>(subject))
+        paintCurve(painter, area, *curve, colors, curve->logarithmic && scene.look.view.scale == Scale::Logarithmic);
 }
 
 Levels commonLevels(const Findings& findings)
@@ -46,8 +40,8 @@ Levels commonLevels(const Findings& findings)
 Figure::Figure(Findings findings, Scene scene, Medium medium, std::optional<Levels> levels)
     : m_findings(std::move(findings)), m_scene(std::move(scene)), m_levels(levels.value_or(commonLevels(m_findings)))
 {
-    const FigureSettings& settings = m_scene.figure;
-    const bool ofPattern = settings.subject == Subject::Pattern;
+    const FigureSettings& settings = m_scene.look.figure;
+    const bool ofPattern = settings.subject == patternSubject;
     m_raw = ofPattern && medium == Medium::Pixels && settings.raw;
     m_bare = m_raw || (ofPattern && medium == Medium::Pixels && !settings.widthMm);
     m_unitsPerMm = fontUnits / settings.fontPt * 72.0 / mmPerInch;
@@ -67,11 +61,8 @@ Figure::Figure(Findings findings, Scene scene, Medium medium, std::optional<Leve
     } else {
         m_size = {width, 0.72 * width};
     }
-    if (const auto curve = m_findings.curves.find(settings.subject);
-        curve != m_findings.curves.end() && curve->second->x.empty())
-        throw KeyError("figure.subject", curve->second->absence);
-    if (settings.subject == Subject::Autocorrelation && !m_findings.autocorrelation)
-        throw KeyError("figure.subject", noAutocorrelation);
+    if (const auto* curve = m_findings.get<Curve>(settings.subject); curve != nullptr && curve->x.empty())
+        throw KeyError("figure.subject", curve->absence);
     const QSizeF pixels = m_size * m_density;
     if (!m_bare && (pixels.width() * pixels.height() > 0x1p28 || std::max(pixels.width(), pixels.height()) > 32767.0))
         throw KeyError(
@@ -86,15 +77,16 @@ void Figure::paint(QPainter& painter, QSizeF target) const
 
 void Figure::paint(QPainter& painter, QSizeF target, double density) const
 {
-    const Ink ink(m_scene.figure.ground == Ground::White ? QColor(Qt::white) : QColor(groundColor(ColorMap::Ember)));
-    painter.fillRect(QRectF({0, 0}, target), ink.paper);
+    const PenColors colors(m_scene.look.figure.ground == Ground::White ? QColor(Qt::white)
+                                                                       : QColor(groundColor(ColorMap::Ember)));
+    painter.fillRect(QRectF({0, 0}, target), colors.paper);
     painter.scale(target.width() / m_size.width(), target.height() / m_size.height());
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
     painter.setFont(m_font);
-    if (m_scene.figure.subject == Subject::Pattern)
-        PatternFigure(m_findings, m_scene, m_levels, m_bare).paint(painter, m_size.width(), density, ink);
+    if (m_scene.look.figure.subject == patternSubject)
+        PatternFigure(m_findings, m_scene, m_levels, m_bare).paint(painter, m_size.width(), density, colors);
     else
-        paintSubject(painter, {{0, 0}, m_size}, m_scene.figure.subject, m_findings, m_scene, ink);
+        paintSubject(painter, {{0, 0}, m_size}, m_scene.look.figure.subject, m_findings, m_scene, colors);
 }
 
 QImage Figure::image(int mostSide) const
@@ -109,7 +101,7 @@ QImage Figure::image(int mostSide) const
     paint(painter, image.size(), shrink * m_density);
     painter.end();
     if (!m_bare) {
-        const int dotsPerMeter = qRound(1000.0 * shrink * m_scene.figure.dpi / mmPerInch);
+        const int dotsPerMeter = qRound(1000.0 * shrink * m_scene.look.figure.dpi / mmPerInch);
         image.setDotsPerMeterX(dotsPerMeter);
         image.setDotsPerMeterY(dotsPerMeter);
     }
@@ -122,12 +114,12 @@ QImage Figure::rawImage() const
 {
     constexpr double white = 65535.0;
     const Picture& picture = *m_findings.picture;
-    const QRect crop = croppedPixels(*m_findings.frame.experiment->canvas, m_scene.figure);
-    const bool isSigned = legendOf(m_scene).range != Legend::Range::Positive;
+    const QRect crop = croppedPixels(*m_findings.frame.experiment->canvas, m_scene.look.figure);
+    const bool isSigned = m_findings.frame.experiment->legend.range != Legend::Range::Positive;
     const double zero = isSigned ? 32768.0 : 0.0;
     const auto size = [](float value) { return isData(value) ? std::abs(value) : 0.0F; };
-    const double top =
-        m_scene.view.rangePhotons ? (*m_scene.view.rangePhotons)[1] : size(std::ranges::max(picture.values, {}, size));
+    const double top = m_scene.look.view.rangePhotons ? (*m_scene.look.view.rangePhotons)[1]
+                                                      : size(std::ranges::max(picture.values, {}, size));
     const double step =
         top <= 0.0 || (m_scene.exposure.noise && !m_scene.showsField() && top <= white) ? 1.0 : top / (white - zero);
     QImage image(crop.size(), QImage::Format_Grayscale16);

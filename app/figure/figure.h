@@ -1,15 +1,15 @@
 #pragma once
 
-#include "app/figure/ink.h"
-#include "engine/analysis/findings.h"
+#include "app/figure/pens.h"
+#include "engine/studies/study.h"
 
 #include <QImage>
 
 namespace fringelight {
 
 /// Draws any subject but the pattern, for the window and for figures alike.
-void paintSubject(QPainter& painter, const QRectF& area, Subject subject, const Findings& findings, const Scene& scene,
-                  const Ink& ink);
+void paintSubject(QPainter& painter, const QRectF& area, const Subject& subject, const Findings& findings,
+                  const Scene& scene, const PenColors& colors);
 
 /// The levels that show the simulated and the measured picture on one scale.
 Levels commonLevels(const Findings& findings);

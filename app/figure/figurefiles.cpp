@@ -2,8 +2,8 @@
 
 #include "app/figure/figure.h"
 #include "app/figure/movie.h"
-#include "app/figure/png.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
+#include "engine/io/png.h"
 
 #include <QBuffer>
 #include <QDir>
@@ -48,7 +48,7 @@ QByteArray encodePdf(const Findings& findings, const Scene& scene, const QString
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
     pdf.setCreator("Fringelight " FRINGELIGHT_VERSION);
-    pdf.setTitle(scene.title);
+    pdf.setTitle(scene.look.title);
     pdf.setPageSize(QPageSize(figure.sizeMm(), QPageSize::Millimeter, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
     QPainter painter(&pdf);
@@ -59,28 +59,28 @@ QByteArray encodePdf(const Findings& findings, const Scene& scene, const QString
 
 QByteArray encodeCsv(const Findings& findings, const Scene& scene, const QString& /*path*/)
 {
-    const Curve& curve = *findings.curves.at(scene.figure.subject);
+    const Curve& curve = *findings.get<Curve>(scene.look.figure.subject);
     if (curve.x.empty())
         throw KeyError("figure.subject", curve.absence);
     return csvText(curve).toUtf8();
 }
 
 /// One file, or one for each frame.
-class Stills : public FigureFile {
+class ImageFiles : public FigureFile {
 public:
-    Stills(const QString& path, const Scene& scene, Encoder encode)
+    ImageFiles(const QString& path, const Scene& scene, Encoder encode)
         : m_path(path), m_scene(scene), m_encode(encode),
           m_number(QRegularExpression("#+(?=[^#]*$)").match(scene.series.frames > 1 ? QFileInfo(path).fileName() : ""))
     {
-        const PendingFile trial(pathOf(scene.view.frame));
+        const PendingFile trial(pathOf(scene.look.view.frame));
     }
 
     bool takesAll() const override { return m_number.hasMatch(); }
 
     void add(const Findings& findings) override
     {
-        m_scene.view.frame = findings.frame.request.frame;
-        PendingFile& file = m_files.emplace_back(pathOf(m_scene.view.frame));
+        m_scene.look.view.frame = findings.frame.request.frame;
+        PendingFile& file = m_files.emplace_back(pathOf(m_scene.look.view.frame));
         file.write(m_encode(findings, m_scene, file.finalPath()));
         file.close();
     }
@@ -111,10 +111,10 @@ std::unique_ptr<FigureFile> makeFigureFile(const QString& path, const Scene& sce
     static const QMap<QString, Encoder> encoders{
         {"png", encodePng}, {"svg", encodeSvg}, {"pdf", encodePdf}, {"csv", encodeCsv}};
     const QString suffix = QFileInfo(path).suffix().toLower();
-    if (suffix == "csv" && !isCurve(scene.figure.subject))
+    if (suffix == "csv" && !study(scene.look.figure.subject).isCurve())
         throw KeyError("figure.subject", R"(a CSV file holds a curve; give one such as "radial", "cut" or "rocking")");
     if (encoders.contains(suffix))
-        return std::make_unique<Stills>(path, scene, encoders[suffix]);
+        return std::make_unique<ImageFiles>(path, scene, encoders[suffix]);
     if (QStringList{"mp4", "webm", "gif"}.contains(suffix))
         return std::make_unique<Movie>(path, scene);
     throw InputError(

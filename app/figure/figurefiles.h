@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/render/export.h"
+#include "engine/pipeline/export.h"
 
 namespace fringelight {
 

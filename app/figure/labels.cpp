@@ -1,6 +1,6 @@
 #include "app/figure/labels.h"
 
-#include "engine/crystal/aiming.h"
+#include "engine/studies/alignment.h"
 
 namespace fringelight {
 namespace {
@@ -10,34 +10,34 @@ std::vector<Spot> pickedSpots(const Experiment& experiment, const std::vector<Ex
 {
     const auto found = std::ranges::find(excited, hkl, &Excitation::hkl);
     const Vector3 ray =
-        experiment.lattice.inverse() * hkl.cast<double>() + experiment.spectrum.meanK() * Vector3::UnitZ();
+        experiment.latticeInLab().inverse() * hkl.cast<double>() + experiment.spectrum.meanK() * Vector3::UnitZ();
     return landedSpots(*experiment.detector, {found != excited.end() ? *found : Excitation{hkl, ray}});
 }
 
 } // namespace
 
-std::vector<SpotLabel> placeLabels(const Sheet& sheet, const std::vector<Excitation>& excited, const Overlay& overlay,
-                                   const QFont& font, Taken taken)
+std::vector<SpotLabel> placeLabels(const Viewport& viewport, const std::vector<Excitation>& excited,
+                                   const Overlay& overlay, const QFont& font, OccupiedAreas occupied)
 {
-    const Experiment& experiment = sheet.experiment;
-    const QRectF seen = sheet.seen();
+    const Experiment& experiment = viewport.experiment;
+    const QRectF seen = viewport.seen();
     const double line = QFontMetricsF(font).height();
-    const double reach = markRadius * line;
+    const double radius = markRadius * line;
     std::vector<SpotLabel> labels;
     const auto place = [&](const Spot& spot, bool picked) {
-        const QPointF point = sheet.toPaper(experiment.canvas->pointOn(spot.panel, spot.position));
-        const QRectF mark(point - QPointF(reach, reach), point + QPointF(reach, reach));
+        const QPointF point = viewport.toPaper(experiment.canvas->pointOn(spot.panel, spot.position));
+        const QRectF mark(point - QPointF(radius, radius), point + QPointF(radius, radius));
         const auto crowds = [&](const SpotLabel& other) { return QLineF(other.spot, point).length() < 3.2 * line; };
-        if (!seen.contains(mark) || std::ranges::any_of(labels, crowds) || (!picked && !taken.isFree(mark)))
+        if (!seen.contains(mark) || std::ranges::any_of(labels, crowds) || (!picked && !occupied.isFree(mark)))
             return;
         const QSizeF size = tagSize(font, indicesText(spot.hkl));
         for (const QPointF& side : {QPointF(0, -1), QPointF(0, 1), QPointF(1, 0), QPointF(-1, 0)}) {
             QRectF tag({}, size);
-            tag.moveCenter(
-                point + QPointF(side.x() * (size.width() / 2.0 + 1.2 * reach), side.y() * (line / 2.0 + 1.2 * reach)));
-            if (seen.contains(tag) && taken.isFree(tag)) {
+            tag.moveCenter(point + QPointF(side.x() * (size.width() / 2.0 + 1.2 * radius),
+                                           side.y() * (line / 2.0 + 1.2 * radius)));
+            if (seen.contains(tag) && occupied.isFree(tag)) {
                 labels.push_back({spot.hkl, point, tag, picked});
-                taken.rects.insert(taken.rects.end(), {tag.adjusted(-reach, 0.0, reach, 0.0), mark});
+                occupied.rects.insert(occupied.rects.end(), {tag.adjusted(-radius, 0.0, radius, 0.0), mark});
                 return;
             }
         }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/figure/sheet.h"
-#include "engine/crystal/spots.h"
+#include "app/figure/viewport.h"
+#include "engine/studies/spots.h"
 
 namespace fringelight {
 
@@ -17,7 +17,7 @@ constexpr double markRadius = 0.36;
 
 /// Finds room for the picked reflection's label and, if the overlay has labels, for as many of the strongest spots as
 /// leave the pattern readable. No tag touches another, a labelled spot or what is taken.
-std::vector<SpotLabel> placeLabels(const Sheet& sheet, const std::vector<Excitation>& excited, const Overlay& overlay,
-                                   const QFont& font, Taken taken);
+std::vector<SpotLabel> placeLabels(const Viewport& viewport, const std::vector<Excitation>& excited,
+                                   const Overlay& overlay, const QFont& font, OccupiedAreas occupied);
 
 } // namespace fringelight

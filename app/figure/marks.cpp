@@ -1,82 +1,83 @@
 #include "app/figure/marks.h"
 
+#include "app/figure/guides.h"
 #include "app/figure/labels.h"
-#include "app/figure/outline.h"
-#include "engine/analysis/probes.h"
-#include "engine/crystal/aiming.h"
+#include "app/figure/sampledrawing.h"
+#include "engine/studies/alignment.h"
+#include "engine/studies/magnifier.h"
 
 namespace fringelight {
 namespace {
 
-void paintReciprocalAxes(QPainter& painter, const Sheet& sheet, const Ink& ink, Taken& taken)
+void paintReciprocalAxes(QPainter& painter, const Viewport& viewport, const PenColors& colors, OccupiedAreas& occupied)
 {
     const double line = lineHeight(painter);
-    const double length = std::min(5.0 * line, 0.2 * std::min(sheet.seen().width(), sheet.seen().height()));
+    const double length = std::min(5.0 * line, 0.2 * std::min(viewport.seen().width(), viewport.seen().height()));
     const double margin = length + 1.5 * line;
-    const QRectF room = sheet.seen().adjusted(margin, margin, -margin, -margin);
-    const std::optional<QPointF> beam = sheet.beam();
+    const QRectF room = viewport.seen().adjusted(margin, margin, -margin, -margin);
+    const std::optional<QPointF> beam = viewport.beam();
     const QPointF origin = beam && room.contains(*beam) ? *beam : room.bottomLeft();
-    const Canvas::Pane& pane = sheet.experiment.canvas->paneNear(sheet.toCanvas(origin));
-    const Vector3 ray = pane.rayAt(sheet.toCanvas(origin));
+    const Canvas::Pane& pane = viewport.experiment.canvas->paneNear(viewport.toCanvas(origin));
+    const Vector3 ray = pane.rayAt(viewport.toCanvas(origin));
     for (int i = 0; i < 3; ++i) {
-        const Vector3 axis = sheet.experiment.lattice.inverse().col(i).normalized();
+        const Vector3 axis = viewport.experiment.latticeInLab().inverse().col(i).normalized();
         const double across = ray.cross(axis).norm();
         const std::optional<QPointF> towards = pane.pointOf(ray + 1e-3 * axis);
         if (across < 0.12 || !towards)
             continue; // it points along the beam
-        QLineF arrow(origin, sheet.toPaper(*towards));
+        QLineF arrow(origin, viewport.toPaper(*towards));
         arrow.setLength(length * across);
-        painter.setPen(penFor(painter, ink.text, 1.5));
+        painter.setPen(penFor(painter, colors.text, 1.5));
         drawArrow(painter, arrow);
         const QString name = QChar('a' + i) + QStringLiteral("*");
         QRectF tag({}, tagSize(painter.font(), name));
         tag.moveCenter(arrow.pointAt(1.0 + 0.8 * line / arrow.length()));
-        if (taken.isFree(tag))
-            paintTag(painter, taken.rects.emplace_back(tag), name, ink.text, ink);
+        if (occupied.isFree(tag))
+            paintTag(painter, occupied.rects.emplace_back(tag), name, colors.text, colors);
     }
 }
 
-void paintLabels(QPainter& painter, const std::vector<SpotLabel>& labels, const Ink& ink)
+void paintLabels(QPainter& painter, const std::vector<SpotLabel>& labels, const PenColors& colors)
 {
     const double radius = markRadius * lineHeight(painter);
     painter.setBrush(Qt::NoBrush);
     for (const SpotLabel& label : labels) {
-        painter.setPen(label.picked ? penFor(painter, ink.pick, 2.2) : penFor(painter, faded(ink.text, 0.8)));
+        painter.setPen(label.picked ? penFor(painter, colors.pick, 2.2) : penFor(painter, faded(colors.text, 0.8)));
         painter.drawEllipse(label.spot, radius, radius);
-        paintTag(painter, label.tag, indicesText(label.hkl), label.picked ? ink.pick : ink.text, ink);
+        paintTag(painter, label.tag, indicesText(label.hkl), label.picked ? colors.pick : colors.text, colors);
     }
 }
 
 /// The end from which distances count is filled.
-void paintCut(QPainter& painter, const QLineF& cut, const QRectF& window, const Ink& ink)
+void paintCut(QPainter& painter, const QLineF& cut, const QRectF& window, const PenColors& colors)
 {
     const double radius = 0.28 * lineHeight(painter);
-    painter.setPen(penFor(painter, ink.pick, 1.3));
+    painter.setPen(penFor(painter, colors.pick, 1.3));
     drawClipped(painter, QPolygonF({cut.p1(), cut.p2()}), window);
-    for (const auto& [end, fill] : {std::pair{cut.p1(), ink.pick}, {cut.p2(), ink.paper}}) {
+    for (const auto& [end, fill] : {std::pair{cut.p1(), colors.pick}, {cut.p2(), colors.paper}}) {
         painter.setBrush(fill);
         if (window.contains(end))
             painter.drawEllipse(end, radius, radius);
     }
 }
 
-void paintMagnifier(QPainter& painter, const Sheet& sheet, const Overlay& overlay, const Picture* picture,
+void paintMagnifier(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const Picture* picture,
                     const Coloring& coloring)
 {
-    const Ink ink(groundColor(coloring.map));
-    const QRectF pixels = magnifiedRegion(*sheet.experiment.canvas, overlay);
-    const QRectF region = sheet.toPaper(pixels);
-    const QRectF inset = magnifierInset(sheet, overlay);
-    painter.setPen(penFor(painter, ink.pick, 1.3));
-    drawClipped(painter, region, sheet.seen());
+    const PenColors colors(groundColor(coloring.map));
+    const QRectF pixels = magnifiedRegion(*viewport.experiment.canvas, overlay);
+    const QRectF region = viewport.toPaper(pixels);
+    const QRectF inset = magnifierInset(viewport, overlay);
+    painter.setPen(penFor(painter, colors.pick, 1.3));
+    drawClipped(painter, region, viewport.seen());
     const bool below = inset.center().y() > region.center().y();
     const bool right = inset.center().x() > region.center().x();
-    painter.setPen(penFor(painter, faded(ink.pick, 0.6)));
+    painter.setPen(penFor(painter, faded(colors.pick, 0.6)));
     drawClipped(painter,
                 QPolygonF({QPointF{right ? region.right() : region.left(), below ? region.bottom() : region.top()},
                            QPointF{right ? inset.left() : inset.right(), below ? inset.top() : inset.bottom()}}),
-                sheet.seen());
-    painter.fillRect(inset, ink.paper);
+                viewport.seen());
+    painter.fillRect(inset, colors.paper);
     if (picture != nullptr) {
         painter.setRenderHint(QPainter::SmoothPixmapTransform);
         painter.drawImage(inset, colorize(*picture, coloring));
@@ -89,48 +90,57 @@ void paintMagnifier(QPainter& painter, const Sheet& sheet, const Overlay& overla
         painter.drawLine(QLineF(inset.topLeft(), inset.topRight()).translated(0.0, i * pitch));
     }
     const QString text = QStringLiteral("%1 × %1 px").arg(pixels.width());
-    paintTag(painter, {inset.topLeft(), tagSize(painter.font(), text)}, text, ink.pick, ink);
-    painter.setPen(penFor(painter, ink.pick, 1.3));
+    paintTag(painter, {inset.topLeft(), tagSize(painter.font(), text)}, text, colors.pick, colors);
+    painter.setPen(penFor(painter, colors.pick, 1.3));
     painter.setBrush(Qt::NoBrush);
     painter.drawRect(inset);
 }
 
 } // namespace
 
-QRectF magnifierInset(const Sheet& sheet, const Overlay& overlay)
+QRectF magnifierInset(const Viewport& viewport, const Overlay& overlay)
 {
-    const QRectF seen = sheet.seen();
+    const QRectF seen = viewport.seen();
     const double side = 0.42 * std::min(seen.width(), seen.height());
     const double gap = 0.03 * side;
-    const QPointF region = sheet.toPaper(magnifiedRegion(*sheet.experiment.canvas, overlay).center());
+    const QPointF region = viewport.toPaper(magnifiedRegion(*viewport.experiment.canvas, overlay).center());
     return {region.x() > seen.center().x() ? seen.left() + gap : seen.right() - gap - side,
             region.y() > seen.center().y() ? seen.top() + gap : seen.bottom() - gap - side, side, side};
 }
 
-QLineF cutLine(const Sheet& sheet, const std::array<double, 4>& ends)
+QLineF cutLine(const Viewport& viewport, const std::array<double, 4>& ends)
 {
-    const Canvas& canvas = *sheet.experiment.canvas;
-    return {sheet.toPaper(canvas.pointAt(ends[0], ends[1])), sheet.toPaper(canvas.pointAt(ends[2], ends[3]))};
+    const Canvas& canvas = *viewport.experiment.canvas;
+    return {viewport.toPaper(canvas.pointAt(ends[0], ends[1])), viewport.toPaper(canvas.pointAt(ends[2], ends[3]))};
 }
 
-void paintMarks(QPainter& painter, const Sheet& sheet, const Overlay& overlay, const Findings& findings,
-                const Coloring& coloring, Taken taken)
+/// Text keeps clear of what comes before it.
+void paintOverlays(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const Findings& findings,
+                   const Coloring& coloring, const PaneLabels& labels)
 {
-    const Ink ink(groundColor(coloring.map));
-    if (sheet.experiment.scene.isSingleCrystal()) {
-        if (overlay.axes)
-            paintReciprocalAxes(painter, sheet, ink, taken);
-        static const std::vector<Excitation> none;
-        paintLabels(painter,
-                    placeLabels(sheet, findings.excited ? *findings.excited : none, overlay, painter.font(), taken),
-                    ink);
-    }
-    if (overlay.outline && sheet.experiment.scene.plane() == Plane::Slice)
-        paintOutline(painter, sheet, ink);
-    if (overlay.cut)
-        paintCut(painter, cutLine(sheet, *overlay.cut), sheet.window, ink);
+    const PenColors colors(groundColor(coloring.map));
+    OccupiedAreas occupied;
     if (overlay.magnifier)
-        paintMagnifier(painter, sheet, overlay, findings.magnified.get(), coloring);
+        occupied.rects.push_back(magnifierInset(viewport, overlay));
+    paintCaption(painter, viewport, labels.caption, colors, occupied);
+    if (labels.across > 0.0)
+        paintScaleBar(painter, viewport, labels.across, labels.unit, colors, occupied);
+    paintGuides(painter, viewport, overlay, colors, occupied);
+    if (viewport.experiment.scene.offers().spots()) {
+        if (overlay.axes)
+            paintReciprocalAxes(painter, viewport, colors, occupied);
+        static const Excitations none;
+        const auto* excited = findings.get<Excitations>(excitedSubject);
+        paintLabels(painter,
+                    placeLabels(viewport, excited != nullptr ? *excited : none, overlay, painter.font(), occupied),
+                    colors);
+    }
+    if (overlay.outline && viewport.experiment.viewed == ViewPlane::Slice)
+        drawingOf(viewport.experiment).paintOnSlice(painter, viewport, colors);
+    if (overlay.cut)
+        paintCut(painter, cutLine(viewport, *overlay.cut), viewport.window, colors);
+    if (overlay.magnifier)
+        paintMagnifier(painter, viewport, overlay, findings.get<Picture>(magnifierSubject), coloring);
 }
 
 } // namespace fringelight

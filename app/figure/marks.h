@@ -1,18 +1,25 @@
+// Everything that is drawn over a pattern, in its order, for the screen and for figures.
 #pragma once
 
 #include "app/figure/colormap.h"
-#include "app/figure/sheet.h"
-#include "engine/analysis/findings.h"
+#include "app/figure/viewport.h"
+#include "engine/studies/study.h"
 
 namespace fringelight {
 
 /// Where the magnifier's picture is drawn: in the corner that is furthest from what it shows.
-QRectF magnifierInset(const Sheet& sheet, const Overlay& overlay);
+QRectF magnifierInset(const Viewport& viewport, const Overlay& overlay);
 /// The line of the cut, on paper.
-QLineF cutLine(const Sheet& sheet, const std::array<double, 4>& ends);
+QLineF cutLine(const Viewport& viewport, const std::array<double, 4>& ends);
 
-/// Draws the overlays that change with the image or are moved by hand: axes, labels, cut and magnifier.
-void paintMarks(QPainter& painter, const Sheet& sheet, const Overlay& overlay, const Findings& findings,
-                const Coloring& coloring, Taken taken);
+/// What a pane has besides the scene's overlays.
+struct PaneLabels {
+    QString caption;
+    double across = 0.0; ///< if there is to be a scale bar, how wide what is seen is in its unit
+    QString unit;
+};
+
+void paintOverlays(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const Findings& findings,
+                   const Coloring& coloring, const PaneLabels& labels);
 
 } // namespace fringelight

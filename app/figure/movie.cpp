@@ -1,7 +1,7 @@
 #include "app/figure/movie.h"
 
 #include "app/figure/figure.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 #include "engine/scene/parameter.h"
 
 #include <QFileInfo>
@@ -20,7 +20,7 @@ Movie::Movie(const QString& path, const Scene& scene) : m_scene(scene), m_file(p
         throw KeyError("series.frames", "a movie needs a series; give more than one frame, and a series.sweep");
     if (!isPossible())
         throw Error(path + ": a movie needs ffmpeg; install it, or write numbered pictures such as frame-####.png");
-    m_scene.figure.raw = false;
+    m_scene.look.figure.raw = false;
     m_file.close();
 }
 
@@ -42,7 +42,7 @@ void Movie::start()
                           "-video_size",
                           QStringLiteral("%1x%2").arg(m_size.width()).arg(m_size.height()),
                           "-framerate",
-                          numberText(m_scene.figure.framesPerS),
+                          numberText(m_scene.look.figure.framesPerS),
                           "-i",
                           "pipe:0"};
     if (format == "gif")
@@ -58,7 +58,7 @@ void Movie::start()
 void Movie::add(const Findings& findings)
 {
     m_contrast.aim(commonLevels(findings), false);
-    m_contrast.advance(1.0 / m_scene.figure.framesPerS);
+    m_contrast.advance(1.0 / m_scene.look.figure.framesPerS);
     const QImage image = Figure(findings, m_scene, Medium::Pixels, m_contrast.levels()).image();
     if (m_size.isEmpty()) {
         m_size = image.size();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/display/contrast.h"
-#include "engine/render/export.h"
+#include "app/figure/contrast.h"
+#include "engine/pipeline/export.h"
 
 #include <QProcess>
 

@@ -1,39 +1,27 @@
 #include "app/figure/outline.h"
 
-#include "engine/particle/particle.h"
-#include "engine/particle/planes.h"
-
 namespace fringelight {
 
-void paintOutline(QPainter& painter, const Sheet& sheet, const Ink& ink)
+void paintOutline(QPainter& painter, const Viewport& viewport, double radiusUm,
+                  const std::function<int(const Vector3&)>& materialIn, const PenColors& colors)
 {
     constexpr int squares = 72;
-    const Experiment& experiment = sheet.experiment;
-    const Particle& particle = *experiment.particle;
-    const Lattice& lattice = *particle.lattice;
-    const Body body(particle.settings);
+    const Experiment& experiment = viewport.experiment;
     const auto inSample = [&](QPointF point) -> Vector3 {
-        return experiment.scene.sampleRotation().inverse() * placeInLab(experiment, sheet.toCanvas(point));
+        return experiment.rotation.transpose() * experiment.onPlane(viewport.toCanvas(point));
     };
     const Matrix3 toSample =
         (Matrix3() << inSample({1.0, 0.0}) - inSample({}), inSample({0.0, 1.0}) - inSample({}), inSample({}))
             .finished();
-    const auto materialAt = [&](QPointF point) {
-        const Vector3 place = toSample * Vector3(point.x(), point.y(), 1.0);
-        if (particle.settings.dipoles.isEmpty())
-            return body.materialAt(place / particle.settings.sizeUm);
-        return place.norm() > particle.radiusUm()
-                   ? 0
-                   : lattice.materialAt((place / particle.spacingUm + lattice.middle()).array().round().cast<int>());
-    };
+    const auto materialAt = [&](QPointF point) { return materialIn(toSample * Vector3(point.x(), point.y(), 1.0)); };
 
-    // Marching squares over the part of the page that the particle can reach, with each crossing found by halving.
+    // Marching squares over the part of the page that the particle can half, with each crossing found by halving.
     const Eigen::Matrix<double, 2, 3> toPaper =
         (toSample.leftCols<2>().transpose() * toSample.leftCols<2>()).inverse() * toSample.leftCols<2>().transpose();
     const Vector2 middle = -toPaper * toSample.col(2);
-    const Vector2 reach = 1.03 * particle.radiusUm() * toPaper.rowwise().norm();
+    const Vector2 half = 1.03 * radiusUm * toPaper.rowwise().norm();
     const QRectF area =
-        sheet.seen() & QRectF(middle.x() - reach.x(), middle.y() - reach.y(), 2.0 * reach.x(), 2.0 * reach.y());
+        viewport.seen() & QRectF(middle.x() - half.x(), middle.y() - half.y(), 2.0 * half.x(), 2.0 * half.y());
     const auto corner = [&](int x, int y) {
         return area.topLeft() + QPointF(x * area.width(), y * area.height()) / squares;
     };
@@ -58,7 +46,7 @@ void paintOutline(QPainter& painter, const Sheet& sheet, const Ink& ink)
         for (qsizetype n = 0; n + 1 < crossings.size(); n += 2)
             strokes << QLineF(crossings[n], crossings[n + 1]);
     }
-    QPen pen = penFor(painter, faded(ink.text, 0.8), 1.2);
+    QPen pen = penFor(painter, faded(colors.text, 0.8), 1.2);
     pen.setCapStyle(Qt::FlatCap);
     painter.setPen(pen);
     painter.drawLines(strokes);

@@ -1,10 +1,13 @@
+// The outline of a body on a slice through it.
 #pragma once
 
-#include "app/figure/sheet.h"
+#include "app/figure/viewport.h"
 
 namespace fringelight {
 
-/// Draws where a slice cuts the particle's surface, and the borders between its materials.
-void paintOutline(QPainter& painter, const Sheet& sheet, const Ink& ink);
+/// Draws the borders between materials. `materialIn` takes a place in the sample's frame, in µm, and is 0 beyond
+/// `radiusUm` from the origin.
+void paintOutline(QPainter& painter, const Viewport& viewport, double radiusUm,
+                  const std::function<int(const Vector3&)>& materialIn, const PenColors& colors);
 
 } // namespace fringelight

@@ -1,5 +1,8 @@
-#include "app/figure/particledrawing.h"
+// A particle in three dimensions, with its substrate, its slice and the cones of its light.
+#include "app/figure/outline.h"
+#include "app/figure/sampledrawing.h"
 
+#include "engine/samples/particle/planes.h"
 #include "engine/structure/millergrid.h"
 
 namespace fringelight {
@@ -11,18 +14,18 @@ QColor materialColor(int material)
 }
 
 /// Those at the surface. A fine lattice is thinned out, and a coated sphere is cut open.
-void addDipoles(Diorama& diorama, const Particle& particle, const Matrix3& toScene, double scale)
+void addDipoles(OrthographicView& space, const Particle& particle, const Matrix3& toScene, double scale)
 {
-    const Lattice& lattice = *particle.lattice;
-    const double stride = std::max(lattice.size.maxCoeff() / 24.0, 1.0);
-    const Miller counts = (lattice.size.cast<double>() / stride).array().round().max(1.0).cast<int>();
+    const DipoleGrid& grid = *particle.grid;
+    const double stride = std::max(grid.size.maxCoeff() / 24.0, 1.0);
+    const Miller counts = (grid.size.cast<double>() / stride).array().round().max(1.0).cast<int>();
     const auto offsetOf = [&](const Miller& place) -> Vector3 {
         return stride * (place.cast<double>() - (counts - Miller::Ones()).cast<double>() / 2.0);
     };
-    const Vector3 eye = toScene.transpose() * diorama.towardsEye();
+    const Vector3 eye = toScene.transpose() * space.towardsEye();
     MillerGrid<int> materials(Miller::Zero(), counts - Miller::Ones());
     materials.forEach([&](const Miller& place) {
-        const int material = lattice.materialAt((offsetOf(place) + lattice.middle()).array().round().cast<int>());
+        const int material = grid.materialAt((offsetOf(place) + grid.middle()).array().round().cast<int>());
         const bool cutAway = particle.settings.is(ParticleShape::CoatedSphere) && material == 1 &&
                              (offsetOf(place).array() * eye.array() > 0.0).all();
         materials[place] = cutAway ? 0 : material;
@@ -38,21 +41,21 @@ void addDipoles(Diorama& diorama, const Particle& particle, const Matrix3& toSce
             }
         }
         const double light =
-            (toScene * outwards).normalized().dot((diorama.towardsEye() + Vector3(0.0, 0.9, -0.4)).normalized());
+            (toScene * outwards).normalized().dot((space.towardsEye() + Vector3(0.0, 0.9, -0.4)).normalized());
         if (materials[place] != 0 && seen)
-            diorama.addBall(scale * (toScene * offsetOf(place)), 0.64 * scale * stride,
-                            materialColor(materials[place]).darker(int(125.0 - 35.0 * light)));
+            space.addBall(scale * (toScene * offsetOf(place)), 0.64 * scale * stride,
+                          materialColor(materials[place]).darker(int(125.0 - 35.0 * light)));
     });
 }
 
-} // namespace
-
-void addParticle(Diorama& diorama, const Particle& particle, const Matrix3& rotation, double scale, const Ink& ink)
+/// The dipoles, or Mie's sphere, and the substrate. `scale` takes µm to the view's units.
+void addBody(OrthographicView& space, const Particle& particle, const Matrix3& rotation, double scale,
+             const PenColors& colors)
 {
     if (particle.settings.method == ParticleMethod::Mie)
-        diorama.addBall(Vector3::Zero(), scale * particle.radiusUm(), materialColor(1));
+        space.addBall(Vector3::Zero(), scale * particle.radiusUm(), materialColor(1));
     else
-        addDipoles(diorama, particle, rotation, scale * particle.spacingUm);
+        addDipoles(space, particle, rotation, scale * particle.spacingUm);
     if (!particle.settings.substrate.isPresent())
         return;
 
@@ -64,8 +67,93 @@ void addParticle(Diorama& diorama, const Particle& particle, const Matrix3& rota
     };
     for (int x = 0; x < tiles; ++x)
         for (int y = 0; y < tiles; ++y)
-            diorama.addFace({corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)},
-                            faded(ink.faint, 0.3), faded(ink.faint, 0.25));
+            space.addFace({corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)},
+                          faded(colors.faint, 0.3), faded(colors.faint, 0.25));
 }
+
+/// From µm to the view's units. A slice's place has no say, so that the scale stays while it is dragged.
+double particleScale(const Experiment& experiment)
+{
+    const Particle& particle = *particleOf(experiment);
+    double radius = particle.settings.substrate.isPresent() ? std::max(1.5 * particle.radiusUm(), particle.heightUm())
+                                                            : particle.radiusUm();
+    if (experiment.viewed == ViewPlane::Slice)
+        radius = std::max(
+            radius, 0.4 * sliceGeometry(litParticleOf(experiment).slice).leftCols<2>().colwise().norm().maxCoeff());
+    return 0.85 / radius;
+}
+
+/// At fractions of its edges.
+Vector3 pointOnSlice(const Experiment& experiment, double right, double down)
+{
+    return particleScale(experiment) * sliceGeometry(litParticleOf(experiment).slice) *
+           Vector3(right - 0.5, down - 0.5, 1.0);
+}
+
+/// The slice, in tiles that are each painted at their own depth, and the cones of the condenser and the objective.
+void addLight(OrthographicView& space, const Experiment& experiment, const PenColors& colors)
+{
+    constexpr int tiles = 14;
+    const LitParticle& lit = litParticleOf(experiment);
+    const auto at = [&](int right, int down) {
+        return pointOnSlice(experiment, double(right) / tiles, double(down) / tiles);
+    };
+    for (int i = 0; i < tiles && experiment.viewed == ViewPlane::Slice; ++i) {
+        for (int j = 0; j < tiles; ++j)
+            space.addFace({at(i, j), at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)}, faded(colors.pick, 0.2));
+        for (const int side : {0, tiles}) {
+            space.addLine({at(i, side), at(i + 1, side)}, colors.pick, 1.3);
+            space.addLine({at(side, i), at(side, i + 1)}, colors.pick, 1.3);
+        }
+    }
+    const auto addCone = [&](double aperture, double side, const QColor& color) {
+        const double sine = aperture / lit.particle->settings.mediumIndex;
+        const std::vector<Vector3> rim =
+            circlePoints(1.25 * side * std::sqrt(1.0 - sine * sine) * Vector3::UnitZ(), Vector3::UnitZ(), 1.25 * sine);
+        for (size_t i = 0; i + 1 < rim.size() && aperture > 0.0; ++i) {
+            space.addLine({rim[i], rim[i + 1]}, color);
+            space.addFace({0.7 * rim[i], rim[i], rim[i + 1], 0.7 * rim[i + 1]}, faded(color, 0.14));
+        }
+    };
+    if (experiment.fillsPlane())
+        addCone(lit.condenser.aperture, -1.0, colors.warm);
+    if (experiment.viewed == ViewPlane::Microscope)
+        addCone(lit.microscope.aperture, 1.0, colors.pick);
+}
+
+void addParticle(OrthographicView& space, const Experiment& experiment, const Scene& /*scene*/, const PenColors& colors)
+{
+    if (!experiment.fillsPlane())
+        addOwnAxes(space, experiment.rotation, colors);
+    addBody(space, *particleOf(experiment), experiment.rotation, particleScale(experiment), colors);
+    addLight(space, experiment, colors);
+}
+
+void paintParticleOutline(QPainter& painter, const Viewport& viewport, const PenColors& colors)
+{
+    const Particle& particle = *particleOf(viewport.experiment);
+    const auto materialIn = [&particle, body = Body(particle.settings)](const Vector3& placeUm) {
+        if (particle.settings.dipoles.isEmpty())
+            return body.materialAt(placeUm / particle.settings.sizeUm);
+        if (placeUm.norm() > particle.radiusUm())
+            return 0;
+        return particle.grid->materialAt(
+            (placeUm / particle.spacingUm + particle.grid->middle()).array().round().cast<int>());
+    };
+    paintOutline(painter, viewport, particle.radiusUm(), materialIn, colors);
+}
+
+SliceHandle particleSliceHandle(const OrthographicView& space, const Experiment& experiment)
+{
+    SliceHandle handle{.unitsPerUm = space.scale() * particleScale(experiment)};
+    handle.particleRadius = handle.unitsPerUm * particleOf(experiment)->radiusUm();
+    for (const auto& [right, down] : {std::pair{0, 0}, {1, 0}, {1, 1}, {0, 1}})
+        handle.outline << space.project(pointOnSlice(experiment, right, down));
+    return handle;
+}
+
+} // namespace
+
+const SampleDrawing particleDrawing{addParticle, paintParticleOutline, particleSliceHandle};
 
 } // namespace fringelight

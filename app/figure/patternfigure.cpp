@@ -1,9 +1,7 @@
 #include "app/figure/patternfigure.h"
 
 #include "app/figure/colorbar.h"
-#include "app/figure/guides.h"
-#include "app/figure/marks.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 #include "engine/scene/series.h"
 
 namespace fringelight {
@@ -16,6 +14,54 @@ QString unitOf(const QString& title)
     return title.section('(', 1).chopped(1);
 }
 
+struct CanvasAxes {
+    QString rightTitle;
+    QString upTitle;
+    /// At an x of the canvas or, for the upright axis, a y.
+    std::function<double(double at, bool upright)> valueAt;
+};
+
+CanvasAxes pixelAxes()
+{
+    return {"across (pixels)", "down (pixels)", [](double at, bool /*upright*/) { return at; }};
+}
+
+CanvasAxes planeAxes(const Experiment& experiment)
+{
+    return {"across (µm)", "up (µm)", [&experiment](double at, bool upright) {
+                const Vector2 um = experiment.fromMiddleUm({at, at});
+                return upright ? -um.y() : um.x();
+            }};
+}
+
+/// Values are those along the row and the column through the beam, or as near to it as the canvas goes.
+CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit)
+{
+    const Canvas& canvas = *experiment.canvas;
+    const QRectF whole({0, 0}, canvas.size);
+    const QPointF beam = Viewport{experiment, whole, whole}.beam().value_or(whole.center());
+    const QPointF through(std::clamp(beam.x(), 0.0, whole.width()), std::clamp(beam.y(), 0.0, whole.height()));
+    if (unit == AxisUnit::Millimeters) {
+        const size_t panel = canvas.panelNear(through);
+        const double pixelMm =
+            (experiment.onPanel(panel, through + QPointF(1.0, 0.0)) - experiment.onPanel(panel, through)).norm();
+        return {"across (mm)", "up (mm)",
+                [=](double at, bool upright) { return pixelMm * (upright ? beam.y() - at : at - beam.x()); }};
+    }
+    const Vector3 ahead = canvas.rayAt(through);
+    const auto twoThetaAt = [&canvas, through, middle = std::atan2(-ahead.x(), ahead.z())](double at, bool upright) {
+        const Vector3 ray = canvas.rayAt(upright ? QPointF(through.x(), at) : QPointF(at, through.y()));
+        return upright ? std::asin(ray.y()) : middle + std::remainder(std::atan2(-ray.x(), ray.z()) - middle, 2.0 * pi);
+    };
+    if (unit == AxisUnit::Degrees)
+        return {"2θ (°)", "2θ (°)", [=](double at, bool upright) { return twoThetaAt(at, upright) / degree; }};
+    const LengthUnit length = experiment.radiation().lengthUnit;
+    const QString title = QStringLiteral("q = 1/d (%1⁻¹)").arg(length.name);
+    return {title, title, [=, k = experiment.spectrum.meanK() * length.angstrom](double at, bool upright) {
+                return 2.0 * k * std::sin(twoThetaAt(at, upright) / 2.0);
+            }};
+}
+
 } // namespace
 
 QRect croppedPixels(const Canvas& canvas, const FigureSettings& figure)
@@ -26,57 +72,30 @@ QRect croppedPixels(const Canvas& canvas, const FigureSettings& figure)
 
 PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, bool bare)
     : m_findings(findings), m_scene(scene),
-      m_coloring{scene.view.colorMap, {scene.view, levels, legendOf(findings.frame.experiment->scene)}}, m_bare(bare),
-      m_crop(croppedPixels(*findings.frame.experiment->canvas, scene.figure))
+      m_coloring{scene.look.view.colorMap, {scene.look.view, levels, findings.frame.experiment->legend}}, m_bare(bare),
+      m_crop(croppedPixels(*findings.frame.experiment->canvas, scene.look.figure))
 {
 }
 
-Sheet PatternFigure::sheetFor(const QRectF& window) const
+Viewport PatternFigure::viewportFor(const QRectF& window) const
 {
     const Experiment& experiment = *m_findings.frame.experiment;
     const double scale = window.width() / m_crop.width();
     return {experiment, {window.topLeft() - scale * m_crop.topLeft(), scale * QSizeF(experiment.canvas->size)}, window};
 }
 
-/// Values are those along the row and the column through the beam, or as near to it as the canvas goes.
 std::pair<Axis, Axis> PatternFigure::axes(AxisUnit unit) const
 {
     const Experiment& experiment = *m_findings.frame.experiment;
-    const Canvas& canvas = *experiment.canvas;
-    const QRectF whole({0, 0}, canvas.size);
-    const bool isFar = m_scene.showsDetector();
-    if (!isFar && unit != AxisUnit::Pixels)
-        unit = AxisUnit::Millimeters; // which a slice's panel counts in µm
-    if (canvas.panes.size() > 1)
-        unit = AxisUnit::Pixels; // panels that are laid out in a column share no other measure
-    const QPointF beam = Sheet{experiment, whole, whole}.beam().value_or(whole.center());
-    const QPointF through(std::clamp(beam.x(), 0.0, whole.width()), std::clamp(beam.y(), 0.0, whole.height()));
-    const size_t panel = canvas.panelNear(through);
-    const auto inLab = [&](QPointF point) { return experiment.onPanel(panel, point); };
-    const double pixelMm = (inLab(through + QPointF(1.0, 0.0)) - inLab(through)).norm();
-    const Vector3 ahead = canvas.rayAt(through);
-    const auto valueAt = [=, &canvas, k = experiment.spectrum.meanK() * m_scene.lengthUnit().angstrom](double at,
-                                                                                                       bool upright) {
-        if (unit == AxisUnit::Pixels)
-            return at;
-        if (unit == AxisUnit::Millimeters)
-            return pixelMm * (upright ? beam.y() - at : at - beam.x());
-        const Vector3 ray = canvas.rayAt(upright ? QPointF(through.x(), at) : QPointF(at, through.y()));
-        const double middle = std::atan2(-ahead.x(), ahead.z());
-        const double angle =
-            upright ? std::asin(ray.y()) : middle + std::remainder(std::atan2(-ray.x(), ray.z()) - middle, 2.0 * pi);
-        return unit == AxisUnit::Degrees ? angle / degree : 2.0 * k * std::sin(angle / 2.0);
-    };
-    const QString title = QStringList{"", "(pixels)", isFar ? "(mm)" : "(µm)", "2θ (°)",
-                                      "q = 1/d (" + m_scene.lengthUnit().name + "⁻¹)"}[int(unit)];
-    const bool isLength = title.startsWith('(');
-    return {{(isLength ? "across " : "") + title,
-             [=, this](double place) { return valueAt(m_crop.left() + place * m_crop.width(), false); }},
-            {(unit == AxisUnit::Pixels ? "down "
-              : isLength               ? "up "
-                                       : "") +
-                 title,
-             [=, this](double place) { return valueAt(m_crop.bottom() - place * m_crop.height(), true); }}};
+    const bool inColumn = experiment.canvas->panes.size() > 1; // such panels share no other measure
+    CanvasAxes measure = pixelAxes();
+    if (unit != AxisUnit::Pixels && !inColumn)
+        measure = experiment.fillsPlane() ? planeAxes(experiment) : detectorAxes(experiment, unit);
+    return {{measure.rightTitle, [at = measure.valueAt, crop = m_crop](
+                                     double place) { return at(crop.left() + place * crop.width(), false); }},
+            {measure.upTitle, [at = measure.valueAt, crop = m_crop](double place) {
+                 return at(crop.bottom() - place * crop.height(), true);
+             }}};
 }
 
 std::pair<QRectF, double> PatternFigure::layOut(double width, const QFont& font) const
@@ -85,9 +104,9 @@ std::pair<QRectF, double> PatternFigure::layOut(double width, const QFont& font)
         return {{{0, 0}, m_crop.size()}, m_crop.height()};
     const double line = QFontMetricsF(font).height();
     QMarginsF margins;
-    if (m_scene.figure.axes != AxisUnit::None)
-        margins = axesMargins(font, axes(m_scene.figure.axes).second);
-    if (m_scene.figure.colorBar)
+    if (m_scene.look.figure.axes != AxisUnit::None)
+        margins = axesMargins(font, axes(m_scene.look.figure.axes).second);
+    if (m_scene.look.figure.colorBar)
         margins = margins | QMarginsF(0.0, 0.6 * line, colorBarWidth(font), 0.6 * line);
     const double room = (width - margins.left() - margins.right() - (panes() - 1) * paneGap * line) / panes();
     if (room < 3.0 * line)
@@ -113,12 +132,17 @@ QString PatternFigure::caption(bool measured) const
     return parts.join(", ");
 }
 
-void PatternFigure::paintScaleBar(QPainter& painter, const Sheet& sheet, Taken& taken) const
+/// A scale bar is as the horizontal axis is beside the beam.
+PaneLabels PatternFigure::labelsOf(bool measured) const
 {
-    const Axis axis = axes(m_scene.figure.axes == AxisUnit::None ? AxisUnit::Reciprocal : m_scene.figure.axes).first;
-    const double nearBeam = std::min(axis.placeOf(0.0), 0.99);
-    const double perWidth = std::abs(axis.valueAt(nearBeam + 0.01) - axis.valueAt(nearBeam)) / 0.01;
-    fringelight::paintScaleBar(painter, sheet, perWidth, unitOf(axis.title), Ink(groundColor(m_coloring.map)), taken);
+    const FigureSettings& figure = m_scene.look.figure;
+    if (!figure.scaleBar || m_bare || !m_scene.showsDetector())
+        return {caption(measured)};
+    constexpr double step = 0.01;
+    const Axis axis = axes(figure.axes == AxisUnit::None ? AxisUnit::Reciprocal : figure.axes).first;
+    const double nearBeam = std::min(axis.placeOf(0.0), 1.0 - step);
+    return {caption(measured), std::abs(axis.valueAt(nearBeam + step) - axis.valueAt(nearBeam)) / step,
+            unitOf(axis.title)};
 }
 
 void PatternFigure::paintPane(QPainter& painter, const QRectF& window, double density, bool measured) const
@@ -132,35 +156,26 @@ void PatternFigure::paintPane(QPainter& painter, const QRectF& window, double de
         QPainter(&image).drawImage(0, 0, colorize(shown, m_coloring.veiled(), m_crop, size));
     painter.drawImage(window, image);
 
-    const Sheet sheet = sheetFor(window);
-    const Ink ink(groundColor(m_coloring.map));
-    Overlay overlay = m_scene.overlay;
-    Taken taken;
+    Overlay overlay = m_scene.look.overlay;
     if (measured)
         overlay.magnifier.reset();
-    if (overlay.magnifier)
-        taken.rects.push_back(magnifierInset(sheet, overlay));
-    paintCaption(painter, sheet, caption(measured), ink, taken);
-    if (m_scene.figure.scaleBar && !m_bare && m_scene.showsDetector())
-        paintScaleBar(painter, sheet, taken);
-    paintGuides(painter, sheet, overlay, ink, taken);
-    paintMarks(painter, sheet, overlay, m_findings, m_coloring, taken);
+    paintOverlays(painter, viewportFor(window), overlay, m_findings, m_coloring, labelsOf(measured));
 }
 
-void PatternFigure::paint(QPainter& painter, double width, double density, const Ink& ink) const
+void PatternFigure::paint(QPainter& painter, double width, double density, const PenColors& colors) const
 {
     QRectF window = layOut(width, painter.font()).first;
     for (int pane = 0; pane < panes(); ++pane) {
         if (pane > 0)
             window.translate(window.width() + (m_bare ? 0.0 : paneGap * lineHeight(painter)), 0.0);
         paintPane(painter, window, density, pane > 0);
-        painter.setPen(penFor(painter, ink.text));
-        if (m_scene.figure.axes != AxisUnit::None && !m_bare) {
-            const auto [right, up] = axes(m_scene.figure.axes);
+        painter.setPen(penFor(painter, colors.text));
+        if (m_scene.look.figure.axes != AxisUnit::None && !m_bare) {
+            const auto [right, up] = axes(m_scene.look.figure.axes);
             paintAxes(painter, window, right, pane == 0 ? up : Axis());
         }
     }
-    if (m_scene.figure.colorBar && !m_bare)
+    if (m_scene.look.figure.colorBar && !m_bare)
         paintColorBar(painter, {window.topRight(), QSizeF(colorBarWidth(painter.font()), window.height())},
                       m_coloring.map, m_coloring.transfer);
 }

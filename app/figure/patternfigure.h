@@ -2,8 +2,9 @@
 
 #include "app/figure/axes.h"
 #include "app/figure/colormap.h"
-#include "app/figure/sheet.h"
-#include "engine/analysis/findings.h"
+#include "app/figure/marks.h"
+#include "app/figure/viewport.h"
+#include "engine/studies/study.h"
 
 namespace fringelight {
 
@@ -15,19 +16,19 @@ public:
 
     /// The part of the canvas that it shows.
     const QRectF& crop() const { return m_crop; }
-    int panes() const { return m_findings.measured && m_scene.measured.place == MeasuredPlace::Beside ? 2 : 1; }
+    int panes() const { return m_findings.measured && m_scene.look.measured.place == MeasuredPlace::Beside ? 2 : 1; }
     /// Rightwards and upwards.
     std::pair<Axis, Axis> axes(AxisUnit unit) const;
     /// Where the first pane is on a page of that width, and the page's height. Throws KeyError if there is no room.
     std::pair<QRectF, double> layOut(double width, const QFont& font) const;
     /// `density` is how many pixels the pattern gets for each of the painter's units.
-    void paint(QPainter& painter, double width, double density, const Ink& ink) const;
+    void paint(QPainter& painter, double width, double density, const PenColors& colors) const;
 
 private:
-    Sheet sheetFor(const QRectF& window) const;
+    Viewport viewportFor(const QRectF& window) const;
 
     void paintPane(QPainter& painter, const QRectF& window, double density, bool measured) const;
-    void paintScaleBar(QPainter& painter, const Sheet& sheet, Taken& taken) const;
+    PaneLabels labelsOf(bool measured) const;
     QString caption(bool measured) const;
 
     const Findings& m_findings;

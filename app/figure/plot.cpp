@@ -2,7 +2,7 @@
 
 #include "app/figure/axes.h"
 #include "app/figure/scatteringplots.h"
-#include "app/figure/sheet.h"
+#include "app/figure/viewport.h"
 
 #include <cmath>
 
@@ -29,20 +29,20 @@ std::pair<double, double> ordinateRange(const Curve& curve, bool logarithmic)
 
 } // namespace
 
-void paintCurve(QPainter& painter, const QRectF& area, const Curve& curve, const Ink& ink, bool logarithmic)
+void paintCurve(QPainter& painter, const QRectF& area, const Curve& curve, const PenColors& colors, bool logarithmic)
 {
     const double line = lineHeight(painter);
     if (curve.x.size() < 2) {
-        painter.setPen(ink.faint);
+        painter.setPen(colors.faint);
         painter.drawText(area.adjusted(line, 0.0, -line, 0.0), Qt::AlignCenter | Qt::TextWordWrap, curve.absence);
         return;
     }
     if (curve.form == Curve::Form::Polar) {
-        paintPolar(painter, area, curve, ink, logarithmic);
+        paintPolar(painter, area, curve, colors, logarithmic);
         return;
     }
     if (curve.form == Curve::Form::Matrix) {
-        paintMueller(painter, area, curve, ink);
+        paintMueller(painter, area, curve, colors);
         return;
     }
 
@@ -59,7 +59,7 @@ void paintCurve(QPainter& painter, const QRectF& area, const Curve& curve, const
         return frame.left() + frame.width() * (x - curve.x.front()) / (curve.x.back() - curve.x.front());
     };
 
-    const std::array colors{ink.cool, ink.warm, ink.pick, ink.faint};
+    const std::array traceColors{colors.cool, colors.warm, colors.pick, colors.faint};
     for (size_t t = curve.traces.size(); t-- > 0;) {
         const Curve::Trace& trace = curve.traces[t];
         QPolygonF points;
@@ -67,17 +67,17 @@ void paintCurve(QPainter& painter, const QRectF& area, const Curve& curve, const
             points << QPointF(across(curve.x[i]),
                               frame.bottom() - frame.height() * (measure(std::max(trace.y[i], low)) - measure(low)) /
                                                    (measure(high) - measure(low)));
-        painter.setPen(penFor(painter, colors[t % colors.size()], curve.x.size() > 300 ? 1.0 : 1.5));
+        painter.setPen(penFor(painter, traceColors[t % traceColors.size()], curve.x.size() > 300 ? 1.0 : 1.5));
         drawClipped(painter, points, frame.adjusted(-1e-3, 0.0, 1e-3, 1e-3));
     }
     for (size_t t = 0; t < curve.traces.size(); ++t) {
         QRectF tag({}, tagSize(painter.font(), curve.traces[t].name));
         tag.moveTopRight(frame.topRight() + QPointF(-0.2, 0.2 + double(t)) * line);
         if (!curve.traces[t].name.isEmpty())
-            paintTag(painter, tag, curve.traces[t].name, colors[t % colors.size()], ink);
+            paintTag(painter, tag, curve.traces[t].name, traceColors[t % traceColors.size()], colors);
     }
     if (curve.mark) {
-        QPen dashed = penFor(painter, ink.pick, 1.3);
+        QPen dashed = penFor(painter, colors.pick, 1.3);
         dashed.setStyle(Qt::DashLine);
         painter.setPen(dashed);
         drawClipped(
@@ -85,7 +85,7 @@ void paintCurve(QPainter& painter, const QRectF& area, const Curve& curve, const
             QPolygonF({QPointF{across(*curve.mark), frame.top()}, QPointF{across(*curve.mark), frame.bottom()}}),
             frame);
     }
-    painter.setPen(penFor(painter, ink.text));
+    painter.setPen(penFor(painter, colors.text));
     paintAxes(painter, frame, right, up);
 }
 

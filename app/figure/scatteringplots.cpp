@@ -1,11 +1,11 @@
 #include "app/figure/scatteringplots.h"
 
 #include "app/figure/axes.h"
-#include "engine/scene/physics.h"
+#include "engine/base/units.h"
 
 namespace fringelight {
 
-void paintPolar(QPainter& painter, const QRectF& area, const Curve& curve, const Ink& ink, bool logarithmic)
+void paintPolar(QPainter& painter, const QRectF& area, const Curve& curve, const PenColors& colors, bool logarithmic)
 {
     const double line = lineHeight(painter);
     const QRectF room = area.adjusted(2.2 * line, 1.2 * line, -1.4 * line, -2.3 * line);
@@ -27,16 +27,16 @@ void paintPolar(QPainter& painter, const QRectF& area, const Curve& curve, const
 
     painter.setBrush(Qt::NoBrush);
     for (int degrees = 0; degrees < 360; degrees += 30) {
-        painter.setPen(penFor(painter, faded(ink.faint, 0.35)));
+        painter.setPen(penFor(painter, faded(colors.faint, 0.35)));
         painter.drawLine(QLineF(room.center(), pointAt(degrees, radius)));
-        painter.setPen(ink.faint);
+        painter.setPen(colors.faint);
         if (degrees % 90 == 0)
             drawAnchored(painter, pointAt(degrees, radius + 0.15 * line),
                          QString::number(180 - std::abs(180 - degrees)) + "°",
                          QPointF(0.5, 0.5) - (pointAt(degrees, 0.5) - room.center()));
     }
     const std::vector<double> rings = roundNumbers(low, high, std::max(int(radius / (1.5 * line)), 2), logarithmic);
-    painter.setPen(penFor(painter, faded(ink.faint, 0.35)));
+    painter.setPen(penFor(painter, faded(colors.faint, 0.35)));
     for (const double ring : rings)
         painter.drawEllipse(room.center(), lengthOf(ring), lengthOf(ring));
 
@@ -44,19 +44,19 @@ void paintPolar(QPainter& painter, const QRectF& area, const Curve& curve, const
         QPolygonF points;
         for (size_t i = 0; i < curve.x.size(); ++i)
             points << pointAt(curve.x[i], lengthOf(curve.traces[t].y[i]));
-        painter.setPen(penFor(painter, t == 0 ? ink.cool : faded(ink.warm, 0.8), t == 0 ? 1.2 : 3.0));
+        painter.setPen(penFor(painter, t == 0 ? colors.cool : faded(colors.warm, 0.8), t == 0 ? 1.2 : 3.0));
         drawClipped(painter, points, area);
         drawAnchored(painter, {area.right() - 0.3 * line, room.center().y() - radius + (double(t) - 1.0) * line},
                      curve.traces[t].name, {1.0, 0.0});
     }
-    painter.setPen(ink.text);
+    painter.setPen(colors.text);
     for (const double ring : rings)
         if (lengthOf(ring) > 0.5 * line)
             drawAnchored(painter, pointAt(105.0, lengthOf(ring)), prettyNumber(ring), {1.0, 0.5});
     drawAnchored(painter, pointAt(270.0, radius + 1.2 * line), curve.yTitle, {0.5, 0.0});
 }
 
-void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, const Ink& ink)
+void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, const PenColors& colors)
 {
     const double line = lineHeight(painter);
     const std::vector<double>& total = curve.traces.front().y;
@@ -68,7 +68,7 @@ void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, con
         const std::div_t place = std::div(element, 4);
         const QRectF frame(origin + QPointF(place.rem * cell.width(), place.quot * cell.height()),
                            cell - QSizeF(0.3, 0.3) * line);
-        painter.setPen(penFor(painter, faded(ink.faint, 0.5)));
+        painter.setPen(penFor(painter, faded(colors.faint, 0.5)));
         painter.setBrush(Qt::NoBrush);
         painter.drawRect(frame);
         QPolygonF points;
@@ -78,13 +78,13 @@ void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, con
             points << frame.bottomLeft() +
                           QPointF(frame.width() * curve.x[i] / 180.0, -frame.height() * (0.03 + 0.94 * up));
         }
-        painter.setPen(penFor(painter, element == 0 ? ink.warm : ink.cool, 1.3));
+        painter.setPen(penFor(painter, element == 0 ? colors.warm : colors.cool, 1.3));
         drawClipped(painter, points, frame.adjusted(-1e-3, 0.0, 1e-3, 0.0));
-        painter.setPen(ink.faint);
+        painter.setPen(colors.faint);
         drawAnchored(painter, frame.bottomLeft() + QPointF(0.15 * line, 0.0), curve.traces[element].name.mid(1),
                      {0.0, 1.0});
     }
-    painter.setPen(ink.text);
+    painter.setPen(colors.text);
     const QPointF foot(area.center().x(), origin.y() + 4.0 * cell.height());
     drawAnchored(painter, foot, "log S11, and Sij/S11 from −1 to 1,", {0.5, 0.2});
     drawAnchored(painter, foot, "each from 0° to 180°", {0.5, -0.8});

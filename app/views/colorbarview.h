@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/figure/colorbar.h"
-#include "app/figure/ink.h"
+#include "app/figure/pens.h"
 
 #include <QTimer>
 #include <QWidget>
@@ -34,7 +34,7 @@ protected:
         const auto& [map, transfer] = *m_scale;
         QPainter painter(this);
         painter.fillRect(rect(), groundColor(map));
-        painter.setPen(Ink(groundColor(map)).text);
+        painter.setPen(PenColors(groundColor(map)).text);
         const int margin = fontMetrics().height();
         paintColorBar(painter, rect().adjusted(0, margin, 0, -margin), map, transfer);
     }

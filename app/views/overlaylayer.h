@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/figure/colormap.h"
-#include "app/figure/sheet.h"
+#include "app/figure/viewport.h"
 #include "app/views/liveimage.h"
-#include "engine/analysis/findings.h"
+#include "engine/studies/study.h"
 
 namespace fringelight {
 
@@ -25,7 +25,7 @@ public:
         QSize size; ///< in logical pixels
         double ratio = 1.0;
         QFont font;
-        Plane plane = Plane::Detector;
+        ViewPlane plane = ViewPlane::Detector;
 
         bool operator==(const Layout&) const = default;
     };

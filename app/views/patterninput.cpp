@@ -1,9 +1,9 @@
 #include "app/views/patterninput.h"
 
 #include "app/figure/marks.h"
-#include "engine/analysis/probes.h"
-#include "engine/analysis/readout.h"
 #include "engine/scene/parameter.h"
+#include "engine/studies/magnifier.h"
+#include "engine/studies/readout.h"
 
 namespace fringelight {
 
@@ -35,7 +35,7 @@ bool PatternInput::eventFilter(QObject* /*view*/, QEvent* event)
     case QEvent::MouseButtonPress:
         m_pressed = m_lastMouse = mouse->position();
         m_grip = mouse->button() == Qt::LeftButton ? gripAt(m_pressed) : Grip::None;
-        m_spotBefore = m_document.scene().overlay.spot;
+        m_spotBefore = m_document.scene().look.overlay.spot;
         return true;
     case QEvent::MouseMove:
         move(*mouse);
@@ -46,7 +46,7 @@ bool PatternInput::eventFilter(QObject* /*view*/, QEvent* event)
         hover(mouse->position());
         return true;
     case QEvent::MouseButtonDblClick:
-        m_document.edit([this](Scene& scene) { scene.overlay.spot = m_spotBefore; });
+        m_document.edit([this](Scene& scene) { scene.look.overlay.spot = m_spotBefore; });
         m_view.fit();
         m_pressed = {-1.0, -1.0};
         return true;
@@ -67,25 +67,25 @@ PatternInput::Grip PatternInput::gripAt(QPointF point) const
 {
     if (!m_view.shown())
         return Grip::None;
-    const Sheet sheet = m_view.sheetAt(point);
-    const Overlay& overlay = m_document.scene().overlay;
-    const double reach = 0.6 * m_view.fontMetrics().height();
-    if (overlay.magnifier && sheet.window == m_view.pane()) {
-        if (magnifierInset(sheet, overlay).contains(point))
+    const Viewport viewport = m_view.viewportAt(point);
+    const Overlay& overlay = m_document.scene().look.overlay;
+    const double grasp = 0.6 * m_view.fontMetrics().height();
+    if (overlay.magnifier && viewport.window == m_view.pane()) {
+        if (magnifierInset(viewport, overlay).contains(point))
             return Grip::Inset;
-        if (sheet.toPaper(magnifiedRegion(*sheet.experiment.canvas, overlay))
-                .adjusted(-reach, -reach, reach, reach)
+        if (viewport.toPaper(magnifiedRegion(*viewport.experiment.canvas, overlay))
+                .adjusted(-grasp, -grasp, grasp, grasp)
                 .contains(point))
             return Grip::Magnifier;
     }
     if (!overlay.cut)
         return Grip::None;
-    const QLineF cut = cutLine(sheet, *overlay.cut);
+    const QLineF cut = cutLine(viewport, *overlay.cut);
     const double along =
         QPointF::dotProduct(point - cut.p1(), cut.p2() - cut.p1()) / std::max(cut.length() * cut.length(), 1e-9);
     for (const auto& [grip, place] :
          {std::pair{Grip::CutEnd, 1.0}, {Grip::CutStart, 0.0}, {Grip::Cut, std::clamp(along, 0.0, 1.0)}})
-        if (QLineF(point, cut.pointAt(place)).length() < (grip == Grip::Cut ? reach / 2.0 : reach))
+        if (QLineF(point, cut.pointAt(place)).length() < (grip == Grip::Cut ? grasp / 2.0 : grasp))
             return grip;
     return Grip::None;
 }
@@ -124,14 +124,14 @@ void PatternInput::move(const QMouseEvent& event)
 
 void PatternInput::moveGrip(QPointF shift)
 {
-    const Sheet sheet = m_view.sheetAt(m_pressed);
+    const Viewport viewport = m_view.viewportAt(m_pressed);
     m_document.edit([&](Scene& scene) {
-        Overlay& overlay = scene.overlay;
+        Overlay& overlay = scene.look.overlay;
         if (m_grip == Grip::Inset) // what it shows follows the hand
-            shift *= -overlay.magnifiedPx * sheet.scale() / magnifierInset(sheet, overlay).width();
+            shift *= -overlay.magnifiedPx * viewport.scale() / magnifierInset(viewport, overlay).width();
         const auto moved = [&](double& right, double& down) {
-            right = std::clamp(right + shift.x() / sheet.place.width(), 0.0, 1.0);
-            down = std::clamp(down + shift.y() / sheet.place.height(), 0.0, 1.0);
+            right = std::clamp(right + shift.x() / viewport.place.width(), 0.0, 1.0);
+            down = std::clamp(down + shift.y() / viewport.place.height(), 0.0, 1.0);
         };
         if (overlay.magnifier && m_grip >= Grip::Magnifier)
             moved((*overlay.magnifier)[0], (*overlay.magnifier)[1]);
@@ -150,16 +150,16 @@ void PatternInput::wheel(const QWheelEvent& event)
         return;
     }
     m_document.edit([&](Scene& scene) {
-        const double side = scene.overlay.magnifiedPx / factor;
-        scene.overlay.magnifiedPx = int(std::clamp(factor > 1.0 ? std::floor(side) : std::ceil(side), 1.0,
-                                                   parameter("overlay.magnified_px").limits.high));
+        const double side = scene.look.overlay.magnifiedPx / factor;
+        scene.look.overlay.magnifiedPx = int(std::clamp(factor > 1.0 ? std::floor(side) : std::ceil(side), 1.0,
+                                                        parameter("overlay.magnified_px").limits.high));
     });
 }
 
 bool PatternInput::press(const QKeyEvent& event)
 {
     const QPointF arrow = arrowOf(event.key());
-    const Overlay& overlay = m_document.scene().overlay;
+    const Overlay& overlay = m_document.scene().look.overlay;
     if (!arrow.isNull() && event.modifiers().testFlag(Qt::ControlModifier) && m_view.shown()) {
         m_grip = overlay.magnifier ? Grip::Magnifier : Grip::Cut;
         m_pressed = m_view.pane().center();
@@ -181,15 +181,15 @@ void PatternInput::pick(QPointF point)
 {
     if (!m_view.shown())
         return;
-    const Sheet sheet = m_view.sheetAt(point);
-    if (!sheet.experiment.scene.isSingleCrystal())
+    const Viewport viewport = m_view.viewportAt(point);
+    if (!viewport.experiment.scene.offers().spots())
         return;
-    const Miller hkl = reflectionAt(sheet.experiment, sheet.toCanvas(point));
+    const Miller hkl = reflectionAt(viewport.experiment, viewport.toCanvas(point));
     const std::array spot{hkl[0], hkl[1], hkl[2]};
-    const bool picks = sheet.seen().contains(point) && !hkl.isZero() &&
+    const bool picks = viewport.seen().contains(point) && !hkl.isZero() &&
                        hkl.cwiseAbs().maxCoeff() <= parameter("overlay.spot").limits.high;
     m_document.edit([&](Scene& scene) {
-        scene.overlay.spot = picks && scene.overlay.spot != spot ? std::optional(spot) : std::nullopt;
+        scene.look.overlay.spot = picks && scene.look.overlay.spot != spot ? std::optional(spot) : std::nullopt;
     });
 }
 
@@ -197,12 +197,12 @@ void PatternInput::pick(QPointF point)
 void PatternInput::turnByDrag(QPointF shift)
 {
     constexpr double degreesPerPixel = 0.1;
-    turn(Vector3(-shift.y(), shift.x(), 0.0) * degreesPerPixel / std::max(m_document.scene().view.zoom, 1.0));
+    turn(Vector3(-shift.y(), shift.x(), 0.0) * degreesPerPixel / std::max(m_document.scene().look.view.zoom, 1.0));
 }
 
 void PatternInput::turn(const Vector3& degrees)
 {
-    m_document.edit([&](Scene& scene) { scene.turnSample(turnBy(degrees * degree)); });
+    m_document.edit([&](Scene& scene) { scene.physics.turnSample(turnBy(degrees * degree)); });
 }
 
 } // namespace fringelight

@@ -1,7 +1,7 @@
 #include "app/views/patternview.h"
 
-#include "engine/analysis/readout.h"
 #include "engine/scene/parameter.h"
+#include "engine/studies/readout.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>
@@ -34,7 +34,8 @@ PatternView::PatternView(Document& document, Results& results, QWidget* parent)
     connect(&document, &Document::replaced, this, [this] { m_awaitsNewScene = true; });
     connect(&document, &Document::changed, this, [this] {
         const Scene& scene = m_document.scene();
-        if (const std::tuple look(scene.view, scene.overlay, scene.measured); std::exchange(m_look, look) != look)
+        if (const std::tuple look(scene.look.view, scene.look.overlay, scene.look.measured);
+            std::exchange(m_look, look) != look)
             refresh();
     });
     // In a drag, the next picture brings new overlays to the screen sooner than a redrawing of their own.
@@ -63,8 +64,7 @@ void PatternView::refresh()
 void PatternView::present(const Shown& shown)
 {
     const bool reshaped = !m_shown || m_shown->info.canvas != shown.info.canvas;
-    const bool remeant =
-        std::exchange(m_legend, legendOf(shown.frame.experiment->scene)) != legendOf(shown.frame.experiment->scene);
+    const bool remeant = std::exchange(m_legend, shown.frame.experiment->legend) != shown.frame.experiment->legend;
     m_shown = shown;
     m_announced = false;
     if (m_awaitsNewScene || remeant)
@@ -87,10 +87,10 @@ void PatternView::takeFindings()
     const Findings& findings = m_results.findings();
     const bool pins = m_wantsPin && !m_pin && m_results.picture() != nullptr;
     if (pins)
-        m_pin = {findings, Still(findings.picture)};
+        m_pin = {findings, PicturePyramid(findings.picture)};
     const bool remeasured = (m_measured ? m_measured->picture() : nullptr) != findings.measured;
     if (remeasured)
-        m_measured = findings.measured ? std::optional(Still(findings.measured)) : std::nullopt;
+        m_measured = findings.measured ? std::optional(PicturePyramid(findings.measured)) : std::nullopt;
     if (pins || remeasured || !m_overlays.live().image().isNull())
         refresh();
 }
@@ -119,20 +119,20 @@ void PatternView::glide()
 Transfer PatternView::transfer() const
 {
     Levels levels = m_contrast.levels();
-    if (m_pin && legendOf(m_pin->findings.frame.experiment->scene) == m_legend)
-        levels = levels.with(m_pin->still.picture()->info.levels);
+    if (m_pin && m_pin->findings.frame.experiment->legend == m_legend)
+        levels = levels.with(m_pin->pyramid.picture()->info.levels);
     if (m_measured && showsMeasured())
         levels = levels.with(m_measured->picture()->info.levels);
-    return {m_document.scene().view, levels, m_legend};
+    return {m_document.scene().look.view, levels, m_legend};
 }
 
 /// A pinned picture of another quantity can share no scale.
 Transfer PatternView::pinnedTransfer(const Pin& pin) const
 {
-    const Legend legend = legendOf(pin.findings.frame.experiment->scene);
+    const Legend legend = pin.findings.frame.experiment->legend;
     return legend == m_legend
                ? transfer()
-               : Transfer({.scale = m_document.scene().view.scale}, pin.still.picture()->info.levels, legend);
+               : Transfer({.scale = m_document.scene().look.view.scale}, pin.pyramid.picture()->info.levels, legend);
 }
 
 bool PatternView::isSettled() const
@@ -147,7 +147,7 @@ std::vector<std::pair<PatternView::Role, QRectF>> PatternView::panes() const
     if (m_pin)
         panes.emplace_back(Role::Pinned, rect());
     panes.emplace_back(Role::Live, rect());
-    if (showsMeasured() && m_document.scene().measured.place == MeasuredPlace::Beside)
+    if (showsMeasured() && m_document.scene().look.measured.place == MeasuredPlace::Beside)
         panes.emplace_back(Role::Measured, rect());
     const int pitch = (width() + gap) / int(panes.size());
     for (int i = 0; auto& [role, pane] : panes)
@@ -162,23 +162,23 @@ QRectF PatternView::pane() const
 
 QRectF PatternView::placeIn(const QRectF& pane, QSize canvas) const
 {
-    const View& view = m_document.scene().view;
+    const View& view = m_document.scene().look.view;
     const QSizeF whole = QSizeF(canvas).scaled(pane.size(), Qt::KeepAspectRatio) * view.zoom;
     return {pane.center() - QPointF(view.center[0] * whole.width(), view.center[1] * whole.height()), whole};
 }
 
-Sheet PatternView::sheetOf(Role role, const QRectF& pane) const
+Viewport PatternView::viewportOf(Role role, const QRectF& pane) const
 {
     const Experiment& experiment =
         role == Role::Pinned && m_pin ? *m_pin->findings.frame.experiment : *m_results.experiment();
     return {experiment, placeIn(pane, experiment.canvas->size), pane};
 }
 
-Sheet PatternView::sheetAt(QPointF point) const
+Viewport PatternView::viewportAt(QPointF point) const
 {
     const auto [role, pane] =
         std::ranges::min(panes(), {}, [&](const auto& each) { return std::abs(each.second.center().x() - point.x()); });
-    return sheetOf(role, pane);
+    return viewportOf(role, pane);
 }
 
 std::array<double, 4> PatternView::seenPart() const
@@ -191,12 +191,12 @@ std::array<double, 4> PatternView::seenPart() const
 
 QString PatternView::readoutAt(QPointF point) const
 {
-    if (!m_shown || !sheetAt(point).seen().contains(point))
+    if (!m_shown || !viewportAt(point).seen().contains(point))
         return {};
-    const Sheet sheet = sheetAt(point);
-    if (m_pin && sheet.window.left() < pane().left())
-        return readout(sheet.experiment, sheet.toCanvas(point), m_pin->still.picture().get(), nullptr);
-    return readout(sheet.experiment, sheet.toCanvas(point), m_results.picture(),
+    const Viewport viewport = viewportAt(point);
+    if (m_pin && viewport.window.left() < pane().left())
+        return readout(viewport.experiment, viewport.toCanvas(point), m_pin->pyramid.picture().get(), nullptr);
+    return readout(viewport.experiment, viewport.toCanvas(point), m_results.picture(),
                    m_measured && showsMeasured() ? m_measured->picture().get() : nullptr);
 }
 
@@ -233,7 +233,7 @@ void PatternView::resizeEvent(QResizeEvent* /*event*/)
 void PatternView::draw(PatternPainter& painter, QSize screen)
 {
     const Scene& scene = m_document.scene();
-    const Coloring coloring{scene.view.colorMap, transfer()};
+    const Coloring coloring{scene.look.view.colorMap, transfer()};
     painter.begin(screen, devicePixelRatioF(), coloring.map);
     if (!m_shown)
         return;
@@ -242,18 +242,21 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
         .size = size(), .ratio = devicePixelRatioF(), .font = font(), .plane = m_results.experiment()->scene.plane()};
     std::vector<Findings> findings;
     for (const auto& [role, pane] : panes()) {
-        const Sheet sheet = sheetOf(role, pane);
-        const bool overMeasured = role == Role::Live && showsMeasured() && scene.measured.place == MeasuredPlace::Under;
+        const Viewport viewport = viewportOf(role, pane);
+        const bool overMeasured =
+            role == Role::Live && showsMeasured() && scene.look.measured.place == MeasuredPlace::Under;
         if (m_measured && (overMeasured || role == Role::Measured))
-            painter.paint(m_measured->at(side()), sheet.place, pane, overMeasured ? coloring.beneath() : coloring);
+            painter.paint(m_measured->at(side()), viewport.place, pane, overMeasured ? coloring.beneath() : coloring);
         if (role == Role::Live)
-            painter.paint(*m_shown, sheet.place, pane, overMeasured ? coloring.veiled() : coloring);
+            painter.paint(*m_shown, viewport.place, pane, overMeasured ? coloring.veiled() : coloring);
         const bool pinned = role == Role::Pinned && m_pin;
         if (pinned)
-            painter.paint(m_pin->still.at(side()), sheet.place, pane, {coloring.map, pinnedTransfer(*m_pin)});
+            painter.paint(m_pin->pyramid.at(side()), viewport.place, pane, {coloring.map, pinnedTransfer(*m_pin)});
 
-        const QString caption = pinned ? tr("pinned") : role == Role::Measured ? tr("measured") : "";
-        layout.panes.push_back({sheet.place, pane, scene.overlay, caption});
+        QString caption = pinned ? tr("pinned") : "";
+        if (role == Role::Measured)
+            caption = tr("measured");
+        layout.panes.push_back({viewport.place, pane, scene.look.overlay, caption});
         findings.push_back(pinned ? m_pin->findings : m_results.findings());
         if (role != Role::Live)
             layout.panes.back().overlay.magnifier.reset();
@@ -265,9 +268,9 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
 
 void PatternView::zoomAt(QPointF anchor, double factor)
 {
-    const View& view = m_document.scene().view;
+    const View& view = m_document.scene().look.view;
     const double zoom = std::clamp(view.zoom * factor, 1.0, parameter("view.zoom").limits.high);
-    const QPointF shift = (anchor - (m_shown ? sheetAt(anchor).window : pane()).center()) * (1.0 - view.zoom / zoom);
+    const QPointF shift = (anchor - (m_shown ? viewportAt(anchor).window : pane()).center()) * (1.0 - view.zoom / zoom);
     if (zoom == 1.0)
         fit();
     else
@@ -276,7 +279,7 @@ void PatternView::zoomAt(QPointF anchor, double factor)
 
 void PatternView::panBy(QPointF shift)
 {
-    const View& view = m_document.scene().view;
+    const View& view = m_document.scene().look.view;
     moveTo(view.zoom, {view.center[0] - shift.x() / place().width(), view.center[1] - shift.y() / place().height()});
 }
 
@@ -288,8 +291,8 @@ void PatternView::fit()
 void PatternView::moveTo(double zoom, QPointF center)
 {
     m_document.edit([&](Scene& scene) {
-        scene.view.zoom = zoom;
-        scene.view.center = {std::clamp(center.x(), 0.0, 1.0), std::clamp(center.y(), 0.0, 1.0)};
+        scene.look.view.zoom = zoom;
+        scene.look.view.center = {std::clamp(center.x(), 0.0, 1.0), std::clamp(center.y(), 0.0, 1.0)};
     });
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/display/contrast.h"
 #include "app/display/patternsurface.h"
 #include "app/document/results.h"
+#include "app/figure/contrast.h"
 #include "app/views/overlaylayer.h"
-#include "app/views/still.h"
+#include "app/views/picturepyramid.h"
 
 #include <QElapsedTimer>
 #include <QWidget>
@@ -35,7 +35,7 @@ public:
     QRectF pane() const;
     QRectF place() const { return placeIn(pane(), m_shown ? m_shown->info.canvas : QSize(1, 1)); }
     /// The pane that a point is in. There must be a picture.
-    Sheet sheetAt(QPointF point) const;
+    Viewport viewportAt(QPointF point) const;
     /// The part of the detector that is on screen, as figure.crop.
     std::array<double, 4> seenPart() const;
     /// What there is to say of a point of the widget.
@@ -62,15 +62,15 @@ private:
     enum class Role { Pinned, Live, Measured };
     struct Pin {
         Findings findings;
-        Still still;
+        PicturePyramid pyramid;
     };
 
     std::vector<std::pair<Role, QRectF>> panes() const;
     QRectF placeIn(const QRectF& pane, QSize canvas) const;
-    Sheet sheetOf(Role role, const QRectF& pane) const;
+    Viewport viewportOf(Role role, const QRectF& pane) const;
     bool showsMeasured() const
     {
-        return m_measured && m_legend == Legend() && !m_document.scene().measured.file.isEmpty();
+        return m_measured && m_legend == Legend() && !m_document.scene().look.measured.file.isEmpty();
     }
     Transfer pinnedTransfer(const Pin& pin) const;
     void takeFindings();
@@ -89,7 +89,7 @@ private:
     bool m_announced = false;
     bool m_wantsPin = false;
     std::optional<Pin> m_pin;
-    std::optional<Still> m_measured;
+    std::optional<PicturePyramid> m_measured;
     OverlayLayer m_overlays;
     QTimer m_overlayRedraw;
     bool m_catchingUp = false; ///< whether the next drawing is only for newer overlays

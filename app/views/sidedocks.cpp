@@ -11,11 +11,11 @@ namespace fringelight {
 SideDocks::SideDocks(QMainWindow& window, Document& document, Results& results)
     : QObject(&window), m_window(window), m_document(document), m_curves(new QComboBox)
 {
-    m_docks = {addDock("sample", tr("Sample"), new SideView(document, results, Subject::Sample)),
-               addDock("ewald", tr("Ewald sphere"), new SideView(document, results, Subject::Ewald)),
+    m_docks = {addDock("sample", tr("Sample"), new SideView(document, results, sampleSubject)),
+               addDock("ewald", tr("Ewald sphere"), new SideView(document, results, ewaldSubject)),
                addDock("plot", tr("Plot"), makePlot(results))};
     connect(&document, &Document::changed, this, &SideDocks::follow);
-    connect(&document, &Document::jumped, this, [this] { m_overlay = m_document.scene().overlay; });
+    connect(&document, &Document::jumped, this, [this] { m_overlay = m_document.scene().look.overlay; });
 }
 
 QDockWidget* SideDocks::addDock(const QString& name, const QString& title, QWidget* content)
@@ -31,16 +31,16 @@ QDockWidget* SideDocks::addDock(const QString& name, const QString& title, QWidg
 
 QWidget* SideDocks::makePlot(Results& results)
 {
-    auto* view = new SideView(m_document, results, Subject::Radial);
-    const QStringList& titles = parameter("figure.subject").choiceTitles;
-    for (int subject = int(Subject::Autocorrelation); subject < titles.size(); ++subject)
-        m_curves->addItem(titles[subject], subject);
+    auto* view = new SideView(m_document, results, radialSubject);
+    for (const Study& each : studies())
+        if (each.isPlot())
+            m_curves->addItem(each.title, each.name);
     m_curves->setObjectName("plot/choice");
     m_curves->setAccessibleName(tr("Curve"));
     m_curves->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_curves->setCurrentIndex(m_curves->findData(int(view->subject())));
+    plot(view->subject());
     connect(m_curves, &QComboBox::currentIndexChanged, view,
-            [this, view] { view->setSubject(Subject(m_curves->currentData().toInt())); });
+            [this, view] { view->setSubject(m_curves->currentData().toString()); });
 
     auto* head = new QHBoxLayout;
     head->addWidget(m_curves, 1);
@@ -54,7 +54,7 @@ QWidget* SideDocks::makePlot(Results& results)
                 [this, view, wanted = signal] { emit(this->*wanted)(view->subject()); });
     }
     connect(m_curves, &QComboBox::currentIndexChanged, view,
-            [view, csv = head->itemAt(1)->widget()] { csv->setEnabled(isCurve(view->subject())); });
+            [view, csv = head->itemAt(1)->widget()] { csv->setEnabled(study(view->subject()).isCurve()); });
     auto* plot = new QWidget;
     auto* lines = new QVBoxLayout(plot);
     lines->setContentsMargins({});
@@ -64,31 +64,36 @@ QWidget* SideDocks::makePlot(Results& results)
     return plot;
 }
 
-QDockWidget* SideDocks::dockOf(Subject subject) const
+QDockWidget* SideDocks::dockOf(const Subject& subject) const
 {
-    return subject == Subject::Pattern ? nullptr : m_docks[isPlot(subject) ? 2 : subject == Subject::Ewald ? 1 : 0];
+    const auto& [sample, ewald, plots] = m_docks;
+    if (subject == patternSubject)
+        return nullptr;
+    if (study(subject).isPlot())
+        return plots;
+    return subject == ewaldSubject ? ewald : sample;
 }
 
-void SideDocks::reveal(Subject subject)
+void SideDocks::reveal(const Subject& subject)
 {
-    if (isPlot(subject))
-        m_curves->setCurrentIndex(m_curves->findData(int(subject)));
+    if (study(subject).isPlot())
+        plot(subject);
     if (QDockWidget* dock = dockOf(subject)) {
         dock->show();
         dock->raise();
     }
 }
 
-void SideDocks::confine(std::optional<Subject> subject)
+void SideDocks::confine(const Subject& subject)
 {
-    if (subject && !m_unconfined)
+    if (!subject.isEmpty() && !m_unconfined)
         m_unconfined = {!m_docks[0]->isHidden(), !m_docks[1]->isHidden(), !m_docks[2]->isHidden()};
     if (!m_unconfined)
         return;
     for (size_t i = 0; i < m_docks.size(); ++i)
-        m_docks[i]->setVisible(subject ? m_docks[i] == dockOf(*subject) : (*m_unconfined)[i]);
-    if (subject)
-        reveal(*subject);
+        m_docks[i]->setVisible(subject.isEmpty() ? (*m_unconfined)[i] : m_docks[i] == dockOf(subject));
+    if (!subject.isEmpty())
+        reveal(subject);
     else
         m_unconfined.reset();
 }
@@ -96,36 +101,37 @@ void SideDocks::confine(std::optional<Subject> subject)
 void SideDocks::setPresenting(bool presenting)
 {
     m_presenting = presenting;
-    confine(presenting ? m_lessonView.value_or(Subject::Pattern) : m_lessonView);
+    confine(presenting && m_lessonView.isEmpty() ? patternSubject : m_lessonView);
 }
 
 /// The plot turns to what the user has just pointed at.
 void SideDocks::follow()
 {
     const Scene& scene = m_document.scene();
-    if (std::exchange(m_lessonView, scene.lesson.view) != scene.lesson.view)
+    if (std::exchange(m_lessonView, scene.look.lesson.view) != scene.look.lesson.view)
         setPresenting(m_presenting);
-    // Where the X-rays have their Ewald sphere, light has its polar plot.
+    // A sample that has a polar plot shows that in place of the Ewald sphere.
     auto* middle = static_cast<SideView*>(m_docks[1]->widget());
-    if (const Subject subject = scene.isOptical() ? Subject::Polar : Subject::Ewald; subject != middle->subject()) {
+    if (const Subject& subject = scene.offers().crossSections ? polarSubject : ewaldSubject;
+        subject != middle->subject()) {
         middle->setSubject(subject);
-        m_docks[1]->setWindowTitle(parameter("figure.subject").choiceTitles[int(subject)]);
+        m_docks[1]->setWindowTitle(study(subject).title);
     }
     for (int i = 0; i < m_curves->count(); ++i) {
-        const bool offered = suits(Subject(m_curves->itemData(i).toInt()), scene);
+        const bool offered = study(m_curves->itemData(i).toString()).suits(scene.offers());
         static_cast<QListView*>(m_curves->view())->setRowHidden(i, !offered);
         if (!offered && i == m_curves->currentIndex())
-            m_curves->setCurrentIndex(m_curves->findData(int(Subject::Radial)));
+            plot(radialSubject);
     }
-    const Overlay before = std::exchange(m_overlay, scene.overlay);
-    const auto plotted = Subject(m_curves->currentData().toInt());
+    const Overlay before = std::exchange(m_overlay, scene.look.overlay);
+    const auto plotted = m_curves->currentData().toString();
     if (m_overlay.cut && before.cut != m_overlay.cut)
-        reveal(Subject::Cut);
-    else if (m_overlay.spot && before.spot != m_overlay.spot && !m_lessonView)
-        m_curves->setCurrentIndex(m_curves->findData(int(Subject::Rocking)));
-    else if ((plotted == Subject::Cut && before.cut && !m_overlay.cut) ||
-             (plotted == Subject::Rocking && before.spot && !m_overlay.spot))
-        m_curves->setCurrentIndex(m_curves->findData(int(Subject::Radial)));
+        reveal(cutSubject);
+    else if (m_overlay.spot && before.spot != m_overlay.spot && m_lessonView.isEmpty())
+        plot(rockingSubject);
+    else if ((plotted == cutSubject && before.cut && !m_overlay.cut) ||
+             (plotted == rockingSubject && before.spot && !m_overlay.spot))
+        plot(radialSubject);
 }
 
 } // namespace fringelight

@@ -16,21 +16,22 @@ public:
     SideDocks(QMainWindow& window, Document& document, Results& results);
 
     const std::array<QDockWidget*, 3>& docks() const { return m_docks; }
-    void reveal(Subject subject);
+    void reveal(const Subject& subject);
     /// A presentation shows only the view that its lesson names.
     void setPresenting(bool presenting);
     /// Shows just that view, or none for the pattern. Without a subject, those come back that were there before.
-    void confine(std::optional<Subject> subject);
+    void confine(const Subject& subject);
 
 signals:
-    void csvWanted(fringelight::Subject subject);
-    void figureWanted(fringelight::Subject subject);
+    void csvWanted(const fringelight::Subject& subject);
+    void figureWanted(const fringelight::Subject& subject);
 
 private:
     QWidget* makePlot(Results& results);
     QDockWidget* addDock(const QString& name, const QString& title, QWidget* content);
-    QDockWidget* dockOf(Subject subject) const;
+    QDockWidget* dockOf(const Subject& subject) const;
     void follow();
+    void plot(const Subject& subject) { m_curves->setCurrentIndex(m_curves->findData(subject)); }
 
     QMainWindow& m_window;
     Document& m_document;
@@ -38,7 +39,7 @@ private:
     std::array<QDockWidget*, 3> m_docks{};
     std::optional<std::array<bool, 3>> m_unconfined;
     Overlay m_overlay; ///< as last seen
-    std::optional<Subject> m_lessonView;
+    Subject m_lessonView;
     bool m_presenting = false;
 };
 

@@ -1,8 +1,8 @@
 #include "app/views/sideview.h"
 
-#include "app/figure/diorama.h"
 #include "app/figure/ewalddrawing.h"
 #include "app/figure/figure.h"
+#include "app/figure/orthographicview.h"
 #include "app/figure/sampledrawing.h"
 #include "app/views/patterninput.h"
 #include "engine/scene/parameter.h"
@@ -13,7 +13,7 @@
 
 namespace fringelight {
 
-SideView::SideView(Document& document, Results& results, Subject subject)
+SideView::SideView(Document& document, Results& results, const Subject& subject)
     : m_document(document), m_results(results), m_subject(subject)
 {
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -36,7 +36,7 @@ void SideView::repaintSoon()
     if (m_results.isCurrent() || m_results.experiment() == nullptr)
         update();
     else if (std::exchange(m_paintedCurrent, false) ||
-             !isPlot(m_subject)) // a plot looks the same until the next findings
+             !study(m_subject).isPlot()) // a plot looks the same until the next findings
         m_picture.drawSoon(drawing());
 }
 
@@ -45,29 +45,31 @@ LiveImage::Draw SideView::drawing() const
     QFont small = font();
     small.setPointSizeF(0.9 * QFontInfo(font()).pointSizeF());
     return [small, area = rect(), ratio = devicePixelRatioF(), subject = m_subject, findings = m_results.findings(),
-            scene = m_document.scene(), ink = Ink(palette().color(QPalette::Base)), current = m_results.isCurrent()] {
+            scene = m_document.scene(), colors = PenColors(palette().color(QPalette::Base)),
+            current = m_results.isCurrent()] {
         QImage image(area.size() * ratio, QImage::Format_RGB32);
         image.setDevicePixelRatio(ratio);
-        image.fill(ink.paper);
+        image.fill(colors.paper);
         QPainter painter(&image);
         painter.setFont(small);
         if (findings.frame.experiment)
-            paintSubject(painter, area, subject, subject == Subject::Ewald ? withExcited(findings) : findings, scene,
-                         ink);
-        if (isPlot(subject) && !current)
-            painter.fillRect(area, faded(ink.paper, 0.35));
+            paintSubject(painter, area, subject, subject == ewaldSubject ? withExcited(findings) : findings, scene,
+                         colors);
+        if (study(subject).isPlot() && !current)
+            painter.fillRect(area, faded(colors.paper, 0.35));
         return image;
     };
 }
 
-void SideView::setSubject(Subject subject)
+void SideView::setSubject(const Subject& subject)
 {
     m_subject = subject;
-    setCursor(isPlot(subject) ? Qt::ArrowCursor : Qt::OpenHandCursor);
-    setFocusPolicy(isPlot(subject) ? Qt::NoFocus : Qt::StrongFocus);
-    setToolTip(isPlot(subject) ? ""
-                               : tr("Drag to turn the sample; right-drag to walk around it. Drag a slice to move it, "
-                                    "and with Ctrl to tilt it."));
+    setCursor(study(subject).isPlot() ? Qt::ArrowCursor : Qt::OpenHandCursor);
+    setFocusPolicy(study(subject).isPlot() ? Qt::NoFocus : Qt::StrongFocus);
+    setToolTip(study(subject).isPlot()
+                   ? ""
+                   : tr("Drag to turn the sample; right-drag to walk around it. Drag a slice to move it, "
+                        "and with Ctrl to tilt it."));
     if (isVisible())
         m_results.setSubject(this, subject);
     m_paintedCurrent = true;
@@ -86,7 +88,7 @@ void SideView::showEvent(QShowEvent* /*event*/)
 
 void SideView::hideEvent(QHideEvent* /*event*/)
 {
-    m_results.setSubject(this, std::nullopt);
+    m_results.setSubject(this, {});
 }
 
 void SideView::paintEvent(QPaintEvent* /*event*/)
@@ -104,10 +106,10 @@ void SideView::mousePressEvent(QMouseEvent* event)
     m_pressed = m_lastMouse = event->position();
     m_sliceScale.reset();
     const Experiment* experiment = m_results.experiment();
-    if (m_subject != Subject::Sample || experiment == nullptr || experiment->scene.plane() != Plane::Slice ||
+    if (m_subject != sampleSubject || experiment == nullptr || experiment->scene.plane() != ViewPlane::Slice ||
         event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier))
         return;
-    const SliceHandle handle = sliceHandle(rect(), *experiment, m_document.scene().view);
+    const SliceHandle handle = sliceHandle(rect(), *experiment, m_document.scene().look.view);
     QPainterPathStroker rim; // so that it can be taken when it is seen edge on
     rim.setWidth(fontMetrics().height());
     QPainterPath face;
@@ -131,30 +133,30 @@ void SideView::mouseMoveEvent(QMouseEvent* event)
 
 void SideView::mouseReleaseEvent(QMouseEvent* event)
 {
-    if (m_subject != Subject::Ewald || m_lastMouse != m_pressed || event->button() != Qt::LeftButton ||
+    if (m_subject != ewaldSubject || m_lastMouse != m_pressed || event->button() != Qt::LeftButton ||
         m_results.experiment() == nullptr)
         return;
-    if (const std::optional<Miller> hkl = ewaldReflectionAt(m_pressed, fontMetrics().height(), rect(),
-                                                            withExcited(m_results.findings()), m_document.scene().view))
-        m_document.edit([&](Scene& scene) { scene.overlay.spot = {hkl->x(), hkl->y(), hkl->z()}; });
+    if (const std::optional<Miller> hkl = ewaldReflectionAt(
+            m_pressed, fontMetrics().height(), rect(), withExcited(m_results.findings()), m_document.scene().look.view))
+        m_document.edit([&](Scene& scene) { scene.look.overlay.spot = {hkl->x(), hkl->y(), hkl->z()}; });
 }
 
 void SideView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    if (!isPlot(m_subject))
+    if (!study(m_subject).isPlot())
         m_document.edit([](Scene& scene) {
-            scene.view.cameraDeg = View().cameraDeg;
-            scene.view.ewaldZoom = 1.0;
+            scene.look.view.cameraDeg = View().cameraDeg;
+            scene.look.view.ewaldZoom = 1.0;
         });
 }
 
 void SideView::wheelEvent(QWheelEvent* event)
 {
     const auto [least, most] = parameter("view.ewald_zoom").limits;
-    const double zoom =
-        std::clamp(m_document.scene().view.ewaldZoom * std::pow(1.2, event->angleDelta().y() / 120.0), least, most);
-    if (m_subject == Subject::Ewald)
-        m_document.edit([&](Scene& scene) { scene.view.ewaldZoom = zoom; });
+    const double zoom = std::clamp(
+        m_document.scene().look.view.ewaldZoom * std::pow(1.2, event->angleDelta().y() / 120.0), least, most);
+    if (m_subject == ewaldSubject)
+        m_document.edit([&](Scene& scene) { scene.look.view.ewaldZoom = zoom; });
 }
 
 void SideView::keyPressEvent(QKeyEvent* event)
@@ -168,33 +170,34 @@ void SideView::keyPressEvent(QKeyEvent* event)
 void SideView::dragSlice(QPointF shift, double unitsPerUm, bool tilts)
 {
     m_document.edit([&](Scene& scene) {
-        const Matrix3 toLab = cameraAxes(scene.view).transpose();
+        const Matrix3 toLab = cameraAxes(scene.look.view).transpose();
+        const Parameter& row = parameter(tilts ? "slice.turn_deg" : "slice.center_um");
+        auto numbers = Coding<std::array<double, 3>>::decode(row.field.get(scene));
         if (tilts) {
             const Vector3 turn = toLab * Vector3(shift.y(), shift.x(), 0.0) * (pi / 2.0) / std::min(width(), height());
-            scene.slice.turnDeg = Orientation{.turnDeg = scene.slice.turnDeg}.turned(turnBy(turn)).turnDeg;
-            return;
+            numbers = Orientation{.turnDeg = numbers}.turned(turnBy(turn)).turnDeg;
+        } else {
+            const Vector3 center = toVector(numbers) + toLab * Vector3(shift.x(), -shift.y(), 0.0) / unitsPerUm;
+            Vector3::Map(numbers.data()) = center.cwiseMax(row.limits.low).cwiseMin(row.limits.high);
         }
-        const Vector3 center =
-            toVector(scene.slice.centerUm) + toLab * Vector3(shift.x(), -shift.y(), 0.0) / unitsPerUm;
-        const auto [least, most] = parameter("slice.center_um").limits;
-        Vector3::Map(scene.slice.centerUm.data()) = center.cwiseMax(least).cwiseMin(most);
+        row.field.set(scene, Numbers(numbers.begin(), numbers.end()));
     });
 }
 
 /// The side that faces us follows the hand.
 void SideView::drag(QPointF shift, bool orbits)
 {
-    if (isPlot(m_subject))
+    if (study(m_subject).isPlot())
         return;
     const QPointF degrees = shift * 90.0 / std::min(width(), height());
     m_document.edit([&](Scene& scene) {
-        auto& [around, above] = scene.view.cameraDeg;
-        const Vector3 turn = cameraAxes(scene.view).transpose() * Vector3(degrees.y(), degrees.x(), 0.0);
+        auto& [around, above] = scene.look.view.cameraDeg;
+        const Vector3 turn = cameraAxes(scene.look.view).transpose() * Vector3(degrees.y(), degrees.x(), 0.0);
         if (orbits)
-            scene.view.cameraDeg = {std::remainder(around + degrees.x(), 360.0),
-                                    std::clamp(above + degrees.y(), -90.0, 90.0)};
+            scene.look.view.cameraDeg = {std::remainder(around + degrees.x(), 360.0),
+                                         std::clamp(above + degrees.y(), -90.0, 90.0)};
         else if (!turn.isZero())
-            scene.turnSample(turnBy(turn * degree));
+            scene.physics.turnSample(turnBy(turn * degree));
     });
 }
 

@@ -14,10 +14,10 @@ class SideView : public QWidget {
     Q_OBJECT
 
 public:
-    SideView(Document& document, Results& results, Subject subject);
+    SideView(Document& document, Results& results, const Subject& subject);
 
-    Subject subject() const { return m_subject; }
-    void setSubject(Subject subject);
+    const Subject& subject() const { return m_subject; }
+    void setSubject(const Subject& subject);
     QSize sizeHint() const override;
 
 protected:

@@ -1,8 +1,8 @@
 #include "engine/compute/compute.h"
 
+#include "engine/base/error.h"
 #include "engine/compute/devices.h"
 #include "engine/compute/programs.h"
-#include "engine/scene/error.h"
 
 #include <bit>
 
@@ -40,7 +40,8 @@ cl::Kernel& Compute::kernel(const ProgramSource& source, const char* name)
         if (hasAccurateNativeMath(m_device))
             defines << "NATIVE_MATH";
         m_programs[programKey] = buildProgram(
-            m_context, m_device, kernelText(QStringList{"arguments.h", "lanes.cl", "complex.cl"} + source.files),
+            m_context, m_device,
+            kernelText(QStringList{"arguments.h", "compute/lanes.cl", "compute/complex.cl"} + source.files),
             "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w -D" + defines.join(" -D"));
     }
     return m_kernels[key] = cl::Kernel(m_programs[programKey], name);

@@ -1,6 +1,8 @@
+// An OpenCL device with its programs, its launches and its memory.
 #pragma once
 
-#include "engine/scene/physics.h"
+#include "engine/base/error.h"
+#include "engine/base/units.h"
 
 #include <CL/opencl.hpp>
 #include <QStringList>
@@ -37,6 +39,13 @@ public:
     /// Builds the program, or loads it from the cache on disk, when it is first needed.
     cl::Kernel& kernel(const ProgramSource& source, const char* name);
 
+    /// Lets go of all programs. They are loaded again when they are needed.
+    void releasePrograms()
+    {
+        m_kernels.clear();
+        m_programs.clear();
+    }
+
     /// Queues the items from `first` to `end`. Every kernel takes those two before its other arguments.
     template <typename... Arguments>
     void launch(cl::Kernel& kernel, size_t first, size_t end, const Arguments&... arguments)
@@ -46,6 +55,20 @@ public:
         kernel.setArg(index++, cl_uint(end));
         (kernel.setArg(index++, arguments), ...);
         enqueue(kernel, end - first);
+    }
+
+    /// Calls `launchPart(first, end)` for parts of `count` things, and between those waits for the device and can be
+    /// interrupted. It is for one piece of work that would be too long for a launch.
+    template <typename LaunchPart>
+    void launchInParts(size_t count, size_t perPart, LaunchPart launchPart)
+    {
+        size_t first = 0;
+        for (; count - first > perPart; first += perPart) {
+            launchPart(first, first + perPart);
+            m_queue.finish();
+            throwIfInterrupted();
+        }
+        launchPart(first, count);
     }
 
     /// Waits for the queue. Returns how long the launches since the last call ran, by their events.

@@ -1,7 +1,7 @@
 #include "engine/compute/devices.h"
 
-#include "engine/scene/error.h"
-#include "engine/scene/files.h"
+#include "engine/base/error.h"
+#include "engine/base/files.h"
 
 namespace fringelight {
 namespace {
@@ -18,7 +18,7 @@ void selfTest(Compute& compute)
 {
     constexpr size_t count = 64;
     DeviceMemory memory;
-    compute.launch(compute.kernel({.files = {"selftest.cl"}}, "selfTest"), 0, count / compute.width(),
+    compute.launch(compute.kernel({.files = {"compute/selftest.cl"}}, "selfTest"), 0, count / compute.width(),
                    memory.reserve<float>(compute, count));
     const std::vector<float> values = compute.read<float>(memory.buffer(), count);
     compute.takeElapsedMs();

@@ -1,6 +1,6 @@
 #include "engine/compute/fft.h"
 
-#include "engine/compute/threads.h"
+#include "engine/base/threads.h"
 
 #include <fftw3.h>
 
@@ -82,7 +82,7 @@ void transformAxis(const Block& from, const Block& to, int axis, int period, int
     const int inner = axis == 2 ? 1 : 2;
     const int bundles = (from.size[inner] + bundle - 1) / bundle;
     fftwf_plan plan = bundlePlan(period, sign);
-    // Threads take longer to start than a small transform does.
+    // Waking other threads takes longer than a small transform does.
     const int shares = int64_t(period) * from.size[outer] * from.size[inner] > 100'000 ? 16 : 1;
     parallelFor(shares, [&](size_t share) {
         Bundles in(bundles, period);

@@ -1,6 +1,8 @@
 // Fourier transforms on the host, by FFTW. They go one axis at a time, so padding is never stored or transformed.
 #pragma once
 
+#include "engine/base/algebra.h"
+
 #include <Eigen/Core>
 
 #include <complex>
@@ -8,8 +10,6 @@
 #include <vector>
 
 namespace fringelight {
-
-using ComplexFloat = std::complex<float>;
 
 /// A box of values within some array, with indices from `first` on.
 struct Block {

@@ -1,7 +1,7 @@
 #include "engine/compute/programs.h"
 
+#include "engine/base/error.h"
 #include "engine/compute/devices.h"
-#include "engine/scene/error.h"
 
 #include <QCryptographicHash>
 #include <QDir>

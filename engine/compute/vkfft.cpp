@@ -1,7 +1,7 @@
 // The one file that includes VkFFT, which is slow to compile.
 #include "engine/compute/paddedfft.h"
 
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 
 #include <clocale>
 

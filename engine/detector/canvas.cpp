@@ -57,11 +57,11 @@ std::vector<Matrix3> projections(const std::vector<Panel>& panels)
     return maps;
 }
 
-Eigen::AlignedBox2d outline(const Panel& panel, const Matrix3& map)
+Eigen::AlignedBox2d outline(const Vector2& pixels, const Matrix3& map)
 {
     Eigen::AlignedBox2d box;
-    for (const int f : {0, panel.width})
-        for (const int s : {0, panel.height})
+    for (const double f : {0.0, pixels.x()})
+        for (const double s : {0.0, pixels.y()})
             box.extend((map * Vector3(f, s, 1.0)).hnormalized());
     return box;
 }
@@ -70,27 +70,47 @@ Eigen::AlignedBox2d outline(const Panel& panel, const Matrix3& map)
 
 Canvas::Canvas(const Detector& detector)
 {
-    const std::vector<Matrix3> maps = projections(detector.panels);
-    Eigen::AlignedBox2d whole;
-    for (size_t i = 0; i < maps.size(); ++i)
-        whole.extend(outline(detector.panels[i], maps[i]));
+    std::vector<Vector2> pixels;
+    pixels.reserve(detector.panels.size());
+    for (const Panel& panel : detector.panels)
+        pixels.emplace_back(panel.width, panel.height);
+    layOut(projections(detector.panels), pixels);
+    for (size_t i = 0; i < patches.size(); ++i)
+        panes.push_back({detector.panels[i].toLab() * patches[i].toPanel, patches[i].bounds});
+    if (fitOneView(detector.panels))
+        panes = {{panes.front().toRay, {{0, 0}, size}}};
+}
 
+Canvas::Canvas(const Plane& plane)
+{
+    const Vector2 stretch = plane.pitchUm() / plane.pitchUm().minCoeff();
+    layOut({Vector3(stretch.homogeneous()).asDiagonal()}, {Vector2(plane.width, plane.height)});
+}
+
+/// Each map takes (f, s, 1) of a rectangle of so many pixels to the picture's plane.
+void Canvas::layOut(const std::vector<Matrix3>& maps, const std::vector<Vector2>& pixels)
+{
+    Eigen::AlignedBox2d whole;
+    double count = 0.0;
+    for (size_t i = 0; i < maps.size(); ++i) {
+        whole.extend(outline(pixels[i], maps[i]));
+        count += pixels[i].prod();
+    }
     // Small panels far apart would leave a vast and empty picture.
-    const double mostPixels = std::max(4.0 * double(detector.imageStarts().back()), 16e6);
-    const double scale = std::min({1.0, std::sqrt(mostPixels / whole.volume()), 1e6 / whole.sizes().maxCoeff()});
+    const double largestArea = std::max(4.0 * count, 16e6);
+    constexpr double longestSide = 1e6;
+    const double scale =
+        std::min({1.0, std::sqrt(largestArea / whole.volume()), longestSide / whole.sizes().maxCoeff()});
     const Matrix3 toCanvas = (Eigen::Scaling(scale) * Eigen::Translation2d(-whole.min())).matrix();
     const auto covering = [](double edge) { return std::max(int(std::ceil(edge - 1e-3)), 1); };
     size = {covering(scale * whole.sizes().x()), covering(scale * whole.sizes().y())};
     for (size_t i = 0; i < maps.size(); ++i) {
-        const Eigen::AlignedBox2d box = outline(detector.panels[i], toCanvas * maps[i]);
+        const Eigen::AlignedBox2d box = outline(pixels[i], toCanvas * maps[i]);
         patches.push_back({.toPanel = (toCanvas * maps[i]).inverse(),
-                           .pixels = Vector2(detector.panels[i].width, detector.panels[i].height),
+                           .pixels = pixels[i],
                            .bounds = QRect(QPoint(int(box.min().x()), int(box.min().y())),
                                            QPoint(covering(box.max().x()) - 1, covering(box.max().y()) - 1))});
-        panes.push_back({detector.panels[i].toLab() * patches[i].toPanel, patches[i].bounds});
     }
-    if (fitOneView(detector.panels))
-        panes = {{panes.front().toRay, {{0, 0}, size}}};
 }
 
 std::optional<QPointF> Canvas::Pane::pointOf(const Vector3& ray) const

@@ -1,6 +1,8 @@
+// Where each pixel of a target is drawn.
 #pragma once
 
 #include "engine/detector/detector.h"
+#include "engine/detector/plane.h"
 
 #include <QRect>
 
@@ -26,6 +28,8 @@ struct Canvas {
     };
 
     explicit Canvas(const Detector& detector);
+    /// It has one patch and, having no rays, no panes.
+    explicit Canvas(const Plane& plane);
 
     /// Where a panel's point (f, s) is drawn.
     QPointF pointOn(size_t panel, const Vector2& position) const;
@@ -41,6 +45,9 @@ struct Canvas {
     QSize size;
     std::vector<Patch> patches; ///< one for each panel
     std::vector<Pane> panes;    ///< one for all panels, unless they are laid out one below the other
+
+private:
+    void layOut(const std::vector<Matrix3>& maps, const std::vector<Vector2>& pixels);
 };
 
 } // namespace fringelight

@@ -63,7 +63,7 @@ std::vector<size_t> Detector::imageStarts() const
 {
     std::vector<size_t> starts{0};
     for (const Panel& panel : panels)
-        starts.push_back(starts.back() + (panel.pixelCount() + panelAlignment - 1) / panelAlignment * panelAlignment);
+        starts.push_back(starts.back() + alignedLength(panel.pixelCount()));
     return starts;
 }
 

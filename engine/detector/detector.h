@@ -1,6 +1,7 @@
+// Panels of pixels in the lab, what of them is masked, and how they lie in a data file.
 #pragma once
 
-#include "engine/scene/scene.h"
+#include "engine/scene/physics.h"
 
 namespace fringelight {
 
@@ -57,6 +58,11 @@ struct DataLayout {
 /// An image on the device holds panel after panel, row after row. Each panel starts at a multiple of this, so that
 /// no vector of pixels spans two.
 constexpr size_t panelAlignment = 16;
+
+inline size_t alignedLength(size_t pixels)
+{
+    return (pixels + panelAlignment - 1) / panelAlignment * panelAlignment;
+}
 
 struct Detector {
     std::vector<Panel> panels;

@@ -1,4 +1,4 @@
-// CrystFEL's .geom files, and the makers' detectors.
+// A detector as a geometry file or its maker describes it, and as a scene then places it.
 #pragma once
 
 #include "engine/detector/detector.h"
@@ -11,13 +11,11 @@ struct Geometry {
     std::optional<double> energyEv;
 };
 
-/// From a file, or "builtin:NAME". Throws InputError.
-Geometry readGeometry(const QString& path);
-
 /// A maker's detector, centred on the beam. Throws KeyError if there is none of that name.
 Geometry presetGeometry(const QString& name);
 
-/// A .geom for the HDF5 files that we write of this detector.
-QString geometryText(const Detector& detector, double energyEv);
+/// The geometry's panels or, if the settings name none, their own, moved to the distance and swung on the arm.
+/// Throws KeyError.
+Detector placedDetector(const DetectorSettings& settings, const Geometry& geometry);
 
 } // namespace fringelight

@@ -6,14 +6,19 @@ namespace {
 
 using enum Placement;
 
-bool isXRay(const Scene& scene)
+bool hasBand(const Scene& scene)
+{
+    return scene.physics.beam.hasBand();
+}
+
+bool isAtomic(const Scene& scene)
 {
     return !scene.isOptical();
 }
 
 bool isPolarized(const Scene& scene)
 {
-    return scene.beam.polarizationFactor || scene.isOptical();
+    return scene.physics.beam.polarizationFactor || scene.isOptical();
 }
 
 QString linesObjection(const Value& value)
@@ -30,23 +35,18 @@ QString linesObjection(const Value& value)
 
 } // namespace
 
-bool hasBand(const Scene& scene)
-{
-    return scene.beam.lines.empty() && !scene.beam.anode && scene.beam.spectrumFile.isEmpty();
-}
-
 Table beamRows()
 {
-    const auto member = [](auto pointer) { return field(&Scene::beam, pointer); };
-    const auto fromEnergy = [](auto convert) {
+    const auto member = [](auto pointer) { return field(&Scene::physics, &Physics::beam, pointer); };
+    const auto fromK = [](auto convert) {
         return [=](const Scene& scene) {
-            const std::optional<double> energyEv = scene.beam.meanEnergyEv();
-            return energyEv ? Value(Numbers{convert(*energyEv)}) : Value();
+            const std::optional<double> energyEv = scene.physics.beam.meanEnergyEv();
+            return energyEv ? Value(Numbers{convert(scene.physics.beam.radiation->kOf(*energyEv))}) : Value();
         };
     };
     return {
         {.key = "beam.bandwidth",
-         .field = member(&BeamSettings::bandwidth),
+         .field = member(&Beam::bandwidth),
          .label = "Bandwidth",
          .unit = "ΔE/E",
          .help = "The full width of the spectrum (at half height, if it is not flat), as a fraction of the energy. A "
@@ -58,7 +58,7 @@ Table beamRows()
          .logarithmic = true,
          .applies = hasBand},
         {.key = "beam.energy_ev",
-         .field = member(&BeamSettings::energyEv),
+         .field = member(&Beam::energyEv),
          .label = "Energy",
          .unit = "eV",
          .help = "The photon energy. A higher one shrinks the pattern and brings finer detail onto the detector.",
@@ -67,10 +67,13 @@ Table beamRows()
          .slider = {500, 5e4},
          .logarithmic = true,
          .group = "color",
-         .applies = isXRay,
-         .implied = fromEnergy([](double energyEv) { return energyEv; })},
+         .applies = isAtomic,
+         .implied =
+             [](const Scene& scene) {
+                 return Coding<std::optional<double>>::encode(scene.physics.beam.meanEnergyEv());
+             }},
         {.key = "beam.wavelength_angstrom",
-         .field = member(&BeamSettings::wavelengthAngstrom),
+         .field = member(&Beam::wavelengthAngstrom),
          .label = "Wavelength",
          .unit = "Å",
          .help = "The wavelength, in place of the energy. A longer one spreads the pattern.",
@@ -78,10 +81,10 @@ Table beamRows()
          .slider = {0.25, 25},
          .logarithmic = true,
          .group = "color",
-         .applies = isXRay,
-         .implied = fromEnergy([](double energyEv) { return evAngstrom / energyEv; })},
+         .applies = isAtomic,
+         .implied = fromK([](double k) { return 1.0 / k; })},
         {.key = "beam.wavelength_nm",
-         .field = member(&BeamSettings::wavelengthNm),
+         .field = member(&Beam::wavelengthNm),
          .label = "Wavelength",
          .unit = "nm",
          .help = "The wavelength in vacuum, in place of the energy. A longer one spreads the pattern.",
@@ -91,24 +94,25 @@ Table beamRows()
          .logarithmic = true,
          .group = "color",
          .applies = &Scene::isOptical,
-         .implied = fromEnergy([](double energyEv) { return 0.1 * evAngstrom / energyEv; })},
+         .implied = fromK(wavelengthNm)},
         {.key = "beam.anode",
-         .field = member(&BeamSettings::anode),
+         .field = member(&Beam::anode),
          .label = "Anode",
          .help = "A laboratory source's Kα doublet, in place of energy and bandwidth.",
          .choices = {"cr", "co", "cu", "ga", "mo", "ag"},
          .choiceTitles = {"Cr Kα", "Co Kα", "Cu Kα", "Ga Kα", "Mo Kα", "Ag Kα"},
          .group = "color",
-         .applies = isXRay},
+         .applies = isAtomic},
         {.key = "beam.spectrum_file",
-         .field = member(&BeamSettings::spectrumFile),
+         .field = member(&Beam::spectrumFile),
          .label = "From file",
          .help = "A spectrum in place of energy and bandwidth: two columns, the energy in eV and the photons per eV on "
                  "any scale.",
+         .role = FileRole::Spectrum,
          .fileFilter = "Spectra (*.txt *.dat *.csv *.gz)",
          .group = "color"},
         {.key = "beam.spectrum",
-         .field = member(&BeamSettings::spectrum),
+         .field = member(&Beam::spectrum),
          .label = "Spectrum",
          .help = "The band's shape: flat, Gaussian, two flat bands, or the random spikes of a free-electron laser "
                  "under a Gaussian.",
@@ -116,7 +120,7 @@ Table beamRows()
          .choiceTitles = {"top hat", "Gaussian", "two colours", "SASE"},
          .applies = hasBand},
         {.key = "beam.separation",
-         .field = member(&BeamSettings::separation),
+         .field = member(&Beam::separation),
          .label = "Separation",
          .unit = "ΔE/E",
          .help = "How far apart the two colours are, either side of the energy. Each lights its own spots.",
@@ -124,26 +128,31 @@ Table beamRows()
          .slider = {1e-4, 0.3},
          .logarithmic = true,
          .applies =
-             [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
+             [](const Scene& scene) {
+                 return hasBand(scene) && scene.physics.beam.spectrum == SpectrumShape::TwoColor;
+             }},
         {.key = "beam.upper_share",
-         .field = member(&BeamSettings::upperShare),
+         .field = member(&Beam::upperShare),
          .label = "Upper share",
          .help = "The share of the photons that have the higher of the two energies.",
          .limits = {0, 1},
          .slider = {0, 1},
          .applies =
-             [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::TwoColor; }},
+             [](const Scene& scene) {
+                 return hasBand(scene) && scene.physics.beam.spectrum == SpectrumShape::TwoColor;
+             }},
         {.key = "beam.spike_width",
-         .field = member(&BeamSettings::spikeWidth),
+         .field = member(&Beam::spikeWidth),
          .label = "Spike width",
          .unit = "ΔE/E",
          .help = "The width of one SASE spike. Spots of a large crystal flicker as spikes hit or miss them.",
          .limits = {1e-7, 1},
          .slider = {1e-5, 0.01},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return hasBand(scene) && scene.beam.spectrum == SpectrumShape::Sase; }},
+         .applies =
+             [](const Scene& scene) { return hasBand(scene) && scene.physics.beam.spectrum == SpectrumShape::Sase; }},
         {.key = "beam.divergence_mrad",
-         .field = member(&BeamSettings::divergenceMrad),
+         .field = member(&Beam::divergenceMrad),
          .label = "Divergence",
          .unit = "mrad",
          .help =
@@ -152,7 +161,7 @@ Table beamRows()
          .slider = {0.01, 30},
          .logarithmic = true},
         {.key = "beam.lines",
-         .field = member(&BeamSettings::lines),
+         .field = member(&Beam::lines),
          .label = "Lines",
          .help = "Sharp lines in place of energy and bandwidth: [[wavelength in Å, share of the photons], ...].",
          .placement = Nowhere,
@@ -161,7 +170,7 @@ Table beamRows()
          .group = "color",
          .objection = linesObjection},
         {.key = "beam.fluence_per_m2",
-         .field = member(&BeamSettings::fluencePerM2),
+         .field = member(&Beam::fluencePerM2),
          .label = "Fluence",
          .unit = "m⁻²",
          .help = "Photons that arrive per square metre; without it, 1e24. The whole pattern scales with it.",
@@ -169,18 +178,21 @@ Table beamRows()
          .slider = {1e14, 1e28},
          .logarithmic = true,
          .group = "flux",
-         .implied = [](const Scene& scene) { return Numbers{scene.beam.fluence()}; }},
+         .implied = [](const Scene& scene) { return Numbers{scene.physics.beam.fluence()}; }},
         {.key = "beam.photons",
-         .field = member(&BeamSettings::photons),
+         .field = member(&Beam::photons),
          .label = "Photons",
          .help = "The photons of an exposure, spread evenly over the focus, in place of the fluence.",
          .limits = {0, 1e20},
          .slider = {1e6, 1e16},
          .logarithmic = true,
          .group = "flux",
-         .implied = [](const Scene& scene) { return Numbers{scene.beam.fluence() * scene.beam.focusAreaM2()}; }},
+         .implied =
+             [](const Scene& scene) {
+                 return Numbers{scene.physics.beam.fluence() * scene.physics.beam.focusAreaM2()};
+             }},
         {.key = "beam.focus_um",
-         .field = member(&BeamSettings::focusUm),
+         .field = member(&Beam::focusUm),
          .label = "Focus",
          .unit = "µm",
          .help =
@@ -188,14 +200,14 @@ Table beamRows()
          .limits = {0.01, 1e5},
          .slider = {0.05, 1000},
          .logarithmic = true,
-         .implied = [](const Scene& scene) { return Numbers{scene.beam.focusDiameterUm()}; }},
+         .implied = [](const Scene& scene) { return Numbers{scene.physics.beam.focusDiameterUm()}; }},
         {.key = "beam.polarization_factor",
-         .field = member(&BeamSettings::polarizationFactor),
+         .field = member(&Beam::polarizationFactor),
          .label = "Polarisation factor",
          .help = "Whether polarisation dims the pattern at wide angles. Off, P = 1.",
-         .applies = isXRay},
+         .applies = isAtomic},
         {.key = "beam.polarization",
-         .field = member(&BeamSettings::polarization),
+         .field = member(&Beam::polarization),
          .label = "Polarisation",
          .help = "The degree of linear polarisation: 1 darkens the pattern along the electric field, 0 evenly.",
          .placement = InSightForLight,
@@ -203,7 +215,7 @@ Table beamRows()
          .slider = {0, 1},
          .applies = isPolarized},
         {.key = "beam.polarization_angle_deg",
-         .field = member(&BeamSettings::polarizationAngleDeg),
+         .field = member(&Beam::polarizationAngleDeg),
          .label = "Field angle",
          .unit = "°",
          .help = "The direction of the electric field, from +x towards +y.",

@@ -8,7 +8,7 @@ using enum Placement;
 
 bool isSimple(const Scene& scene)
 {
-    return scene.detector.isSimple();
+    return scene.physics.detector.isSimple();
 }
 
 QString tooManyPixels(double count)
@@ -43,7 +43,7 @@ QString panelsObjection(const Value& value)
 
 Table detectorRows()
 {
-    const auto member = [](auto pointer) { return field(&Scene::detector, pointer); };
+    const auto member = [](auto pointer) { return field(&Scene::physics, &Physics::detector, pointer); };
     return {
         {.key = "detector.distance_mm",
          .field = member(&DetectorSettings::distanceMm),
@@ -55,7 +55,7 @@ Table detectorRows()
          .limits = {1e-3, 1e7},
          .slider = {10, 5000},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return scene.detector.panels.empty(); }},
+         .applies = [](const Scene& scene) { return scene.physics.detector.panels.empty(); }},
         {.key = "detector.geometry",
          .field = member(&DetectorSettings::geometry),
          .label = "Geometry",
@@ -71,6 +71,7 @@ Table detectorRows()
                       {"Pilatus3 1M", "builtin:pilatus3-1m"},
                       {"Pilatus3 2M", "builtin:pilatus3-2m"},
                       {"Pilatus3 6M", "builtin:pilatus3-6m"}},
+         .role = FileRole::Geometry,
          .fileFilter = "Geometries (*.geom *.gz)",
          .group = "panels"},
         {.key = "detector.pixels",
@@ -82,6 +83,7 @@ Table detectorRows()
          .logarithmic = true,
          .components = {"fast", "slow"},
          .linkable = true,
+         .sweepable = false, // all frames of a file have one shape
          .required = true,
          .applies = isSimple,
          .objection = [](const Value& v) { return tooManyPixels(std::get<Numbers>(v)[0] * std::get<Numbers>(v)[1]); }},
@@ -107,7 +109,9 @@ Table detectorRows()
          .switchable = true,
          .applies = isSimple,
          .implied =
-             [](const Scene& scene) { return Coding<std::array<double, 2>>::encode(scene.detector.beamCenter()); }},
+             [](const Scene& scene) {
+                 return Coding<std::array<double, 2>>::encode(scene.physics.detector.beamCenter());
+             }},
         {.key = "detector.two_theta_deg",
          .field = member(&DetectorSettings::twoThetaDeg),
          .label = "Arm 2θ",

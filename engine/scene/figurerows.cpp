@@ -7,23 +7,11 @@ namespace {
 
 using enum Placement;
 
-QStringList subjectNames()
-{
-    return {"pattern", "sample", "ewald",   "autocorrelation", "cut",       "radial",
-            "rocking", "polar",  "mueller", "spectrum",        "absorbance"};
-}
-
-QStringList subjectTitles()
-{
-    return {"Pattern",       "Sample",     "Ewald sphere",   "Autocorrelation", "Line cut",  "Radial average",
-            "Rocking curve", "Polar plot", "Mueller matrix", "Cross sections",  "Absorbance"};
-}
-
 QStringList switchNames()
 {
     QStringList names;
     for (const Parameter& row : parameters())
-        if ((row.field.kind == Kind::Flag || row.field.kind == Kind::Choice) && row.section() != "lesson" &&
+        if ((row.field.kind == ValueType::Flag || row.field.kind == ValueType::Choice) && row.section() != "lesson" &&
             row.section() != "figure")
             names << row.key;
     return names;
@@ -37,22 +25,22 @@ QString cropObjection(const Value& value)
                : "it has no area; give [left, top, right, bottom], such as [0.25, 0.25, 0.75, 0.75]";
 }
 
-Table exportRows()
+Table exportRows(const QStringList& subjects, const QStringList& titles)
 {
-    const auto member = [](auto pointer) { return field(&Scene::figure, pointer); };
-    const auto ofPattern = [](const Scene& scene) { return scene.figure.subject == Subject::Pattern; };
-    const auto isDrawn = [=](const Scene& scene) { return !ofPattern(scene) || !scene.figure.raw; };
+    const auto member = [](auto pointer) { return field(&Scene::look, &Look::figure, pointer); };
+    const auto ofPattern = [](const Scene& scene) { return scene.look.figure.subject == patternSubject; };
+    const auto isDrawn = [=](const Scene& scene) { return !ofPattern(scene) || !scene.look.figure.raw; };
     const auto isLaidOut = [=](const Scene& scene) {
-        return !ofPattern(scene) || (!scene.figure.raw && scene.figure.widthMm);
+        return !ofPattern(scene) || (!scene.look.figure.raw && scene.look.figure.widthMm);
     };
     const auto isFramed = [=](const Scene& scene) { return ofPattern(scene) && isLaidOut(scene); };
     return {
         {.key = "figure.subject",
-         .field = member(&FigureSettings::subject),
+         .field = choiceAmong(subjects, member(&FigureSettings::subject), false),
          .label = "Subject",
          .help = "What a picture shows, and which curve a CSV file holds.",
-         .choices = subjectNames(),
-         .choiceTitles = subjectTitles()},
+         .choices = subjects,
+         .choiceTitles = titles},
         {.key = "figure.width_mm",
          .field = member(&FigureSettings::widthMm),
          .label = "Width",
@@ -131,9 +119,9 @@ Table exportRows()
     };
 }
 
-Table lessonRows()
+Table lessonRows(const QStringList& subjects, const QStringList& titles)
 {
-    const auto member = [](auto pointer) { return field(&Scene::lesson, pointer); };
+    const auto member = [](auto pointer) { return field(&Scene::look, &Look::lesson, pointer); };
     const auto slider = [&](const QString& key, const QString& label, QString Lesson::* name) -> Parameter {
         return {.key = key,
                 .field = member(name),
@@ -150,7 +138,7 @@ Table lessonRows()
                 .limits = {-1e36, 1e36},
                 .components = {"left", "right"},
                 .switchable = true,
-                .applies = [=](const Scene& scene) { return !(scene.lesson.*name).isEmpty(); }};
+                .applies = [=](const Scene& scene) { return !(scene.look.lesson.*name).isEmpty(); }};
     };
     return {
         {.key = "lesson.text",
@@ -176,19 +164,19 @@ Table lessonRows()
              return switchNames().contains(std::get<QString>(value)) ? "" : "give one of " + switchNames().join(", ");
          }},
         {.key = "lesson.view",
-         .field = member(&Lesson::view),
+         .field = choiceAmong(subjects, member(&Lesson::view), true),
          .label = "Beside it",
          .help = "The one view that is shown beside the pattern.",
-         .choices = subjectNames(),
-         .choiceTitles = subjectTitles()},
+         .choices = subjects,
+         .choiceTitles = titles},
     };
 }
 
 } // namespace
 
-Table figureRows()
+Table figureRows(const QStringList& subjects, const QStringList& titles)
 {
-    return joined({exportRows(), lessonRows()});
+    return joined({exportRows(subjects, titles), lessonRows(subjects, titles)});
 }
 
 } // namespace fringelight

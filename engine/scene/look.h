@@ -12,18 +12,19 @@ enum class Scale { Linear, SquareRoot, Logarithmic };
 /// A scene chooses among the first four. The others are for signed values and for phases.
 enum class ColorMap { Ember, Ocean, Gray, Ink, Diverging, DivergingInk, Cyclic };
 
-/// In the order of kernels/field.cl.
+/// In the order of kernels/sampling/field.cl.
 enum class Quantity { Intensity, Magnitude, Real, Imaginary, Phase };
 enum class Component { All, X, Y, Z };
-enum class Plane { Detector, Slice, Image };
+enum class ViewPlane { Detector, Slice, Microscope };
 enum class Contrast { Intensity, Transmittance, Absorbance };
 
 /// Which image the picture is of. Unlike the rest of the look, it is part of a Request.
 struct Aspect {
-    Plane plane = Plane::Detector;
+    ViewPlane plane = ViewPlane::Detector;
     Contrast contrast = Contrast::Intensity; ///< of the microscope's image
     Quantity quantity = Quantity::Intensity;
     Component component = Component::All;
+    double timeDeg = 0.0; ///< the moment within one period at which a slice is shown
 
     bool operator==(const Aspect&) const = default;
 };
@@ -71,36 +72,15 @@ struct Measured {
     bool operator==(const Measured&) const = default;
 };
 
-/// What a view or a figure can show. From Autocorrelation on they are plots, and from Cut on curves.
-enum class Subject {
-    Pattern,
-    Sample,
-    Ewald,
-    Autocorrelation,
-    Cut,
-    Radial,
-    Rocking,
-    Polar,
-    Mueller,
-    Spectrum,
-    Absorbance
-};
-
-inline bool isPlot(Subject subject)
-{
-    return subject >= Subject::Autocorrelation;
-}
-
-inline bool isCurve(Subject subject)
-{
-    return subject >= Subject::Cut;
-}
+/// What a view or a figure can show: the name of a study.
+using Subject = QString;
+inline const Subject patternSubject = "pattern";
 
 enum class Ground { White, Dark };
 enum class AxisUnit { None, Pixels, Millimeters, Degrees, Reciprocal };
 
 struct FigureSettings {
-    Subject subject = Subject::Pattern;
+    Subject subject = patternSubject;
     std::optional<double> widthMm;
     double dpi = 300.0;
     double fontPt = 8.0;
@@ -123,9 +103,20 @@ struct Lesson {
     QString secondSlider;
     std::optional<std::array<double, 2>> secondRange;
     QString toggle;
-    std::optional<Subject> view;
+    Subject view; ///< the one beside the pattern; empty to leave the views as they are
 
     bool operator==(const Lesson&) const = default;
+};
+
+struct Look {
+    QString title;
+    View view;
+    Overlay overlay;
+    Measured measured;
+    FigureSettings figure;
+    Lesson lesson;
+
+    bool operator==(const Look&) const = default;
 };
 
 } // namespace fringelight

@@ -6,37 +6,43 @@ namespace {
 
 using enum Placement;
 
+bool hasSpots(const Scene& scene)
+{
+    return scene.offers().spots();
+}
+
 Table viewRows()
 {
-    const auto member = [](auto pointer) { return field(&Scene::view, pointer); };
+    const auto member = [](auto pointer) { return field(&Scene::look, &Look::view, pointer); };
     return {
         {.key = "view.plane",
-         .field = field(&Scene::view, &View::aspect, &Aspect::plane),
+         .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::plane),
          .label = "Look at",
          .help = "The far field on the detector, a slice through the light in and around the particle, or a "
                  "microscope's image of it.",
          .placement = Nowhere,
          .choices = {"detector", "slice", "microscope"},
-         .applies = &Scene::isOptical},
+         .applies = [](const Scene& scene) { return scene.offers().nearField; }},
         {.key = "view.contrast",
-         .field = field(&Scene::view, &View::aspect, &Aspect::contrast),
+         .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::contrast),
          .label = "Show",
          .help = "The microscope's intensity I; its transmittance I/I₀, where I₀ is without the particle; or its "
                  "absorbance −log₁₀(I/I₀).",
          .placement = Nowhere,
          .choices = {"intensity", "transmittance", "absorbance"},
-         .applies = [](const Scene& scene) { return scene.plane() == Plane::Image; }},
+         .applies = [](const Scene& scene) { return scene.plane() == ViewPlane::Microscope; }},
         {.key = "view.quantity",
-         .field = field(&Scene::view, &View::aspect, &Aspect::quantity),
+         .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::quantity),
          .label = "Show",
          .help = "The intensity that a detector records, or the complex field at each pixel's centre and the mean "
                  "wavelength.",
          .placement = Nowhere,
          .choices = {"intensity", "magnitude", "real", "imaginary", "phase"},
          .choiceTitles = {"intensity", "magnitude", "real part", "imaginary part", "phase"},
-         .applies = [](const Scene& scene) { return scene.hasField() && scene.plane() != Plane::Image; }},
+         .applies =
+             [](const Scene& scene) { return scene.offers().farField && scene.plane() != ViewPlane::Microscope; }},
         {.key = "view.component",
-         .field = field(&Scene::view, &View::aspect, &Aspect::component),
+         .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::component),
          .label = "Component",
          .help = "Which of a vector field's components in the lab. Given all, a real part, an imaginary part or a "
                  "phase is that along the beam's polarisation.",
@@ -112,7 +118,7 @@ Table viewRows()
 
 Table overlayRows()
 {
-    const auto member = [](auto pointer) { return field(&Scene::overlay, pointer); };
+    const auto member = [](auto pointer) { return field(&Scene::look, &Look::overlay, pointer); };
     return {
         {.key = "overlay.rings",
          .field = member(&Overlay::rings),
@@ -125,13 +131,13 @@ Table overlayRows()
          .label = "Labels",
          .help = "Labels spots with their indices, the strongest first, as far as there is room. Zoom in for more.",
          .placement = Nowhere,
-         .applies = &Scene::isSingleCrystal},
+         .applies = hasSpots},
         {.key = "overlay.axes",
          .field = member(&Overlay::axes),
          .label = "Axes",
          .help = "Draws the directions of a*, b* and c*, as seen along the beam.",
          .placement = Nowhere,
-         .applies = &Scene::isSingleCrystal},
+         .applies = hasSpots},
         {.key = "overlay.panels",
          .field = member(&Overlay::panels),
          .label = "Panels",
@@ -148,7 +154,7 @@ Table overlayRows()
          .field = member(&Overlay::outline),
          .label = "Outline",
          .help = "Draws where a slice cuts the particle.",
-         .applies = [](const Scene& scene) { return scene.plane() == Plane::Slice; }},
+         .applies = [](const Scene& scene) { return scene.plane() == ViewPlane::Slice; }},
         {.key = "overlay.scale_bar",
          .field = member(&Overlay::scaleBar),
          .label = "Scale bar",
@@ -161,7 +167,7 @@ Table overlayRows()
          .limits = {-1e4, 1e4},
          .components = {"h", "k", "l"},
          .switchable = true,
-         .applies = &Scene::isSingleCrystal},
+         .applies = hasSpots},
         {.key = "overlay.cut",
          .field = member(&Overlay::cut),
          .label = "Line cut",
@@ -186,20 +192,21 @@ Table overlayRows()
          .limits = {1, 256},
          .slider = {1, 128},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return scene.overlay.magnifier.has_value(); }},
+         .applies = [](const Scene& scene) { return scene.look.overlay.magnifier.has_value(); }},
     };
 }
 
 Table measuredRows()
 {
-    const auto member = [](auto pointer) { return field(&Scene::measured, pointer); };
-    const auto compares = [](const Scene& scene) { return !scene.measured.file.isEmpty(); };
+    const auto member = [](auto pointer) { return field(&Scene::look, &Look::measured, pointer); };
+    const auto compares = [](const Scene& scene) { return !scene.look.measured.file.isEmpty(); };
     return {
         {.key = "measured.file",
          .field = member(&Measured::file),
          .label = "Image",
          .help = "An HDF5 file with a measured image of this detector, to show on the same colour scale.",
          .placement = InSight,
+         .role = FileRole::Measured,
          .fileFilter = "Images (*.h5 *.hdf5 *.nxs *.cxi)"},
         {.key = "measured.place",
          .field = member(&Measured::place),
@@ -232,6 +239,14 @@ Table measuredRows()
 }
 
 } // namespace
+
+Table titleRows()
+{
+    return {{.key = "title",
+             .field = field(&Scene::look, &Look::title),
+             .label = "Title",
+             .help = "A name for the scene, shown in the window and stored in exports."}};
+}
 
 Table lookRows()
 {

@@ -1,6 +1,6 @@
 #include "engine/scene/parameter.h"
 
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 #include "engine/scene/series.h"
 
 #include <QLocale>
@@ -40,7 +40,7 @@ void checkNumbers(const Parameter& row, const Numbers& numbers)
                                     .arg(numbers.size())
                                     .arg(row.field.count)
                                     .arg(row.components.isEmpty() ? "" : ": [" + row.components.join(", ") + ']'));
-    if (row.field.kind == Kind::Choice)
+    if (row.field.kind == ValueType::Choice)
         return;
     for (const double number : numbers) {
         const bool inside = number >= row.limits.low && number <= row.limits.high; // false for NaN too
@@ -61,7 +61,7 @@ bool Parameter::isLook() const
 Value Parameter::effective(const Scene& scene) const
 {
     const Value own = field.get(scene);
-    return own == Value() && implied ? implied(scene) : own;
+    return own == Value() && implied && belongsTo(scene) ? implied(scene) : own;
 }
 
 void Parameter::assign(Scene& scene, const Value& value) const
@@ -91,41 +91,22 @@ const Parameter& parameter(const QString& key)
 
 void validate(const Scene& scene)
 {
-    const CrystalSettings& crystal = scene.crystal;
-    if (scene.kind == SampleKind::Molecule && scene.molecule.structure.isEmpty())
-        throw KeyError("molecule.structure", "missing; give a PDB, mmCIF or XYZ file, or builtin:c60");
-    if (scene.kind == SampleKind::Crystal && crystal.structure.isEmpty() && crystal.reflections.isEmpty() &&
-        !crystal.constantF)
-        throw KeyError("crystal.structure", "missing; give a structure file, or crystal.reflections, or "
-                                            "crystal.cell with crystal.constant_f");
-    if (!scene.beam.meanEnergyEv() && scene.beam.spectrumFile.isEmpty() && scene.detector.geometry.isEmpty())
+    const Physics& physics = scene.physics;
+    physics.sample.kind().validate(scene);
+    if (!physics.beam.hasSpectrum() && physics.detector.geometry.isEmpty())
         throw scene.isOptical()
             ? KeyError("beam.wavelength_nm", "missing; give it, such as 532")
             : KeyError("beam.energy_ev", "missing; give it, such as 9000, or beam.wavelength_angstrom or beam.lines");
-    if (scene.detector.isSimple() && !scene.detector.distanceMm)
+    if (physics.detector.isSimple() && !physics.detector.distanceMm)
         throw KeyError("detector.distance_mm", "missing; give the distance from the sample, such as 100");
     const Series& series = scene.series;
-    if (!series.sweep.isEmpty() && sweptPart(series.sweep).row.sample.value_or(scene.kind) != scene.kind)
-        throw KeyError("series.sweep", "the sample is a " + headingOf(scene.kind) + ", which has no " + series.sweep +
-                                           "; give one of its own keys");
-    if (series.sweep.startsWith("particle.") && !sweptPart(series.sweep).row.applies(scene))
-        throw KeyError("series.sweep", series.sweep + " has no effect on this particle; sweep another key");
-    if (!series.sweep.isEmpty() && series.sweepLogarithmic &&
-        std::min(series.sweepRange[0], series.sweepRange[1]) <= 0.0)
+    if (series.sweep.isEmpty())
+        return;
+    if (!sweptPart(series.sweep).row.belongsTo(scene))
+        throw KeyError("series.sweep", "the sample is a " + physics.sample.kind().heading() + ", which has no " +
+                                           series.sweep + "; give one of its own keys");
+    if (series.sweepLogarithmic && std::min(series.sweepRange[0], series.sweepRange[1]) <= 0.0)
         throw KeyError("series.sweep_range", "a logarithmic sweep cannot reach 0; give two numbers above it");
-}
-
-double roundedTo(double number, int significantDigits)
-{
-    return QString::number(number, 'g', significantDigits).toDouble();
-}
-
-QString numberText(double number)
-{
-    const char form = std::abs(number) >= 1e16       ? 'e'
-                      : number == std::round(number) ? 'f'
-                                                     : 'g'; // TOML's integers end at 2⁶³
-    return QString::number(number, form, QLocale::FloatingPointShortest);
 }
 
 } // namespace fringelight

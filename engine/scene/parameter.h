@@ -2,12 +2,20 @@
 // the reference page all come from it.
 #pragma once
 
+#include "engine/base/text.h"
 #include "engine/scene/field.h"
 
 #include <QMap>
 #include <QStringList>
 
 namespace fringelight {
+
+/// Of a list, such as of lines or of panels.
+constexpr size_t mostRows = 4096;
+constexpr double mostPixels = 1 << 30;
+
+/// What a file can be to a scene.
+enum class FileRole { None, Scene, Structure, Reflections, Geometry, Spectrum, Measured, Dipoles, Material };
 
 struct Range {
     double low = 0.0;
@@ -40,24 +48,30 @@ struct Parameter {
     QStringList choices;                 ///< in the order of the enumeration
     QStringList choiceTitles;            ///< for the window, where the choices themselves would not do
     QMap<QString, QString> builtins;     ///< names that may stand for a file, by their titles
-    QString fileFilter;                  ///< makes the text a path, and says what to offer in a file dialog
+    FileRole role = FileRole::None;      ///< makes the text a path
+    QString fileFilter;                  ///< what to offer in a file dialog
     std::function<QStringList()> offers; ///< what a text may be, if it is not free
     bool prose = false;                  ///< whether a text runs to several lines
     std::vector<Column> columns;
 
-    QString group;                    ///< only one member of a group may be set
-    bool switchable = false;          ///< the window offers to leave it out
-    std::optional<SampleKind> sample; ///< the kind whose heading it stands under
-    bool required = false;            ///< wherever it applies, a scene file must give it
+    QString group;                      ///< only one member of a group may be set
+    bool switchable = false;            ///< the window offers to leave it out
+    const SampleKind* sample = nullptr; ///< the kind that it belongs to, if it is not common to all
+    std::optional<bool> sweepable;      ///< without it, numbers can be swept and nothing else
+    bool isSize = false;                ///< whether it is what makes the sample larger
+    bool required = false;              ///< wherever it applies, a scene file must give it
     std::function<bool(const Scene&)> applies = [](const Scene&) { return true; };
     /// What holds while the key is absent, if that follows from other keys.
     std::function<Value(const Scene&)> implied;
     /// What is wrong with a value whose numbers are each within the limits; empty if nothing.
     std::function<QString(const Value&)> objection;
+    /// For a key that only some scene files must give: what to tell one that lacks it; empty if it may.
+    std::function<QString(const Scene&)> missing;
 
     QString section() const { return key.section('.', 0, -2); }
     QString name() const { return key.section('.', -1); }
-    bool isFile() const { return !fileFilter.isEmpty(); }
+    bool isFile() const { return role != FileRole::None; }
+    bool belongsTo(const Scene& scene) const { return sample == nullptr || sample == &scene.physics.sample.kind(); }
     /// Whether it changes only how the result is shown, and so, but for view.aspect, is no part of a Request.
     bool isLook() const;
 
@@ -67,17 +81,23 @@ struct Parameter {
     void assign(Scene& scene, const Value& value) const;
 };
 
-const std::vector<Parameter>& parameters();
+using Table = std::vector<Parameter>;
+
+inline Table joined(std::initializer_list<Table> parts)
+{
+    Table all;
+    for (const Table& rows : parts)
+        all.insert(all.end(), rows.begin(), rows.end());
+    return all;
+}
+
+/// The whole table, which samples/catalog.cpp puts together.
+const Table& parameters();
 
 /// The row of a key. Throws KeyError, naming the nearest known key, if there is none.
 const Parameter& parameter(const QString& key);
 
 /// Checks what no single key can: that the keys together describe an experiment. Throws KeyError.
 void validate(const Scene& scene);
-
-double roundedTo(double number, int significantDigits);
-
-/// The shortest text that reads back as the same number, in any locale.
-QString numberText(double number);
 
 } // namespace fringelight

@@ -1,48 +1,130 @@
-// Constants of nature (CODATA 2018), and the small linear algebra that everything else is written in.
+// The part of a scene that decides the expected counts: the sample and how it is held, the beam, the detector, and how
+// finely they are sampled.
 #pragma once
 
-#include <Eigen/Geometry>
-
-#include <array>
-#include <numbers>
+#include "engine/scene/sample.h"
 
 namespace fringelight {
 
-using Vector2 = Eigen::Vector2d;
-using Vector3 = Eigen::Vector3d;
-using Matrix3 = Eigen::Matrix3d;
-using Rotation = Eigen::Quaterniond;
+struct Orientation {
+    std::array<double, 4> quaternion{1.0, 0.0, 0.0, 0.0};
+    std::array<double, 3> turnDeg{};
 
-constexpr double pi = std::numbers::pi;
-constexpr double degree = pi / 180.0;
-constexpr double electronRadiusM = 2.8179403262e-15;
-constexpr double fwhmPerSigma = 2.3548200450309493; ///< of a Gaussian
-constexpr double evAngstrom = 12398.41984;          ///< E·λ of a photon
+    bool operator==(const Orientation&) const = default;
 
-// From k = 1/λ in Å⁻¹, as a spectrum has it, to the units of optics.
-// clang-format off
-constexpr double wavelengthNm(double k) { return 0.1 / k; }
-constexpr double wavelengthUm(double k) { return 1e-4 / k; }
-constexpr double wavenumberPerCm(double k) { return 1e8 * k; }
-constexpr double kOfNm(double nm) { return 0.1 / nm; }
-// clang-format on
+    /// From the sample's frame to the lab's.
+    Rotation rotation() const;
+    /// The same quaternion, with the angles that turn the sample further by `turn` about the lab's axes.
+    Orientation turned(const Rotation& turn) const;
+};
 
-/// The k at which the scattering vector q obeys Bragg's law; infinite if there is none.
-inline double braggK(const Vector3& q)
-{
-    return q.z() < 0.0 ? q.squaredNorm() / (-2.0 * q.z()) : HUGE_VAL;
-}
+struct Goniometer {
+    std::array<double, 3> axis{1.0, 0.0, 0.0};
+    double startDeg = 0.0;
+    double rangeDeg = 0.0;
 
-/// About the vector, by its length.
-inline Rotation turnBy(const Vector3& radians)
-{
-    return Rotation(Eigen::AngleAxisd(radians.norm(), radians.normalized()));
-}
+    bool operator==(const Goniometer&) const = default;
 
-template <typename T>
-Vector3 toVector(const std::array<T, 3>& numbers)
-{
-    return {double(numbers[0]), double(numbers[1]), double(numbers[2])};
-}
+    Vector3 direction() const { return toVector(axis).normalized(); }
+    /// The turn that it has made in the middle of the exposure.
+    Rotation middle() const { return Rotation(Eigen::AngleAxisd((startDeg + rangeDeg / 2.0) * degree, direction())); }
+};
+
+enum class SpectrumShape { TopHat, Gaussian, TwoColor, Sase };
+
+struct Beam {
+    const Radiation* radiation = &xRays;
+    std::optional<double> energyEv;
+    std::optional<double> wavelengthAngstrom;
+    std::optional<double> wavelengthNm;
+    std::vector<std::array<double, 2>> lines; ///< wavelength in Å, weight
+    std::optional<Anode> anode;
+    QString spectrumFile;
+    double bandwidth = 0.0;
+    SpectrumShape spectrum = SpectrumShape::TopHat;
+    double separation = 0.02;
+    double upperShare = 0.5;
+    double spikeWidth = 5e-5;
+    double divergenceMrad = 0.0;
+    std::optional<double> fluencePerM2;
+    std::optional<double> photons;
+    std::optional<double> focusUm;
+    double polarization = 1.0;
+    double polarizationAngleDeg = 0.0;
+    bool polarizationFactor = true;
+
+    bool operator==(const Beam&) const = default;
+
+    /// The sharp lines of `lines` or of the anode; none if the spectrum is given in another way.
+    std::vector<std::array<double, 2>> sharpLines() const;
+    /// The photon energy, in whichever way it was given; for lines, their weighted mean. Files are not read.
+    std::optional<double> meanEnergyEv() const;
+    /// Whether the spectrum is a band about one energy, rather than lines or a file.
+    bool hasBand() const { return lines.empty() && !anode && spectrumFile.isEmpty(); }
+    /// Whether it gives its own spectrum, in any way.
+    bool hasSpectrum() const { return meanEnergyEv() || !spectrumFile.isEmpty(); }
+
+    double focusDiameterUm() const { return focusUm.value_or(1.0); }
+    double focusAreaM2() const { return pi * std::pow(0.5e-6 * focusDiameterUm(), 2); }
+    /// In photons per m², in whichever way it was given.
+    double fluence() const { return photons ? *photons / focusAreaM2() : fluencePerM2.value_or(1e24); }
+    /// What a squared amplitude is multiplied by to give counts per steradian, before polarisation.
+    double countsPerIntensity() const { return fluence() * radiation->amplitudeM * radiation->amplitudeM; }
+};
+
+struct DetectorSettings {
+    std::array<int, 2> pixels{1024, 1024};
+    std::array<double, 2> pixelMm{0.15, 0.15};
+    std::optional<double> distanceMm;
+    std::optional<std::array<double, 2>> beamCenterPx;
+    std::vector<std::array<double, 11>> panels; ///< pixels (2), corner, fast and slow in mm (3 each)
+    QString geometry;
+    double twoThetaDeg = 0.0;
+    double beamStopMm = 0.0;
+
+    bool operator==(const DetectorSettings&) const = default;
+
+    /// Whether this is one flat rectangle that faces the beam, rather than a set of panels.
+    bool isSimple() const { return panels.empty() && geometry.isEmpty(); }
+    std::array<double, 2> beamCenter() const;
+};
+
+enum class SamplingMode { Auto, Fixed };
+
+enum class LatticeFactor { Direct, Table };
+
+struct Sampling {
+    SamplingMode mode = SamplingMode::Auto;
+    double tolerance = 0.01;
+    int subpixels = 4;
+    int wavelengths = 10;
+    int tilts = 16;
+    LatticeFactor latticeFactor = LatticeFactor::Direct;
+
+    bool operator==(const Sampling&) const = default;
+};
+
+struct Physics {
+    Sample sample;
+    Orientation orientation;
+    Goniometer goniometer;
+    Beam beam;
+    DetectorSettings detector;
+    Sampling sampling;
+
+    bool operator==(const Physics&) const = default;
+
+    /// From the sample's frame to the lab's, in the middle of the exposure.
+    Rotation sampleRotation() const { return goniometer.middle() * orientation.rotation(); }
+    /// Turns the sample further about the lab's axes, by moving the sliders.
+    void turnSample(const Rotation& turn);
+    /// Makes this the sampleRotation(), with the sliders at 0.
+    void placeSample(const Rotation& rotation);
+
+    /// Whether the exposure covers a range of orientations or of beam directions.
+    bool hasTilts() const { return sample.offers().mosaic || beam.divergenceMrad > 0.0 || goniometer.rangeDeg > 0.0; }
+    /// Whether the pattern is integrated to a tolerance, as a mean over all orientations always is.
+    bool converges() const { return sampling.mode == SamplingMode::Auto || !sample.offers().orientation; }
+};
 
 } // namespace fringelight

@@ -1,41 +1,26 @@
-// The parts of the parameter table. A new parameter is one row in one of them, its member in the
-// Scene (scene.h, optics.h or look.h), and its use.
+// The parts of the parameter table that all kinds of sample share. A new parameter is its member in the scene, its row
+// here or in its sample's folder, and its use.
 #pragma once
 
 #include "engine/scene/parameter.h"
 
 namespace fringelight {
 
-using Table = std::vector<Parameter>;
-
-/// Of a list, such as of lines or of panels.
-constexpr size_t mostRows = 4096;
-constexpr size_t mostMaterials = 255;
-constexpr double mostPixels = 1 << 30;
-
-inline Table joined(std::initializer_list<Table> parts)
-{
-    Table all;
-    for (const Table& rows : parts)
-        all.insert(all.end(), rows.begin(), rows.end());
-    return all;
-}
-
-Table crystalRows();
-Table moleculeRows();
-Table particleRows();
-Table microscopeRows();
+Table titleRows();
 Table orientationRows();
 Table beamRows();
+Table samplingRows();
 Table detectorRows();
 Table exposureRows();
+Table seriesRows();
 Table lookRows();
-Table figureRows();
+/// For figures and lessons that can show these subjects.
+Table figureRows(const QStringList& subjects, const QStringList& titles);
 
-/// What is wrong with a name that should be one of sweepableNames().
-QString sweepObjection(const Value& value);
-
-/// Whether the spectrum is a band about one energy, rather than lines or a file.
-bool hasBand(const Scene& scene);
+/// Whether all of a value's numbers are 0.
+inline bool isZero(const Value& value)
+{
+    return std::ranges::all_of(std::get<Numbers>(value), [](double x) { return std::abs(x) < 1e-100; });
+}
 
 } // namespace fringelight

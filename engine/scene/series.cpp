@@ -1,8 +1,7 @@
 #include "engine/scene/series.h"
 
-#include "engine/scene/error.h"
-#include "engine/scene/random.h"
-#include "engine/scene/rows.h"
+#include "engine/base/error.h"
+#include "engine/base/random.h"
 
 #include <QRegularExpression>
 
@@ -11,9 +10,25 @@ namespace {
 
 bool isSweepable(const Parameter& row)
 {
-    return (row.field.kind == Kind::Numbers || row.key == "particle.index") && row.section() != "spectrum" &&
-           row.key != "scattering.angles" && row.section() != "series" && !row.isLook() &&
-           !row.key.endsWith(".pixels"); // all frames of a file have one shape
+    return row.sweepable.value_or(row.field.kind == ValueType::Numbers && row.section() != "series" && !row.isLook());
+}
+
+/// The row that makes the scene's sample larger; null if it has none.
+const Parameter* sizeRow(const Scene& scene)
+{
+    const auto found =
+        std::ranges::find_if(parameters(), [&](const Parameter& row) { return row.isSize && row.applies(scene); });
+    return found != parameters().end() ? &*found : nullptr;
+}
+
+void scaleSize(Scene& scene, double factor)
+{
+    const Parameter& row = *sizeRow(scene);
+    Numbers numbers = std::get<Numbers>(row.field.get(scene));
+    for (double& number : numbers)
+        number = std::clamp(row.field.whole ? std::round(number * factor) : number * factor, row.limits.low,
+                            row.limits.high);
+    row.field.set(scene, numbers);
 }
 
 void applySweep(Scene& scene, int frame)
@@ -45,7 +60,7 @@ std::optional<double> SweptPart::get(const Scene& scene) const
 
 void SweptPart::set(Scene& scene, double value) const
 {
-    if (row.field.kind == Kind::Rows) {
+    if (row.field.kind == ValueType::Rows) {
         if (!get(scene))
             throw KeyError(row.key, "the scene has no such number to change; give the material first");
         Rows rows = std::get<Rows>(row.effective(scene));
@@ -61,8 +76,9 @@ void SweptPart::set(Scene& scene, double value) const
 
 QStringList usualSliders(const Scene& scene)
 {
-    QStringList names{"orientation.turn_deg[1]", "crystal.cells",  "particle.size_um",
-                      "beam.bandwidth",          "beam.energy_ev", "beam.wavelength_nm"};
+    QStringList names{"orientation.turn_deg[1]", "beam.bandwidth", "beam.energy_ev", "beam.wavelength_nm"};
+    if (const Parameter* size = sizeRow(scene))
+        names.insert(1, size->key);
     names.removeIf([&](const QString& name) { return !sweptPart(name).row.applies(scene); });
     return names;
 }
@@ -76,7 +92,7 @@ SweptPart sweptPart(const QString& name)
         parts.hasCaptured(2) ? std::optional(parts.captured(2).toUInt()) : std::nullopt;
     if (!isSweepable(row))
         throw KeyError(row.key, "cannot be swept; give a number of the sample, the beam or the detector's place");
-    if (component ? std::cmp_greater_equal(*component, row.field.count) && row.field.kind != Kind::Rows
+    if (component ? std::cmp_greater_equal(*component, row.field.count) && row.field.kind != ValueType::Rows
                   : row.field.count > 1 && !row.linkable)
         throw KeyError(row.key,
                        QStringLiteral("say which of its numbers to sweep, from [0] to [%1]").arg(row.field.count - 1));
@@ -108,35 +124,31 @@ double sweepValue(const Series& series, int frame)
 
 Scene sceneOfFrame(const Request& request)
 {
-    Scene scene = request.scene;
-    const Series& series = request.scene.series;
+    Scene scene = request.scene();
+    const Series& series = request.series;
     if (series.frames > 1 && !series.sweep.isEmpty())
         applySweep(scene, request.frame);
     if (series.orientation == SeriesOrientation::Random) {
         const Rotation turn = Random(scene.exposure.seed, ForOrientation, request.frame).rotation();
-        scene.orientation.quaternion = {turn.w(), turn.x(), turn.y(), turn.z()};
+        scene.physics.orientation.quaternion = {turn.w(), turn.x(), turn.y(), turn.z()};
     }
     if (series.orientation == SeriesOrientation::Scan) {
-        if (scene.goniometer.rangeDeg == 0.0)
+        if (scene.physics.goniometer.rangeDeg == 0.0)
             throw KeyError("goniometer.range_deg",
                            "a scan needs the angle that each frame covers; give it, such as 0.5");
-        scene.goniometer.startDeg += request.frame * scene.goniometer.rangeDeg;
+        scene.physics.goniometer.startDeg += request.frame * scene.physics.goniometer.rangeDeg;
     }
-    if (series.frames > 1 && series.sizeSpread > 0.0) {
-        const double factor =
-            std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal());
-        for (int& cells : scene.crystal.cells)
-            cells = int(std::clamp(std::round(cells * factor), 1.0, parameter("crystal.cells").limits.high));
-    }
+    if (series.frames > 1 && series.sizeSpread > 0.0 && scene.offers().lattice)
+        scaleSize(scene, std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal()));
     return scene;
 }
 
 double energyFactor(const Request& request)
 {
-    const Series& series = request.scene.series;
+    const Series& series = request.series;
     if (series.frames == 1 || series.energyJitter == 0.0)
         return 1.0;
-    return 1.0 + series.energyJitter * Random(request.scene.exposure.seed, ForEnergy, request.frame).normal();
+    return 1.0 + series.energyJitter * Random(request.exposure.seed, ForEnergy, request.frame).normal();
 }
 
 QString sweepObjection(const Value& value)

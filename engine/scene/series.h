@@ -36,6 +36,9 @@ SweptPart sweptPart(const QString& name);
 
 /// Every name that can be swept.
 QStringList sweepableNames();
+/// What is wrong with a value that should be one of those.
+QString sweepObjection(const Value& value);
+
 /// The few that matter most to a scene's kind of sample.
 QStringList usualSliders(const Scene& scene);
 

@@ -1,8 +1,8 @@
 // Samples that need no file. Cells and positions are the published ones at room temperature; see
 // docs/physics.md.
-#include "engine/scene/error.h"
-#include "engine/scene/random.h"
-#include "engine/structure/structurefile.h"
+#include "engine/structure/builtin.h"
+#include "engine/base/error.h"
+#include "engine/base/random.h"
 #include "engine/structure/symmetry.h"
 
 #include <QMap>
@@ -74,11 +74,11 @@ Structure syntheticProtein()
 
 } // namespace
 
-Structure builtinStructure(const QString& name, const Reading& reading)
+Structure builtinStructure(const QString& name, bool alone)
 {
     QMap<QString, Structure (*)()> samples{
         {"builtin:c60", fullerene}, {"builtin:helix", doubleHelix}, {"builtin:shell", icosahedralShell}};
-    if (!reading.alone)
+    if (!alone)
         samples.insert({{"builtin:rock-salt", rockSalt},
                         {"builtin:silicon", silicon},
                         {"builtin:gold", gold},
@@ -86,7 +86,7 @@ Structure builtinStructure(const QString& name, const Reading& reading)
                         {"builtin:protein", syntheticProtein}});
     if (const auto make = samples.value(name.toLower().replace('_', '-').replace(' ', '-')))
         return make();
-    throw KeyError(reading.alone ? "molecule.structure" : "crystal.structure",
+    throw KeyError(alone ? "molecule.structure" : "crystal.structure",
                    "there is no " + name + "; give one of " + samples.keys().join(", "));
 }
 

@@ -1,5 +1,5 @@
 // Molecules that are made from geometry alone.
-#include "engine/structure/structurefile.h"
+#include "engine/structure/builtin.h"
 
 namespace fringelight {
 namespace {

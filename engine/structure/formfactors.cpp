@@ -1,7 +1,6 @@
 #include "engine/structure/formfactors.h"
 
-#include <gemmi/fprime.hpp>
-#include <gemmi/it92.hpp>
+#include <gemmi/elem.hpp>
 
 namespace fringelight {
 namespace {
@@ -14,27 +13,17 @@ double displacedVolume(int element)
     return found != observed.end() ? found->second : 4.0 / 3.0 * pi * std::pow(gemmi::Element(element).covalent_r(), 3);
 }
 
+/// The solvent that an atom displaces is a Gaussian of the atom's volume.
 FormFactor formFactorOf(int element, const Scattering& scattering)
 {
-    const auto& f = gemmi::IT92<double>::get(gemmi::Element(element));
-    double absorption = 0.0;
-    const double dispersion =
-        scattering.anomalousEv ? gemmi::cromer_liberman(element, *scattering.anomalousEv, &absorption) : 0.0;
+    FormFactor f = scattering.radiation->formFactor(element, scattering.anomalousEv);
     const double volume = displacedVolume(element);
-    return {{f.a(0), f.a(1), f.a(2), f.a(3), std::complex(f.c() + dispersion, absorption),
-             -scattering.solventDensity * volume},
-            {f.b(0), f.b(1), f.b(2), f.b(3), 0.0, 4.0 * pi * std::cbrt(volume * volume)}};
+    f.a.back() = -scattering.solventDensity * volume;
+    f.b.back() = 4.0 * pi * std::cbrt(volume * volume);
+    return f;
 }
 
 } // namespace
-
-std::complex<double> FormFactor::at(double qSquared) const
-{
-    std::complex<double> f;
-    for (size_t i = 0; i < a.size(); ++i)
-        f += a[i] * std::exp(-b[i] * qSquared / 4.0);
-    return f;
-}
 
 FormFactors formFactors(const std::vector<Atom>& atoms, const Scattering& scattering)
 {

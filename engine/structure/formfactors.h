@@ -1,5 +1,7 @@
+// The scattering lengths of a sample's atoms, in some radiation and solvent.
 #pragma once
 
+#include "engine/radiation/radiation.h"
 #include "engine/structure/structure.h"
 
 #include <complex>
@@ -9,19 +11,11 @@ namespace fringelight {
 
 /// What, besides its element, decides how an atom scatters.
 struct Scattering {
+    const Radiation* radiation = &xRays;
     std::optional<double> anomalousEv; ///< the photon energy, if f′ and f″ count
     double solventDensity = 0.0;       ///< in e/Å³, of the solvent that each atom displaces
 
     bool operator==(const Scattering&) const = default;
-};
-
-/// An atom's scattering as Gaussians in s = |q|/2: f = Σ a·exp(−b s²). Four are those of International Tables C
-/// (1992). The fifth has b = 0, and takes Cromer and Liberman's f′ + if″. The last takes away the displaced solvent.
-struct FormFactor {
-    std::array<std::complex<double>, 6> a;
-    std::array<double, 6> b;
-
-    std::complex<double> at(double qSquared) const;
 };
 
 /// By atomic number.

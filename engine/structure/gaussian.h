@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scene/physics.h"
+#include "engine/base/units.h"
 
 namespace fringelight {
 
@@ -43,9 +43,9 @@ void sampleGaussian(const Matrix3& stepsToAngstrom, const Vector3& center, const
 }
 
 /// The B that makes every atom so wide that a grid of three points a period, at `reach`, holds it to about 1e-4.
-inline double blurFor(double reach, double sharpestB)
+inline double blurFor(double qMax, double sharpestB)
 {
-    return std::max(11.0 / (reach * reach) - sharpestB, 0.0);
+    return std::max(11.0 / (qMax * qMax) - sharpestB, 0.0);
 }
 
 } // namespace fringelight

@@ -1,3 +1,4 @@
+// Measured reflections, whatever file they came from.
 #pragma once
 
 #include "engine/structure/structure.h"
@@ -16,15 +17,5 @@ struct Reflections {
     bool friedel = false; ///< whether −h −k −l equals h k l
     std::vector<Reflection> list;
 };
-
-/// Reads MTZ, structure-factor mmCIF, CrystFEL's .hkl or a plain list of h k l F, gzipped or not. Throws InputError.
-Reflections readReflections(const QString& path);
-
-/// Three numbers from a file as indices. Throws InputError at `where` unless they are whole and within the limit.
-Miller checkedIndices(const Vector3& numbers, const std::function<QString()>& where);
-
-// The readers of text lists.
-Reflections readPlainList(const QString& text, const QString& path);
-Reflections readCrystfelList(const QString& text, const QString& path);
 
 } // namespace fringelight

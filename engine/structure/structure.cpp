@@ -1,5 +1,5 @@
 #include "engine/structure/structure.h"
-#include "engine/scene/error.h"
+#include "engine/base/error.h"
 
 #include <QMap>
 #include <QStringList>

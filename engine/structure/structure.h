@@ -1,7 +1,7 @@
 // The contents of a unit cell, whatever file they came from.
 #pragma once
 
-#include "engine/scene/cell.h"
+#include "engine/structure/cell.h"
 
 #include <QString>
 

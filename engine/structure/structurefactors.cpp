@@ -1,7 +1,7 @@
 #include "engine/structure/structurefactors.h"
 
+#include "engine/base/error.h"
 #include "engine/compute/fft.h"
-#include "engine/scene/error.h"
 #include "engine/structure/formfactors.h"
 #include "engine/structure/gaussian.h"
 #include "engine/structure/symmetry.h"
@@ -75,16 +75,16 @@ private:
 
 /// The asymmetric unit's transform by FFT. An added B widens every atom until a grid of three points a period holds
 /// it, and is divided out afterwards.
-Transform gridTransform(const Structure& structure, const FormFactors& factors, double reach)
+Transform gridTransform(const Structure& structure, const FormFactors& factors, double qMax)
 {
     const Matrix3 axes = cellAxes(cellOf(structure));
     double sharpest = HUGE_VAL;
     for (const Atom& atom : structure.atoms)
         sharpest = std::min(sharpest, Eigen::SelfAdjointEigenSolver<Matrix3>().computeDirect(atom.b).eigenvalues()[0]);
-    const double blur = blurFor(reach, sharpest);
+    const double blur = blurFor(qMax, sharpest);
 
     const auto transformed = [&](const Complex& part) {
-        auto grid = std::make_shared<CellGrid>(3.0 * reach * axes.rowwise().norm());
+        auto grid = std::make_shared<CellGrid>(3.0 * qMax * axes.rowwise().norm());
         const Matrix3 stepsToAngstrom = axes.transpose() * grid->size().cast<double>().cwiseInverse().asDiagonal();
         for (const Atom& atom : structure.atoms) {
             throwIfInterrupted();
@@ -123,9 +123,9 @@ Transform directTransform(const Structure& structure, const FormFactors& factors
 }
 
 /// F(h) = Σ over operations (R, t) of exp(2πi h·t) · F_unit(Rᵀh), which gives all the equivalents of h at once.
-Amplitudes wholeCell(const Structure& structure, double reach, const Transform& unit)
+Amplitudes wholeCell(const Structure& structure, double qMax, const Transform& unit)
 {
-    const Miller highest = highestIndices(cellOf(structure), reach).cast<int>();
+    const Miller highest = highestIndices(cellOf(structure), qMax).cast<int>();
     const Matrix3 toQ = cellAxes(cellOf(structure)).inverse();
     const auto shift = [](const Miller& hkl, const SymmetryOperation& operation) {
         return std::polar(1.0, 2.0 * pi * hkl.cast<double>().dot(operation.translation));
@@ -134,7 +134,7 @@ Amplitudes wholeCell(const Structure& structure, double reach, const Transform& 
     amplitudes.forEach([&](const Miller& hkl) {
         if (hkl[2] == 0)
             throwIfInterrupted();
-        if (amplitudes[hkl] != 0.0F || (toQ * hkl.cast<double>()).norm() > reach || !allows(structure.symmetry, hkl))
+        if (amplitudes[hkl] != 0.0F || (toQ * hkl.cast<double>()).norm() > qMax || !allows(structure.symmetry, hkl))
             return;
         Complex sum;
         double scale = 0.0;
@@ -154,26 +154,26 @@ Amplitudes wholeCell(const Structure& structure, double reach, const Transform& 
 
 } // namespace
 
-Vector3 highestIndices(const Cell& cell, double reach)
+Vector3 highestIndices(const Cell& cell, double qMax)
 {
-    return (reach * Vector3(cell.data())).array().floor();
+    return (qMax * Vector3(cell.data())).array().floor();
 }
 
-Amplitudes atomAmplitudes(const Structure& structure, double reach, std::optional<double> energyEv, Summation summation)
+Amplitudes atomAmplitudes(const Structure& structure, double qMax, const Scattering& scattering, Summation summation)
 {
-    const FormFactors factors = formFactors(structure.atoms, {energyEv});
+    const FormFactors factors = formFactors(structure.atoms, scattering);
     if (summation == Summation::Cheaper) {
-        const double reflections = 4.0 / 3.0 * pi * std::pow(reach, 3) * cellAxes(cellOf(structure)).determinant();
+        const double reflections = 4.0 / 3.0 * pi * std::pow(qMax, 3) * cellAxes(cellOf(structure)).determinant();
         summation = structure.atoms.size() <= 4 || reflections * double(structure.atoms.size()) < 1e6
                         ? Summation::Direct
                         : Summation::Fft;
     }
-    return wholeCell(structure, reach,
+    return wholeCell(structure, qMax,
                      summation == Summation::Direct ? directTransform(structure, factors)
-                                                    : gridTransform(structure, factors, reach));
+                                                    : gridTransform(structure, factors, qMax));
 }
 
-Amplitudes solventAmplitudes(const Structure& structure, double reach)
+Amplitudes solventAmplitudes(const Structure& structure, double qMax)
 {
     const Cell cell = cellOf(structure);
     const double volume = cellAxes(cell).determinant();
@@ -203,7 +203,7 @@ Amplitudes solventAmplitudes(const Structure& structure, double reach)
     grid.transform();
     // The grid need not share the symmetry, so the mean over the operations restores it.
     const double share = volume / double(structure.symmetry.operations.size());
-    return wholeCell(structure, reach, [&](const Miller& hkl) { return share * grid.coefficient(hkl); });
+    return wholeCell(structure, qMax, [&](const Miller& hkl) { return share * grid.coefficient(hkl); });
 }
 
 } // namespace fringelight

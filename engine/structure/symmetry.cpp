@@ -1,7 +1,7 @@
 #include "engine/structure/symmetry.h"
 
-#include "engine/scene/error.h"
-#include "engine/scene/files.h"
+#include "engine/base/error.h"
+#include "engine/base/files.h"
 
 #include <QMap>
 

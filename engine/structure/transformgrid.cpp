@@ -104,8 +104,8 @@ Volume sampledDensity(const Cluster& cluster, const GridPlan& plan, Share& done)
 
 } // namespace
 
-GridPlan::GridPlan(const Cluster& cluster, double reach)
-    : stepAngstrom(1.0 / (3.0 * reach)), blurB(blurFor(reach, cluster.sharpestB)), center(cluster.box.center()),
+GridPlan::GridPlan(const Cluster& cluster, double qMax)
+    : stepAngstrom(1.0 / (3.0 * qMax)), blurB(blurFor(qMax, cluster.sharpestB)), center(cluster.box.center()),
       friedel(!cluster.scattering.anomalousEv)
 {
     const double tail = std::sqrt(gaussianCutoff * (cluster.widestB + widestFormFactorB + blurB)) / (2.0 * pi);

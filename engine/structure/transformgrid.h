@@ -3,15 +3,15 @@
 // Oversampled three times, it is right to about 1e-3; eight times, to 1e-4.
 #pragma once
 
+#include "engine/base/threads.h"
 #include "engine/compute/fft.h"
-#include "engine/compute/threads.h"
 #include "engine/structure/cluster.h"
 
 namespace fringelight {
 
 struct GridPlan {
     /// For every |q| up to `reach`, in Å⁻¹. A small cluster is oversampled more, since that costs it little.
-    GridPlan(const Cluster& cluster, double reach);
+    GridPlan(const Cluster& cluster, double qMax);
 
     double stepAngstrom = 0.0;
     double blurB = 0.0;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/document/examples.h"
-#include "app/document/opening.h"
+#include "engine/io/examples.h"
+#include "engine/pipeline/opening.h"
 #include "engine/scene/series.h"
 #include "tests/support/fixtures.h"
 
@@ -10,7 +10,7 @@ namespace fringelight {
 inline Scene lesson(const QString& title)
 {
     const std::vector<Scene> all = lessons();
-    const auto found = std::ranges::find_if(all, [&](const Scene& scene) { return scene.title.contains(title); });
+    const auto found = std::ranges::find_if(all, [&](const Scene& scene) { return scene.look.title.contains(title); });
     if (found == all.end())
         throw Error("no lesson is called " + title);
     return *found;
@@ -19,7 +19,7 @@ inline Scene lesson(const QString& title)
 /// A lesson or an example with a sixteenth of its pixels, few dipoles and a short spectrum, for tests of the window.
 inline Scene miniature(Scene scene)
 {
-    if (scene.plane() == Plane::Image)
+    if (scene.plane() == ViewPlane::Microscope)
         scene = with(scene, {"particle.grid=12", "spectrum.points=5"});
     return coarsened(scene, 4);
 }
@@ -27,15 +27,10 @@ inline Scene miniature(Scene scene)
 /// The lesson with its sliders moved.
 inline Scene slid(Scene scene, double first, std::optional<double> second = {})
 {
-    sweptPart(scene.lesson.slider).set(scene, first);
+    sweptPart(scene.look.lesson.slider).set(scene, first);
     if (second)
-        sweptPart(scene.lesson.secondSlider).set(scene, *second);
+        sweptPart(scene.look.lesson.secondSlider).set(scene, *second);
     return scene;
-}
-
-inline Curve plotted(const Scene& scene, Subject subject)
-{
-    return *study(scene, {subject}).curves.at(subject);
 }
 
 /// The photons of the pixel where a reflection's spot would be.
@@ -43,7 +38,7 @@ inline double photonsAt(const Findings& findings, const Miller& hkl)
 {
     const Experiment& experiment = *findings.frame.experiment;
     const Vector3 ray =
-        experiment.lattice.inverse() * hkl.cast<double>() + experiment.spectrum.meanK() * Vector3::UnitZ();
+        experiment.latticeInLab().inverse() * hkl.cast<double>() + experiment.spectrum.meanK() * Vector3::UnitZ();
     return findings.picture->at(experiment.canvas->panes[0].pointOf(ray).value_or(QPointF()));
 }
 

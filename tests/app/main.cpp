@@ -1,4 +1,4 @@
-#include "app/mainwindow.h"
+#include "app/window/mainwindow.h"
 #include "tests/support/suite.h"
 
 #include <QApplication>

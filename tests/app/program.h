@@ -1,8 +1,8 @@
 // Runs the program as a user does, and reads what it wrote.
 #pragma once
 
-#include "engine/nexus/hdf5.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/hdf5.h"
+#include "engine/io/scenefile.h"
 #include "tests/support/fixtures.h"
 
 #include <QProcess>
@@ -39,19 +39,19 @@ inline QString saveScene(const Scene& scene)
     return writeFile("scene.toml", sceneText(scene, scratchPath("scene.toml")).toUtf8());
 }
 
-struct Dataset {
+struct StoredNumbers {
     hdf5::Shape shape;
     Image values;
     bool whole = false; ///< whether it is stored as integers
 };
 
-inline Dataset readNumbers(const QString& path, const QString& name)
+inline StoredNumbers readNumbers(const QString& path, const QString& name)
 {
     const hdf5::Node file = hdf5::Node::open(path);
     const hdf5::Handle dataset(H5Dopen2(file.id(), name.toUtf8(), H5P_DEFAULT));
     const hdf5::Handle space(H5Dget_space(dataset));
-    Dataset result{hdf5::Shape(H5Sget_simple_extent_ndims(space)), Image(H5Sget_simple_extent_npoints(space)),
-                   H5Tget_class(hdf5::Handle(H5Dget_type(dataset))) == H5T_INTEGER};
+    StoredNumbers result{hdf5::Shape(H5Sget_simple_extent_ndims(space)), Image(H5Sget_simple_extent_npoints(space)),
+                         H5Tget_class(hdf5::Handle(H5Dget_type(dataset))) == H5T_INTEGER};
     H5Sget_simple_extent_dims(space, result.shape.data(), nullptr);
     hdf5::check(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, result.values.data()));
     return result;

@@ -1,6 +1,6 @@
-#include "app/document/opening.h"
 #include "app/figure/movie.h"
 #include "app/figure/patternfigure.h"
+#include "engine/pipeline/opening.h"
 #include "tests/app/program.h"
 #include "tests/app/viewer.h"
 
@@ -23,8 +23,8 @@ QStringList svgTexts(const QString& path)
 Scene figureScene()
 {
     Scene scene = smallScene();
-    scene.detector = {.pixels = {100, 80}, .pixelMm = {0.5, 0.5}, .distanceMm = 100.0};
-    scene.figure = {.widthMm = 100.0, .dpi = 254.0};
+    scene.physics.detector = {.pixels = {100, 80}, .pixelMm = {0.5, 0.5}, .distanceMm = 100.0};
+    scene.look.figure = {.widthMm = 100.0, .dpi = 254.0};
     return scene;
 }
 
@@ -40,7 +40,7 @@ private slots:
         viewer.trigger("overlay.labels");
         viewer.pattern().zoomBy(2.0);
         viewer.trigger("exportFigure");
-        QCOMPARE(viewer.scene().figure.crop, viewer.pattern().seenPart());
+        QCOMPARE(viewer.scene().look.figure.crop, viewer.pattern().seenPart());
         viewer.type("figure.width_mm/box", "127");
         viewer.type("figure.dpi/box", "200");
         viewer.choose("figure.axes/choice", "degrees");
@@ -74,8 +74,8 @@ private slots:
     void vectorFilesHaveTheirSizeAndRealText()
     {
         Scene scene = figureScene();
-        scene.overlay.rings = true;
-        scene.figure.axes = AxisUnit::Reciprocal;
+        scene.look.overlay.rings = true;
+        scene.look.figure.axes = AxisUnit::Reciprocal;
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("a.svg"), "-o", scratchPath("a.pdf")}).status, 0);
         VERIFY_CONTAINS(toText(readBytes(scratchPath("a.svg"))), "width=\"100mm\"");
         QVERIFY(QSvgRenderer(scratchPath("a.svg")).isValid());
@@ -103,8 +103,8 @@ private slots:
         QFETCH(const QString, tick);
         QFETCH(const double, pixel);
         Scene scene = figureScene();
-        scene.figure.axes = unit;
-        const Findings findings = study(scene);
+        scene.look.figure.axes = unit;
+        const Findings findings = studied(scene);
         COMPARE_WITHIN(100.0 * PatternFigure(findings, scene, {}, false).axes(unit).first.placeOf(tick.toDouble()),
                        pixel, 1e-5);
     }
@@ -112,7 +112,7 @@ private slots:
     void everySubjectExports()
     {
         Scene scene = figureScene();
-        scene.overlay = {.spot = {{1, 2, 0}}, .cut = {{0.1, 0.2, 0.9, 0.7}}};
+        scene.look.overlay = {.spot = {{1, 2, 0}}, .cut = {{0.1, 0.2, 0.9, 0.7}}};
         const QMap<QString, QString> shown{
             {"sample", "beam"}, {"ewald", "1 2 0"}, {"cut", "along the line"}, {"radial", "|q|"}, {"rocking", "Bragg"}};
         for (const auto& [subject, text] : shown.toStdMap()) {
@@ -136,7 +136,7 @@ private slots:
     void aRawPngHoldsThePhotons()
     {
         Scene scene = figureScene();
-        scene.figure.raw = true;
+        scene.look.figure.raw = true;
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("raw.png")}).status, 0);
         const QImage image(scratchPath("raw.png"));
         const Rendered truth = render(scene);
@@ -162,7 +162,7 @@ private slots:
         QVERIFY(viewer.answerWith(scratchPath("sweep/e.png"), [&] { viewer.click("figure/save"); }));
         QCOMPARE(QDir(scratchPath("sweep")).entryList(QDir::Files | QDir::Hidden),
                  (QStringList{"e-0000.png", "e-0001.png", "e-0002.png"}));
-        QCOMPARE(loadScene(scratchPath("sweep/e-0002.png")).scene.view.frame, 2);
+        QCOMPARE(loadScene(scratchPath("sweep/e-0002.png")).scene.look.view.frame, 2);
         QVERIFY(QImage(scratchPath("sweep/e-0000.png")) != QImage(scratchPath("sweep/e-0001.png")));
 
         const QString scene = saveScene(viewer.scene());

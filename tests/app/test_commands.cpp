@@ -1,5 +1,5 @@
-#include "engine/nexus/nexus.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/nexus.h"
+#include "engine/io/scenefile.h"
 #include "tests/app/program.h"
 
 #include <QJsonDocument>
@@ -15,17 +15,18 @@ private slots:
     void renderWritesWhatWasComputed()
     {
         Scene scene = smallScene();
-        scene.detector.beamStopMm = 9.0;
+        scene.physics.detector.beamStopMm = 9.0;
         const QString output = scratchPath("first/a.h5");
         QCOMPARE(run({"render", saveScene(scene), "-o", output, "-o", scratchPath("first/a.png"), "--set",
                       "crystal.cells=[5,5,5]"})
                      .status,
                  0);
-        scene.crystal.cells = {5, 5, 5};
+        crystalIn(scene).cells = {5, 5, 5};
         const Rendered expected = render(scene);
         QCOMPARE(readNumbers(output, "/entry/data/data").shape, (hdf5::Shape{1, 38, 50}));
         QCOMPARE(readNumbers(output, "/entry_1/data_1/data").values, expected.data);
-        QCOMPARE(readNumbers(output, "/entry/simulation/lattice").values.at(1), expected.experiment().lattice(0, 1));
+        QCOMPARE(readNumbers(output, "/entry/simulation/lattice").values.at(1),
+                 expected.experiment().latticeInLab()(0, 1));
         QCOMPARE(total(readNumbers(output, "/entry/instrument/detector/pixel_mask").values),
                  double(std::ranges::count(expected.data, 0.0)));
         for (const QString exported : {"first/a.h5", "first/a.png"}) {
@@ -37,7 +38,7 @@ private slots:
     void aSeriesSplitsIntoEqualParts()
     {
         Scene scene = automatic(smallScene());
-        scene.beam.spectrum = SpectrumShape::Sase;
+        scene.physics.beam.spectrum = SpectrumShape::Sase;
         scene.exposure = {.waterUm = 1.0, .noise = true, .seed = 3};
         scene.series = {.frames = 5, .orientation = SeriesOrientation::Random, .sizeSpread = 0.2, .energyJitter = 0.01};
         scene.output.spots = true;
@@ -49,7 +50,7 @@ private slots:
             const Image part = readNumbers(scratchPath("part.h5"), "/entry/" + name).values;
             QVERIFY(!part.empty() && part.size() < all.size() && std::equal(part.rbegin(), part.rend(), all.rbegin()));
         }
-        const Dataset data = readNumbers(scratchPath("all.h5"), "/entry/data/data");
+        const StoredNumbers data = readNumbers(scratchPath("all.h5"), "/entry/data/data");
         QVERIFY(data.whole);
         QCOMPARE(total(readNumbers(scratchPath("all.h5"), "/entry/simulation/sum").values), total(data.values));
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("part.h5"), "--frames", "3:6"}).status, 2);
@@ -58,7 +59,7 @@ private slots:
     void aScanCarriesItsAnglesAndItsGeometry()
     {
         Scene scene = smallScene();
-        scene.goniometer = {.startDeg = 10.0, .rangeDeg = 0.5};
+        scene.physics.goniometer = {.startDeg = 10.0, .rangeDeg = 0.5};
         scene.series = {.frames = 3, .orientation = SeriesOrientation::Scan};
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("scan.geom")}).status, 0);
         const QString geometry =

@@ -1,7 +1,7 @@
 #include "app/figure/labels.h"
-#include "engine/crystal/aiming.h"
-#include "engine/nexus/hdf5.h"
-#include "engine/scene/random.h"
+#include "engine/base/random.h"
+#include "engine/io/hdf5.h"
+#include "engine/studies/alignment.h"
 #include "tests/app/program.h"
 #include "tests/app/viewer.h"
 
@@ -13,8 +13,8 @@ namespace {
 std::vector<SpotLabel> labelsOf(const Findings& findings, double zoom)
 {
     const QRectF page({0, 0}, zoom * QSizeF(findings.frame.experiment->canvas->size));
-    return placeLabels({*findings.frame.experiment, page, page}, *findings.excited, findings.questions.overlay, QFont(),
-                       {});
+    return placeLabels({*findings.frame.experiment, page, page}, found<Excitations>(findings, excitedSubject),
+                       findings.questions.overlay, QFont(), {});
 }
 
 /// How far the photons around a point of the canvas are from it, in the pixels of its panel; nothing near an edge.
@@ -62,18 +62,19 @@ private slots:
         QFETCH(const double, armDeg);
         QFETCH(const int, thickness);
         Scene scene = automatic(smallScene(), 0.003);
-        scene.crystal.cells = {30, 25, thickness};
-        scene.beam.bandwidth = 0.0;
-        scene.detector = {
+        crystalIn(scene).cells = {30, 25, thickness};
+        scene.physics.beam.bandwidth = 0.0;
+        scene.physics.detector = {
             .pixels = {300, 260}, .pixelMm = {0.2, 0.2}, .distanceMm = 100.0, .panels = panels, .twoThetaDeg = armDeg};
-        scene.overlay.labels = true;
-        const Findings findings = study(scene);
+        scene.look.overlay.labels = true;
+        const Findings findings = studied(scene);
         const Rendered rendered = render(scene);
         constexpr double zoom = 3.0;
         const std::vector<SpotLabel> labels = labelsOf(findings, zoom);
+        const auto excited = found<Excitations>(findings, excitedSubject);
         int checked = 0;
         for (const SpotLabel& label : labels) {
-            const double strength = std::ranges::find(*findings.excited, label.hkl, &Excitation::hkl)->strength;
+            const double strength = std::ranges::find(excited, label.hkl, &Excitation::hkl)->strength;
             if (const std::optional<double> offset = centroidOffset(rendered, label.spot / zoom);
                 offset && strength > 2000.0) {
                 QCOMPARE_LT(*offset, 0.5);
@@ -102,20 +103,21 @@ private slots:
                                      side("ewald")->grab().toImage()};
 
         // Point at a labelled spot, and click on it.
-        const Sheet sheet = viewer.pattern().sheetAt({});
-        const SpotLabel label =
-            placeLabels(sheet, *viewer.results().findings().excited, viewer.scene().overlay, viewer.font(), {}).front();
+        const Viewport viewport = viewer.pattern().viewportAt({});
+        const SpotLabel label = placeLabels(viewport, found<Excitations>(viewer.results().findings(), excitedSubject),
+                                            viewer.scene().look.overlay, viewer.font(), {})
+                                    .front();
         QTest::mouseMove(viewer.windowHandle(), viewer.pattern().mapTo(&viewer, label.spot).toPoint());
         QTRY_VERIFY(viewer.label("remarks").contains("hkl " + indicesText(label.hkl)));
         VERIFY_CONTAINS(viewer.label("remarks"), "photons");
         viewer.dragIn(viewer.pattern(), label.spot, label.spot);
-        QCOMPARE(viewer.scene().overlay.spot, (std::array{label.hkl[0], label.hkl[1], label.hkl[2]}));
+        QCOMPARE(viewer.scene().look.overlay.spot, (std::array{label.hkl[0], label.hkl[1], label.hkl[2]}));
         QVERIFY(viewer.settled() != unpicked[0] && side("sample")->grab().toImage() != unpicked[1] &&
                 side("ewald")->grab().toImage() != unpicked[2]);
 
         // Bring it into diffraction, which is the top of its rocking curve, and keep that.
         viewer.click("orientation/diffract");
-        const Curve rocking = viewer.curve(Subject::Rocking);
+        const Curve rocking = viewer.curve(rockingSubject);
         QCOMPARE_LT(std::abs(rocking.mark.value_or(1.0)), 1e-6);
         QCOMPARE_LE(std::abs(std::ranges::max_element(rocking.traces[0].y) - rocking.traces[0].y.begin() - 40), 1);
         QVERIFY(viewer.answerWith(scratchPath("rocking.csv"), [&] { viewer.click("plot/csv"); }));
@@ -124,17 +126,17 @@ private slots:
         // The magnifier and the cut start on it, and can be dragged.
         viewer.trigger("overlay.magnifier");
         viewer.trigger("overlay.cut");
-        const std::vector<double> cut = viewer.curve(Subject::Cut).traces[0].y;
-        COMPARE_WITHIN(viewer.results().findings().magnified->at({96.0, 96.0}),
-                       std::ranges::max(viewer.results().findings().magnified->values), 0.2);
-        const Orientation orientation = viewer.scene().orientation;
-        const auto ends = viewer.scene().overlay.cut.value_or(std::array<double, 4>());
+        const std::vector<double> cut = viewer.curve(cutSubject).traces[0].y;
+        const auto magnified = found<Picture>(viewer.results().findings(), magnifierSubject);
+        COMPARE_WITHIN(magnified.at({96.0, 96.0}), std::ranges::max(magnified.values), 0.2);
+        const Orientation orientation = viewer.scene().physics.orientation;
+        const auto ends = viewer.scene().look.overlay.cut.value_or(std::array<double, 4>());
         const QRectF place = viewer.pattern().place();
         const QPointF end = place.topLeft() + QPointF(ends[2] * place.width(), ends[3] * place.height());
         viewer.trigger("overlay.magnifier");
         viewer.dragIn(viewer.pattern(), end, end - QPointF(60.0, 0.0));
-        QCOMPARE_LT(viewer.curve(Subject::Cut).x.size(), cut.size());
-        QVERIFY(viewer.scene().orientation == orientation);
+        QCOMPARE_LT(viewer.curve(cutSubject).x.size(), cut.size());
+        QVERIFY(viewer.scene().physics.orientation == orientation);
     }
 
     void everyWayOfTurningIsOneStepToUndo()
@@ -157,11 +159,12 @@ private slots:
         std::vector<Scene> scenes{viewer.scene()};
         for (const auto& turn : ways) {
             turn();
-            QVERIFY(viewer.scene().orientation != scenes.back().orientation);
+            QVERIFY(viewer.scene().physics.orientation != scenes.back().physics.orientation);
             scenes.push_back(viewer.scene());
             viewer.settled();
         }
-        COMPARE_WITHIN(scenes[5].sampleRotation().angularDistance(scenes[4].sampleRotation()), degree, 1e-5);
+        COMPARE_WITHIN(scenes[5].physics.sampleRotation().angularDistance(scenes[4].physics.sampleRotation()), degree,
+                       1e-5);
         viewer.trigger("copyMatrix");
         QVERIFY((parseRotation(QGuiApplication::clipboard()->text()) * Vector3::UnitX()).isApprox(Vector3::UnitY()));
         for (size_t i = ways.size(); i-- > 0;) {
@@ -182,7 +185,7 @@ private slots:
         const QRect left = viewer.pattern().place().toRect().adjusted(2, 30, -2, -2); // below the caption
         const int pitch = int(viewer.pattern().pane().width()) + viewer.pattern().fontMetrics().height() / 2;
         QVERIFY(beside.copy(left) == beside.copy(left.translated(pitch, 0)));
-        const Curve radial = viewer.curve(Subject::Radial);
+        const Curve radial = viewer.curve(radialSubject);
         COMPARE_WITHIN(radial.traces.at(1).y[40], radial.traces[0].y[40], 1e-5);
         viewer.choose("measured.place/choice", "under");
         QCOMPARE(viewer.pattern().pane().width(), viewer.pattern().width());
@@ -190,7 +193,7 @@ private slots:
         viewer.click("measured.file/clear");
         QVERIFY(viewer.settled() != under);
 
-        viewer.document().edit([](Scene& scene) { scene.detector.pixels = {64, 64}; });
+        viewer.document().edit([](Scene& scene) { scene.physics.detector.pixels = {64, 64}; });
         QVERIFY(viewer.drop(scratchPath("run.h5")));
         VERIFY_CONTAINS(viewer.notice("problem"), "160 × 200");
     }
@@ -242,7 +245,7 @@ private slots:
         second.resume();
         QCOMPARE(second.notice("offer"), "");
         QVERIFY(viewer.awaitJob([&] { viewer.click("offer/accept"); }));
-        QCOMPARE(viewer.scene().beam.bandwidth, 0.0123);
+        QCOMPARE(viewer.scene().physics.beam.bandwidth, 0.0123);
     }
 };
 

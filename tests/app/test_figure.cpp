@@ -1,8 +1,8 @@
-#include "app/display/contrast.h"
-#include "app/document/examples.h"
-#include "app/document/opening.h"
 #include "app/figure/axes.h"
 #include "app/figure/colormap.h"
+#include "app/figure/contrast.h"
+#include "engine/io/examples.h"
+#include "engine/pipeline/opening.h"
 #include "tests/support/fixtures.h"
 
 namespace fringelight {
@@ -62,7 +62,7 @@ private slots:
             const Experiment experiment =
                 resolver.resolve(Request(openFiles({name}, {}, examples().front(), resolver).scene));
             QVERIFY(std::ranges::none_of(experiment.notes, &Note::warning));
-            QCOMPARE_GT(experiment.qRange().second, 2.0 * experiment.crystal->firstQ);
+            QCOMPARE_GT(experiment.qRange().second, 2.0 * experiment.structureFactors().firstQ);
         }
     }
 };

@@ -1,5 +1,5 @@
 #include "app/figure/sampledrawing.h"
-#include "engine/nexus/hdf5.h"
+#include "engine/io/hdf5.h"
 #include "tests/app/lessons.h"
 #include "tests/app/viewer.h"
 #include "tests/support/particles.h"
@@ -15,8 +15,8 @@ private slots:
     {
         Viewer viewer;
         Scene start = particleScene(1.0, {1.5, 0.01}, ParticleMethod::Mie);
-        start.slice.pixels = {60, 40};
-        start.microscope.pixels = 16;
+        particleIn(start).slice.pixels = {60, 40};
+        particleIn(start).microscope.pixels = 16;
         viewer.document().replace(start, {});
         viewer.choose("view.plane/choice", "slice");
         QImage before = viewer.settled();
@@ -25,29 +25,30 @@ private slots:
 
         QWidget& sample = *viewer.findChild<QWidget*>("sample/view");
         const QPointF corner =
-            QLineF(sliceHandle(sample.rect(), *viewer.results().experiment(), viewer.scene().view).outline[0],
+            QLineF(sliceHandle(sample.rect(), *viewer.results().experiment(), viewer.scene().look.view).outline[0],
                    sample.rect().center())
                 .pointAt(0.2);
         viewer.dragIn(sample, corner, corner + QPointF(0.0, 12.0));
-        QVERIFY(changes() && viewer.scene().slice.centerUm[1] < 0.0 && viewer.scene().orientation == start.orientation);
+        QVERIFY(changes() && particleIn(viewer.scene()).slice.centerUm[1] < 0.0 &&
+                viewer.scene().physics.orientation == start.physics.orientation);
         viewer.choose("slice.field/choice", "scattered");
         QVERIFY(changes());
         viewer.type("condenser.aperture/box", "0.6");
         QVERIFY(changes());
         viewer.click("slice.time_deg/play");
-        QTRY_VERIFY(viewer.scene().slice.timeDeg > 30.0);
+        QTRY_VERIFY(viewer.scene().look.view.aspect.timeDeg > 30.0);
         viewer.click("slice.time_deg/play");
-        QVERIFY(changes() && viewer.scene().view.aspect.quantity == Quantity::Real);
+        QVERIFY(changes() && viewer.scene().look.view.aspect.quantity == Quantity::Real);
 
         viewer.choose("view.plane/choice", "microscope");
         viewer.choose("view.contrast/choice", "absorbance");
         QVERIFY(changes());
         viewer.document().edit([](Scene& scene) {
-            scene.output.imageStack = true;
-            scene.spectrum = {{{500.0, 700.0}}, 3};
+            particleIn(scene).storesImageStack = true;
+            particleIn(scene).spectrum = {{{500.0, 700.0}}, 3};
         });
         viewer.choose("plot/choice", "Absorbance");
-        QCOMPARE(viewer.curve(Subject::Absorbance).x.size(), size_t(3));
+        QCOMPARE(viewer.curve("absorbance").x.size(), size_t(3));
         QVERIFY(viewer.answerWith(scratchPath("near.h5"), [&] { viewer.trigger("exportHdf5"); }));
         QCOMPARE(viewer.notice("problem"), "");
         QVERIFY(loadScene(scratchPath("near.h5")).scene == viewer.scene());
@@ -60,7 +61,7 @@ private slots:
 
     void theNanojetIsBrightAndNarrow()
     {
-        const Curve cut = plotted(lesson("nanojet"), Subject::Cut);
+        const Curve cut = plotted(lesson("nanojet"), cutSubject);
         const double peak = std::ranges::max(cut.traces[0].y);
         QCOMPARE_GT(peak, 30.0);
         QCOMPARE_LT(double(std::ranges::count_if(cut.traces[0].y, [&](double y) { return y > peak / 2.0; })) * cut.x[1],
@@ -70,8 +71,7 @@ private slots:
     void twoBeadsMergeBelowAbbesAperture()
     {
         const auto dip = [](double aperture) {
-            const std::vector<double> y =
-                plotted(slid(coarsened(lesson("Abbe"), 2), aperture), Subject::Cut).traces[0].y;
+            const std::vector<double> y = plotted(slid(coarsened(lesson("Abbe"), 2), aperture), cutSubject).traces[0].y;
             return y[y.size() / 2] / std::ranges::max(y);
         };
         QCOMPARE_LT(dip(0.8), 0.4);
@@ -81,8 +81,8 @@ private slots:
     void aBeadSeemsToAbsorbWhereItsMaterialIsClear()
     {
         Scene scene = lesson("bead's spectrum");
-        scene.spectrum = {{{4000.0, 5000.0}}, 5};
-        const Curve curve = plotted(scene, Subject::Absorbance);
+        particleIn(scene).spectrum = {{{4000.0, 5000.0}}, 5};
+        const Curve curve = plotted(scene, "absorbance");
         const auto size = [](double y) { return std::abs(y); };
         QCOMPARE_LT(std::ranges::max(curve.traces[1].y), 0.02);
         QCOMPARE_GT(size(std::ranges::max(curve.traces[0].y, {}, size)), 0.1);

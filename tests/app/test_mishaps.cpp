@@ -1,5 +1,5 @@
-#include "app/document/examples.h"
-#include "app/document/opening.h"
+#include "engine/io/examples.h"
+#include "engine/pipeline/opening.h"
 #include "tests/app/lessons.h"
 #include "tests/app/program.h"
 #include "tests/app/viewer.h"
@@ -53,7 +53,7 @@ private slots:
     void aFullDiskHarmsNothing()
     {
         Scene scene = smallScene();
-        scene.detector.pixels = {600, 600};
+        scene.physics.detector.pixels = {600, 600};
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("warm.png")}).status,
                  0); // so that no kernel need be written
         for (const QString name : {"a.h5", "a.png", "a.svg", "a.pdf"}) {
@@ -100,9 +100,9 @@ private slots:
         QCOMPARE(QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8", locale}), 0);
         const QString odd = "it's \"Größe\" $(x) 結晶 %1/";
         Scene scene = smallScene();
-        scene.title = "<b>1,5</b> & \"so\" %2";
-        scene.crystal = {.structure = writeFile(odd + "α β.pdb", smallPdb())};
-        scene.figure = {.subject = Subject::Radial};
+        scene.look.title = "<b>1,5</b> & \"so\" %2";
+        crystalIn(scene) = {.structure = writeFile(odd + "α β.pdb", smallPdb())};
+        scene.look.figure = {.subject = radialSubject};
         const QString path = writeFile(odd + "s.toml", sceneText(scene, scratchPath(odd + "s.toml")).toUtf8());
         QCOMPARE(run({"render", path, "-o", scratchPath("plain.h5"), "-o", scratchPath("plain.csv"), "-o",
                       scratchPath("plain.svg")})
@@ -122,11 +122,11 @@ private slots:
     void anExportShowsItsPictureWithoutItsInputs()
     {
         Scene scene = smallScene();
-        scene.crystal = {.structure = writeFile("gone.pdb", smallPdb())};
+        crystalIn(scene) = {.structure = writeFile("gone.pdb", smallPdb())};
         QCOMPARE(
             run({"render", saveScene(scene), "-o", scratchPath("orphan.h5"), "-o", scratchPath("orphan.png")}).status,
             0);
-        QVERIFY(QFile::remove(scene.crystal.structure));
+        QVERIFY(QFile::remove(crystalIn(scene).structure));
         for (const QString name : {"orphan.h5", "orphan.png"}) {
             Viewer viewer;
             viewer.settled();
@@ -161,7 +161,7 @@ private slots:
             QSKIP("only PoCL's memory can be limited");
         Viewer viewer;
         viewer.settled();
-        viewer.document().edit([](Scene& scene) { scene.detector.pixels = {8500, 8500}; });
+        viewer.document().edit([](Scene& scene) { scene.physics.detector.pixels = {8500, 8500}; });
         QTRY_VERIFY_WITH_TIMEOUT(viewer.notice("offer").contains("safe"), patienceMs);
         VERIFY_CONTAINS(viewer.notice("problem"), "fewer pixels");
         viewer.trigger("undo");
@@ -189,7 +189,7 @@ private slots:
         QVERIFY(viewer.awaitJob([&] { viewer.files().openAs(parameter("detector.geometry"), spectrum); }));
         VERIFY_CONTAINS(viewer.notice("problem"), "describes no panel");
         QVERIFY(viewer.awaitJob([&] { viewer.files().openAs(parameter("beam.spectrum_file"), spectrum); }));
-        QCOMPARE(viewer.scene().beam.spectrumFile, spectrum);
+        QCOMPARE(viewer.scene().physics.beam.spectrumFile, spectrum);
         QVERIFY(viewer.document().path() == scratchPath("mine.toml") && viewer.document().isModified());
     }
 
@@ -197,7 +197,7 @@ private slots:
     {
         Viewer viewer;
         viewer.type("crystal.constant_f/box", "1e3");
-        QCOMPARE(viewer.scene().crystal.constantF, 1000.0);
+        QCOMPARE(crystalIn(viewer.scene()).constantF, 1000.0);
     }
 
     /// The files in tests/version1 are never remade: every later version must open them as they are.
@@ -208,7 +208,7 @@ private slots:
             Scene scene = loadScene(folder.filePath(kind + ".toml")).scene;
             for (const QString ending : {".h5", ".png"})
                 QVERIFY(loadScene(folder.filePath(kind + ending)).scene == scene);
-            scene.view = {};
+            scene.look.view = {};
             QCOMPARE_LT(misplacedShare(render(scene).data,
                                        readNumbers(folder.filePath(kind + ".h5"), "/entry/data/data").values),
                         1e-3);

@@ -1,6 +1,6 @@
-#include "engine/molecule/molecule.h"
-#include "engine/nexus/hdf5.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/hdf5.h"
+#include "engine/io/scenefile.h"
+#include "engine/studies/autocorrelation.h"
 #include "tests/app/lessons.h"
 #include "tests/app/viewer.h"
 
@@ -22,7 +22,8 @@ private slots:
 
         QVERIFY(viewer.drop(writeFile("small.pdb", smallPdb())));
         viewer.document().edit([](Scene& scene) {
-            scene.detector = {.pixels = {96, 80}, .pixelMm = {1.0, 1.0}, .distanceMm = 150.0, .beamStopMm = 3.0};
+            scene.physics.detector = {
+                .pixels = {96, 80}, .pixelMm = {1.0, 1.0}, .distanceMm = 150.0, .beamStopMm = 3.0};
         });
         QImage before = viewer.settled();
         VERIFY_CONTAINS(viewer.label("molecule.structure/caption"), "5 atoms");
@@ -34,10 +35,10 @@ private slots:
             viewer.choose("view.quantity/choice", quantity);
             QVERIFY(std::exchange(before, viewer.settled()) != viewer.settled());
             const QImage figure =
-                colorize(*viewer.results().picture(), {viewer.scene().view.colorMap, viewer.pattern().transfer()});
+                colorize(*viewer.results().picture(), {viewer.scene().look.view.colorMap, viewer.pattern().transfer()});
             for (const QPoint pixel : {QPoint(5, 9), QPoint(48, 40), QPoint(70, 31), QPoint(30, 60)}) {
                 const QColor shown =
-                    before.pixelColor(viewer.pattern().sheetAt({}).toPaper(pixel + QPointF(0.5, 0.5)).toPoint());
+                    before.pixelColor(viewer.pattern().viewportAt({}).toPaper(pixel + QPointF(0.5, 0.5)).toPoint());
                 QCOMPARE_LE(std::abs(shown.red() - figure.pixelColor(pixel).red()) +
                                 std::abs(shown.blue() - figure.pixelColor(pixel).blue()),
                             6);
@@ -58,8 +59,8 @@ private slots:
 
     void aCrystalsSpotsSampleItsMoleculesPattern()
     {
-        const Findings one = study(lesson("one molecule"));
-        const Findings many = study(slid(lesson("one molecule"), 3, 2));
+        const Findings one = studied(lesson("one molecule"));
+        const Findings many = studied(slid(lesson("one molecule"), 3, 2));
         for (const Miller& hkl : {Miller(1, 0, 0), Miller(3, 1, 0), Miller(2, -2, 0)})
             COMPARE_WITHIN(photonsAt(many, hkl), 36.0 * photonsAt(one, hkl), 0.03);
     }
@@ -69,8 +70,8 @@ private slots:
         Scene scene = lesson("helix");
         const auto line = [&](int number) {
             const double down = 0.5 - 1850.0 * std::tan(2.0 * std::asin(number / 34.0 * evAngstrom / 2e5)) / 160.0;
-            scene.overlay.cut = {0.0, down, 1.0, down};
-            return plotted(scene, Subject::Cut).traces[0].y;
+            scene.look.overlay.cut = {0.0, down, 1.0, down};
+            return plotted(scene, cutSubject).traces[0].y;
         };
         QCOMPARE_LT(std::ranges::max(line(4)), 0.1 * std::min(std::ranges::max(line(3)), std::ranges::max(line(5))));
         const auto offAxis = [&](int number) {
@@ -84,7 +85,9 @@ private slots:
     {
         const auto atRim = [](double distanceMm) {
             const Picture picture =
-                study(slid(lesson("Speckle"), distanceMm), {Subject::Autocorrelation}).autocorrelation->picture;
+                found<Autocorrelation>(studied(slid(lesson("Speckle"), distanceMm), {"autocorrelation"}),
+                                       "autocorrelation")
+                    .picture;
             return picture.at({0.5, picture.info.size.height() / 2.0});
         };
         QCOMPARE_LT(atRim(500.0), 0.002);

@@ -1,4 +1,4 @@
-#include "engine/nexus/hdf5.h"
+#include "engine/io/hdf5.h"
 #include "tests/app/lessons.h"
 #include "tests/app/viewer.h"
 #include "tests/support/particles.h"
@@ -21,25 +21,25 @@ private slots:
         viewer.document().amend(with(viewer.scene(), {"particle.grid=8"}));
         QImage before = viewer.settled();
         VERIFY_CONTAINS(viewer.label("particle.method/caption"), "(Mie ");
-        QCOMPARE(viewer.curve(Subject::Polar).traces.size(), size_t(2));
+        QCOMPARE(viewer.curve(polarSubject).traces.size(), size_t(2));
         QTRY_VERIFY(viewer.status().contains("residual"));
 
         viewer.choose("particle.shape/choice", "coated sphere");
         viewer.type("particle.index[3]/box", "1.5");
         QVERIFY(std::exchange(before, viewer.settled()) != viewer.settled());
-        QCOMPARE(viewer.scene().particle.index.at(1)[1], 1.5);
+        QCOMPARE(particleIn(viewer.scene()).particle.index.at(1)[1], 1.5);
 
         QVERIFY(viewer.awaitJob(
             [&] { viewer.files().openAs(parameter("particle.substrate.index_file"), "builtin:gold"); }));
         viewer.settled();
         QCOMPARE(viewer.notice("problem"), "");
         const Experiment& experiment = *viewer.results().experiment();
-        const Vector3 normal = experiment.scene.sampleRotation() * Vector3::UnitZ();
+        const Vector3 normal = experiment.scene.physics.sampleRotation() * Vector3::UnitZ();
         QVERIFY(normal.z() < 0.0 && normal.dot(experiment.detector->panels[0].at(32.0, 32.0)) > 0.0);
 
         viewer.document().edit([](Scene& scene) {
-            scene.output.spectrum = true;
-            scene.spectrum.points = 3;
+            particleIn(scene).storesSpectrum = true;
+            particleIn(scene).spectrum.points = 3;
         });
         QVERIFY(viewer.answerWith(scratchPath("particle.h5"), [&] { viewer.trigger("exportHdf5"); }));
         QVERIFY(loadScene(scratchPath("particle.h5")).scene == viewer.scene());
@@ -53,13 +53,13 @@ private slots:
 
         QVERIFY(viewer.drop(writeFile("pair.geom", "0 0 0\n2 0 0\n")));
         QVERIFY(viewer.drop(writeFile("table.csv", "wl,n,k\n1,2,0\n1.4,2.2,0\n")));
-        QVERIFY(!viewer.settled().isNull() && viewer.results().experiment()->particle->table);
+        QVERIFY(!viewer.settled().isNull() && particleOf(*viewer.results().experiment())->table);
     }
 
     void aSmallDropletIsADipoleAndALargeOneScattersForwards()
     {
         const auto polar = [](double sizeUm) {
-            return plotted(slid(lesson("Rayleigh"), sizeUm), Subject::Polar).traces[0].y;
+            return plotted(slid(lesson("Rayleigh"), sizeUm), polarSubject).traces[0].y;
         };
         const std::vector<double> small = polar(0.02);
         COMPARE_WITHIN(small[720], small[0], 0.02);
@@ -71,7 +71,7 @@ private slots:
     void theFirstDarkRingFillsIn()
     {
         const auto atFirstZero = [](double index) { // of a ball's transform, where tan(2πqa) = 2πqa
-            const Curve curve = plotted(slid(lesson("single scattering"), index), Subject::Radial);
+            const Curve curve = plotted(slid(lesson("single scattering"), index), radialSubject);
             return curve.traces[0].y[std::ranges::lower_bound(curve.x, 4.4934 / (2.0 * pi)) - curve.x.begin()] /
                    curve.traces[0].y[2];
         };
@@ -82,7 +82,7 @@ private slots:
     void aParticleOnAMirrorGoesDarkEveryHalfWavelength()
     {
         const auto brightness = [](double heightUm) {
-            return study(slid(lesson("mirror"), heightUm)).scattering->crossSections.extinction;
+            return scatteringOf(slid(lesson("mirror"), heightUm)).crossSections.extinction;
         };
         constexpr double node = 0.288; // half a wavelength, less the depth to which the light enters gold
         for (const double height : {node, node + 0.633 / 2.0})

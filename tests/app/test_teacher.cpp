@@ -1,8 +1,8 @@
-#include "app/document/examples.h"
-#include "app/document/opening.h"
-#include "engine/crystal/aiming.h"
-#include "engine/crystal/crystal.h"
+#include "engine/io/examples.h"
+#include "engine/pipeline/opening.h"
 #include "engine/scene/series.h"
+#include "engine/studies/alignment.h"
+#include "engine/studies/spots.h"
 #include "tests/app/lessons.h"
 #include "tests/app/viewer.h"
 
@@ -28,14 +28,14 @@ private slots:
         Viewer viewer;
         QCOMPARE_GE(lessons().size(), size_t(8));
         for (const Scene& scene : lessons()) {
-            QVERIFY2(viewer.openLesson(scene.title), qPrintable(scene.title));
-            QCOMPARE(viewer.label("lesson/text"), scene.lesson.text);
-            QVERIFY(!scene.lesson.text.isEmpty() && !scene.lesson.task.isEmpty());
-            VERIFY_CONTAINS(viewer.label("lesson/try"), scene.lesson.task);
+            QVERIFY2(viewer.openLesson(scene.look.title), qPrintable(scene.look.title));
+            QCOMPARE(viewer.label("lesson/text"), scene.look.lesson.text);
+            QVERIFY(!scene.look.lesson.text.isEmpty() && !scene.look.lesson.task.isEmpty());
+            VERIFY_CONTAINS(viewer.label("lesson/try"), scene.look.lesson.task);
             viewer.document().amend(miniature(scene));
-            for (const auto& [name, key] :
-                 {std::pair{"lesson/slider1", scene.lesson.slider}, {"lesson/slider2", scene.lesson.secondSlider}}) {
-                const QByteArray where = (scene.title + ": " + name).toUtf8();
+            for (const auto& [name, key] : {std::pair{"lesson/slider1", scene.look.lesson.slider},
+                                            {"lesson/slider2", scene.look.lesson.secondSlider}}) {
+                const QByteArray where = (scene.look.title + ": " + name).toUtf8();
                 auto* slider = viewer.findChild<QSlider*>(name);
                 QVERIFY2(slider != nullptr && slider->isVisible() && slider->isEnabled(), where);
                 const QImage before = viewer.settled();
@@ -58,7 +58,7 @@ private slots:
     void nCellsGiveTwoFewerFringes()
     {
         for (const int cells : {2, 3, 6, 16})
-            QCOMPARE(int(maxima(plotted(slid(lesson("fringes"), cells), Subject::Cut).traces[0].y).size()), cells - 2);
+            QCOMPARE(int(maxima(plotted(slid(lesson("fringes"), cells), cutSubject).traces[0].y).size()), cells - 2);
     }
 
     void theSpotLightsAtBraggsAngle()
@@ -66,7 +66,7 @@ private slots:
         for (const double wavelength : {0.8, 1.6}) {
             const double theta = std::asin(wavelength / (2.0 * 2.8201)) / degree;
             const auto at = [&](double angle) {
-                return photonsAt(study(slid(coarsened(lesson("Bragg"), 4), -angle, wavelength)), {0, 2, 0});
+                return photonsAt(studied(slid(coarsened(lesson("Bragg"), 4), -angle, wavelength)), {0, 2, 0});
             };
             QCOMPARE_GT(at(theta), 1.5 * std::max(at(theta - 1.5), at(theta + 1.5)));
         }
@@ -78,15 +78,16 @@ private slots:
         const Scene scene =
             with(lesson("Laue"), {"sampling.mode=fixed", "sampling.subpixels=1", "sampling.wavelengths=1"});
         const auto spots = [&](double bandwidth) {
-            const Findings findings = study(slid(scene, bandwidth), {Subject::Ewald});
-            return landedSpots(*findings.frame.experiment->detector, *findings.excited).size();
+            const Findings findings = studied(slid(scene, bandwidth), {ewaldSubject});
+            return landedSpots(*findings.frame.experiment->detector, found<Excitations>(findings, excitedSubject))
+                .size();
         };
         QCOMPARE_GT(spots(0.8), std::max<size_t>(200, 8 * spots(0.0)));
     }
 
     void siliconHasTheAbsencesOfDiamond()
     {
-        const Findings findings = study(lesson("absences"));
+        const Findings findings = studied(lesson("absences"));
         forEachIndex({-3, 0, -4}, {3, 0, 4}, [&](Miller hkl) {
             hkl[1] = -hkl[0];
             const bool allowed = (hkl[0] - hkl[2]) % 2 == 0 && (hkl[2] % 2 != 0 || hkl.sum() % 4 == 0);
@@ -99,30 +100,30 @@ private slots:
     {
         const auto width = [](int cells) {
             Scene scene = slid(coarsened(lesson("Shape"), 2), cells);
-            scene.overlay.cut = {1.0 / 3.0, 0.5, 2.0 / 3.0, 0.5};
-            const std::vector<double> y = plotted(scene, Subject::Cut).traces[0].y;
+            scene.look.overlay.cut = {1.0 / 3.0, 0.5, 2.0 / 3.0, 0.5};
+            const std::vector<double> y = plotted(scene, cutSubject).traces[0].y;
             return total(y) / std::ranges::max(y);
         };
         COMPARE_WITHIN(width(5), 4.0 * width(20), 0.03);
-        const auto rodOverDiagonal = [](Shape shape) {
+        const auto rodOverDiagonal = [](CrystalShape shape) {
             Scene scene = slid(coarsened(lesson("Shape"), 4), 20, 20);
-            scene.crystal.shape = shape;
+            crystalIn(scene).shape = shape;
             const auto along = [&](double x, double y) {
-                scene.overlay.cut = {0.5 + 0.06 * x, 0.5 + 0.06 * y, 0.5 + 0.12 * x, 0.5 + 0.12 * y};
-                const std::vector<double> values = plotted(scene, Subject::Cut).traces[0].y;
+                scene.look.overlay.cut = {0.5 + 0.06 * x, 0.5 + 0.06 * y, 0.5 + 0.12 * x, 0.5 + 0.12 * y};
+                const std::vector<double> values = plotted(scene, cutSubject).traces[0].y;
                 return total(values) / double(values.size());
             };
             return along(1.0, 0.0) / along(std::sqrt(0.5), std::sqrt(0.5));
         };
-        QCOMPARE_GT(rodOverDiagonal(Shape::Box), 10.0 * rodOverDiagonal(Shape::Ellipsoid));
+        QCOMPARE_GT(rodOverDiagonal(CrystalShape::Box), 10.0 * rodOverDiagonal(CrystalShape::Ellipsoid));
     }
 
     void aPowdersRingsAreWhereTheCrystalsSpotsWere()
     {
         Scene scene = slid(lesson("powder"), 0.0, 20);
         for (const bool powder : {false, true}) {
-            scene.crystal.powder = powder;
-            const Curve curve = plotted(scene, Subject::Radial);
+            crystalIn(scene).powder = powder;
+            const Curve curve = plotted(scene, radialSubject);
             const std::vector<double>& y = curve.traces[0].y;
             const auto strongest = std::ranges::max(maxima(y), {}, [&](size_t i) { return y[i]; });
             COMPARE_WITHIN(1.0 / curve.x[strongest], 2.8201, 0.01);
@@ -168,20 +169,20 @@ private slots:
         viewer.trigger("pin");
         const Transfer before = viewer.pattern().transfer();
         const auto inPin = [&] {
-            const Sheet sheet = viewer.pattern().sheetAt({});
-            return viewer.pattern().readoutAt(sheet.toPaper(QPointF(125.5, 50.5)));
+            const Viewport viewport = viewer.pattern().viewportAt({});
+            return viewer.pattern().readoutAt(viewport.toPaper(QPointF(125.5, 50.5)));
         };
         const QString pinned = inPin();
         VERIFY_CONTAINS(pinned, "photons");
         viewer.click("lesson/play1");
-        QTRY_VERIFY_WITH_TIMEOUT(viewer.scene().crystal.cells[0] >= 9, patienceMs);
+        QTRY_VERIFY_WITH_TIMEOUT(crystalIn(viewer.scene()).cells[0] >= 9, patienceMs);
         viewer.click("lesson/play1");
         viewer.settled();
         QCOMPARE(inPin(), pinned);
         QCOMPARE_GT(viewer.pattern().transfer().high, before.high);
         QCOMPARE_LE(viewer.pattern().transfer().low, before.low);
         viewer.trigger("undo");
-        QCOMPARE(viewer.scene().crystal.cells[0], 6);
+        QCOMPARE(crystalIn(viewer.scene()).cells[0], 6);
 
         QTest::keyClick(&viewer, Qt::Key_Escape);
         QVERIFY(!viewer.isFullScreen());
@@ -200,7 +201,7 @@ private slots:
         QVERIFY(pupil.drop(scratchPath("mine.toml")));
         QCOMPARE(pupil.label("lesson/text"), "<b>Two</b> \"lines\"\nof text");
         pupil.type("lesson/box1", "250");
-        QCOMPARE(pupil.scene().detector.distanceMm, 250.0);
+        QCOMPARE(pupil.scene().physics.detector.distanceMm, 250.0);
     }
 };
 

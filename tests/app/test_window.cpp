@@ -1,6 +1,6 @@
-#include "app/document/examples.h"
-#include "app/document/opening.h"
-#include "app/figure/png.h"
+#include "engine/io/examples.h"
+#include "engine/io/png.h"
+#include "engine/pipeline/opening.h"
 #include "tests/app/lessons.h"
 #include "tests/app/viewer.h"
 
@@ -22,7 +22,7 @@ Picture pictureOf(const Scene& scene)
 QImage plainPicture(const Scene& scene)
 {
     const Picture picture = pictureOf(scene);
-    return colorize(picture, {scene.view.colorMap, {scene.view, picture.info.levels}});
+    return colorize(picture, {scene.look.view.colorMap, {scene.look.view, picture.info.levels}});
 }
 
 /// The share of the picture's pixels whose colour on screen is more than a step of the table from the export's.
@@ -105,14 +105,14 @@ private slots:
     {
         Viewer viewer;
         viewer.type("crystal.cells/box", "1");
-        QCOMPARE(viewer.scene().crystal.cells, (std::array{1, 1, 1}));
+        QCOMPARE(crystalIn(viewer.scene()).cells, (std::array{1, 1, 1}));
         viewer.type("crystal.cells/box", "110");
-        QCOMPARE(viewer.scene().crystal.cells, (std::array{50, 80, 110}));
+        QCOMPARE(crystalIn(viewer.scene()).cells, (std::array{50, 80, 110}));
         viewer.settled();
         QCOMPARE(viewer.findChild<QLabel*>("crystal.cells/caption")->text(), "155 × 344 × 572 nm");
         VERIFY_CONTAINS(viewer.notice("warning"), "too coarse");
         viewer.type("beam.bandwidth/box", "2,5e-3");
-        QCOMPARE(viewer.scene().beam.bandwidth, 0.0025);
+        QCOMPARE(viewer.scene().physics.beam.bandwidth, 0.0025);
     }
 
     void aStormEndsOnTheLastScene()
@@ -133,7 +133,7 @@ private slots:
         Viewer viewer;
         for (int i = 0; i < 4; ++i) {
             viewer.document().edit(
-                [&](Scene& scene) { scene.view = {.scale = Scale(i % 3), .colorMap = ColorMap(i)}; });
+                [&](Scene& scene) { scene.look.view = {.scale = Scale(i % 3), .colorMap = ColorMap(i)}; });
             QCOMPARE(disagreement(viewer), 0.0);
         }
     }
@@ -147,7 +147,7 @@ private slots:
             QSKIP("this device shares no textures");
         for (const int side : {300, 1500, 90}) {
             for (Viewer* viewer : {&shared, &copied})
-                viewer->document().edit([&](Scene& scene) { scene.detector.pixels = {side, side - 20}; });
+                viewer->document().edit([&](Scene& scene) { scene.physics.detector.pixels = {side, side - 20}; });
             shared.raise();
             const QImage picture = shared.settled();
             copied.raise();
@@ -160,12 +160,13 @@ private slots:
     {
         Viewer viewer;
         viewer.document().edit([](Scene& scene) {
-            scene.crystal.cells = {20'000, 20'000, 20'000};
-            scene.detector = {.pixels = {1901, 40}, .pixelMm = {0.05, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
-            scene.beam.bandwidth = 0.03;
-            scene.sampling = {};
-            scene.view.colorMap = ColorMap::Gray;
-            scene.view.rangePhotons = {1e7, 1.001e7};
+            crystalIn(scene).cells = {20'000, 20'000, 20'000};
+            scene.physics.detector = {
+                .pixels = {1901, 40}, .pixelMm = {0.05, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
+            scene.physics.beam.bandwidth = 0.03;
+            scene.physics.sampling = {};
+            scene.look.view.colorMap = ColorMap::Gray;
+            scene.look.view.rangePhotons = {1e7, 1.001e7};
         });
         const QImage screen = viewer.settled();
         const Picture picture = pictureOf(viewer.scene());
@@ -198,7 +199,7 @@ private slots:
         const QPointF before = under();
         QWheelEvent wheel(cursor, {}, {}, {0, 360}, Qt::NoButton, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&viewer.pattern(), &wheel);
-        QCOMPARE_GT(viewer.scene().view.zoom, 1.5);
+        QCOMPARE_GT(viewer.scene().look.view.zoom, 1.5);
         QCOMPARE_LT((under() - before).manhattanLength(), 1e-9);
         viewer.dragPattern({30, 0}, Qt::MiddleButton);
         QCOMPARE_LT(under().x(), before.x());
@@ -216,7 +217,7 @@ private slots:
         QMouseEvent move(QEvent::MouseMove, QPointF(130, 100), QPointF(), Qt::NoButton, Qt::LeftButton, {});
         QCoreApplication::sendEvent(surface, &press);
         QCoreApplication::sendEvent(surface, &move);
-        QCOMPARE(viewer.scene().orientation.turnDeg, (std::array{0.0, 3.0, 0.0}));
+        QCOMPARE(viewer.scene().physics.orientation.turnDeg, (std::array{0.0, 3.0, 0.0}));
     }
 
     void dropTurnExportAndReopen()
@@ -224,9 +225,9 @@ private slots:
         Viewer viewer;
         viewer.settled();
         QVERIFY(viewer.drop(writeFile("my model.pdb", smallPdb())));
-        QCOMPARE(viewer.scene().crystal.structure, scratchPath("my model.pdb"));
+        QCOMPARE(crystalIn(viewer.scene()).structure, scratchPath("my model.pdb"));
         viewer.dragPattern({50, 0});
-        QCOMPARE(viewer.scene().orientation.turnDeg, (std::array{0.0, 5.0, 0.0}));
+        QCOMPARE(viewer.scene().physics.orientation.turnDeg, (std::array{0.0, 5.0, 0.0}));
         const Scene scene = viewer.scene();
         const QStringList paths{scratchPath("out/a.h5"), scratchPath("out/a.png"), scratchPath("out/a.toml")};
         QVERIFY(viewer.awaitJob([&] { viewer.files().exportTo(paths[0], viewer.scene()); }));
@@ -288,10 +289,10 @@ private slots:
         Viewer viewer;
         viewer.settled();
         Scene split = viewer.scene();
-        split.detector.panels = {{60, 20, -6, 2, 100, 0.2, 0, 0, 0, 0.2, 0},
-                                 {60, 20, -6, -6, 100, 0.2, 0, 0, 0, 0.2, 0}};
-        QVERIFY(viewer.drop(writeFile("split.txt", geometryText(detectorOf(split.detector), 7000.0).toUtf8())));
-        QCOMPARE(viewer.scene().beam.energyEv, 7000.0);
+        split.physics.detector.panels = {{60, 20, -6, 2, 100, 0.2, 0, 0, 0, 0.2, 0},
+                                         {60, 20, -6, -6, 100, 0.2, 0, 0, 0, 0.2, 0}};
+        QVERIFY(viewer.drop(writeFile("split.txt", geometryText(detectorOf(split.physics.detector), 7000.0).toUtf8())));
+        QCOMPARE(viewer.scene().physics.beam.energyEv, 7000.0);
         QCOMPARE(disagreement(viewer), 0.0);
         QCOMPARE(viewer.pattern().shown().value_or(Shown()).info.canvas, QSize(60, 60));
     }
@@ -323,7 +324,7 @@ private slots:
     void closingDuringARenderIsClean()
     {
         Viewer viewer;
-        viewer.document().edit([](Scene& scene) { scene.sampling.subpixels = 4096; });
+        viewer.document().edit([](Scene& scene) { scene.physics.sampling.subpixels = 4096; });
         QTRY_VERIFY_WITH_TIMEOUT(viewer.status().contains("computing"), patienceMs);
         QVERIFY(viewer.close());
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/mainwindow.h"
+#include "app/window/mainwindow.h"
 #include "tests/support/fixtures.h"
 
 #include <QAbstractButton>
@@ -25,7 +25,7 @@ public:
     {
         QVERIFY(awaitJob([] {}));
         Scene scene = smallScene();
-        scene.detector = {.pixels = {200, 160}, .pixelMm = {0.2, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
+        scene.physics.detector = {.pixels = {200, 160}, .pixelMm = {0.2, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
         document().replace(scene, {});
         show();
     }
@@ -121,14 +121,14 @@ public:
         for (QAction* action : findChild<QMenu*>("examples")->actions())
             if (action->text().contains(title))
                 action->trigger();
-        return scene().title.contains(title) && showsScene();
+        return scene().look.title.contains(title) && showsScene();
     }
 
     /// The curve of that subject, which must be on show.
-    Curve curve(Subject subject)
+    Curve curve(const Subject& subject)
     {
         settled();
-        return *results().findings().curves.at(subject);
+        return found<Curve>(results().findings(), subject);
     }
 
     QString label(const QString& name) { return findChild<QLabel*>(name)->text(); }

@@ -1,9 +1,10 @@
-#include "engine/analysis/methods.h"
-#include "engine/analysis/readout.h"
-#include "engine/crystal/aiming.h"
-#include "engine/crystal/crystal.h"
-#include "engine/nexus/hdf5.h"
-#include "engine/scene/random.h"
+#include "engine/base/random.h"
+#include "engine/io/hdf5.h"
+#include "engine/pipeline/methods.h"
+#include "engine/studies/alignment.h"
+#include "engine/studies/magnifier.h"
+#include "engine/studies/readout.h"
+#include "engine/studies/spots.h"
 #include "tests/support/fixtures.h"
 
 namespace fringelight {
@@ -18,8 +19,8 @@ private slots:
         Random random(21);
         for (int trial = 0; trial < 20; ++trial) {
             Scene scene = smallScene();
-            scene.crystal.cells = {3000, 3000, 3000};
-            scene.beam.bandwidth = random.uniform(0.01, 0.5);
+            crystalIn(scene).cells = {3000, 3000, 3000};
+            scene.physics.beam.bandwidth = random.uniform(0.01, 0.5);
             setRotation(scene, random.rotation());
             const Experiment experiment = resolved(scene);
             std::set<QString> found;
@@ -27,7 +28,7 @@ private slots:
                 found.insert(indicesText(each.hkl));
             size_t inShell = 0;
             forEachIndex(Miller::Constant(-25), Miller::Constant(25), [&](const Miller& hkl) {
-                const Vector3 q = experiment.lattice.inverse() * hkl.cast<double>();
+                const Vector3 q = experiment.latticeInLab().inverse() * hkl.cast<double>();
                 const double k = q.squaredNorm() / (-2.0 * q.z());
                 if (q.norm() < 0.4 && k > experiment.spectrum.lowestK() && k < experiment.spectrum.highestK()) {
                     ++inShell;
@@ -44,15 +45,17 @@ private slots:
         Random random(5);
         for (int trial = 0; trial < 50; ++trial) {
             Scene scene = smallScene();
-            scene.goniometer.startDeg = random.uniform(-90, 90);
+            scene.physics.goniometer.startDeg = random.uniform(-90, 90);
             setRotation(scene, random.rotation());
             const Miller indices = (4.0 * random.direction()).array().round().cast<int>();
             const Experiment before = resolved(scene);
-            scene.placeSample(turnToZone(before, indices.cast<double>()) * before.scene.sampleRotation());
-            COMPARE_WITHIN((resolved(scene).lattice.transpose() * indices.cast<double>()).normalized().z(), 1.0, 1e-12);
+            scene.physics.placeSample(turnToZone(before, indices.cast<double>()) *
+                                      before.scene.physics.sampleRotation());
+            COMPARE_WITHIN((resolved(scene).latticeInLab().transpose() * indices.cast<double>()).normalized().z(), 1.0,
+                           1e-12);
 
-            scene.placeSample(aimReflection(before, indices).turn * before.scene.sampleRotation());
-            const Vector3 q = resolved(scene).lattice.inverse() * indices.cast<double>();
+            scene.physics.placeSample(alignReflection(before, indices).turn * before.scene.physics.sampleRotation());
+            const Vector3 q = resolved(scene).latticeInLab().inverse() * indices.cast<double>();
             COMPARE_WITHIN(2.0 / q.norm() * -q.normalized().z(), evAngstrom / 9000.0, 1e-9); // 2d sin θ = λ
         }
         VERIFY_CONTAINS(refusal([] { turnToBragg(resolved(smallScene()), {90, 0, 0}); }), "raise the energy");
@@ -79,14 +82,14 @@ private slots:
     void theMagnifierSharesOutEachPixelsPhotons()
     {
         Scene scene = smallScene();
-        scene.sampling.subpixels = 24;
-        scene.crystal.cells = {40, 40, 40};
-        scene.overlay = {.magnifier = {{0.5, 0.5}}, .magnifiedPx = 8};
-        const Findings findings = study(scene);
-        const QRectF region = magnifiedRegion(*findings.frame.experiment->canvas, scene.overlay);
-        const Image fine = binned(
-            {.data = {findings.magnified->values.begin(), findings.magnified->values.end()}, .width = magnifierSide},
-            magnifierSide / 8);
+        scene.physics.sampling.subpixels = 24;
+        crystalIn(scene).cells = {40, 40, 40};
+        scene.look.overlay = {.magnifier = {{0.5, 0.5}}, .magnifiedPx = 8};
+        const Findings findings = studied(scene);
+        const QRectF region = magnifiedRegion(*findings.frame.experiment->canvas, scene.look.overlay);
+        const Picture magnified = found<Picture>(findings, magnifierSubject);
+        const Image fine = binned({.data = {magnified.values.begin(), magnified.values.end()}, .width = magnifierSide},
+                                  magnifierSide / 8);
         Image coarse;
         for (int i = 0; i < 64; ++i)
             coarse.push_back(findings.picture->at(region.topLeft() + QPoint(i % 8, i / 8)) *
@@ -97,11 +100,11 @@ private slots:
     void aRockingCurveIsAsWideAsTheMosaic()
     {
         Scene scene = smallScene();
-        scene.crystal.cells = {1000, 1000, 1000};
-        scene.crystal.mosaicDeg = 0.4;
-        scene.beam.bandwidth = 0.0;
-        scene.overlay.spot = {3, 1, -2};
-        const Curve curve = *study(scene, {Subject::Rocking}).curves.at(Subject::Rocking);
+        crystalIn(scene).cells = {1000, 1000, 1000};
+        crystalIn(scene).mosaicDeg = 0.4;
+        scene.physics.beam.bandwidth = 0.0;
+        scene.look.overlay.spot = {3, 1, -2};
+        const Curve curve = plotted(scene, rockingSubject);
         const Eigen::Map<const Eigen::ArrayXd> x(curve.x.data(), std::ssize(curve.x));
         const Eigen::Map<const Eigen::ArrayXd> y(curve.traces[0].y.data(), x.size());
         QCOMPARE_LT(std::abs((x * y).sum() / y.sum()), 0.005);
@@ -111,10 +114,10 @@ private slots:
     void theRadialAverageOfWaterPeaksAtItsRing()
     {
         Scene scene = smallScene();
-        scene.crystal.constantF = 0.0;
+        crystalIn(scene).constantF = 0.0;
         scene.exposure.waterUm = 10.0;
-        scene.detector = {.pixels = {200, 200}, .pixelMm = {0.6, 0.6}, .distanceMm = 100.0};
-        const Curve curve = *study(scene, {Subject::Radial}).curves.at(Subject::Radial);
+        scene.physics.detector = {.pixels = {200, 200}, .pixelMm = {0.6, 0.6}, .distanceMm = 100.0};
+        const Curve curve = plotted(scene, radialSubject);
         const std::vector<double>& y = curve.traces[0].y;
         COMPARE_WITHIN(1.0 / curve.x[std::ranges::max_element(y) - y.begin()], 3.2, 0.04);
         QCOMPARE(csvText(curve).count('\n'), std::ssize(curve.x) + 1);
@@ -123,34 +126,35 @@ private slots:
     void aMeasuredImageTakesTheDetectorsLayout()
     {
         Scene scene = smallScene();
-        scene.detector.panels = {{6, 4, -6, 2, 100, 0, 0.2, 0, 0.2, 0, 0}, {6, 4, -4, 2, 100, -0.2, 0, 0, 0, 0.2, 0}};
+        scene.physics.detector.panels = {{6, 4, -6, 2, 100, 0, 0.2, 0, 0.2, 0, 0},
+                                         {6, 4, -4, 2, 100, -0.2, 0, 0, 0, 0.2, 0}};
         const Image data = render(scene).data;
         std::vector<double> frames(data.size(), -1.0);
         for (const double photons : data)
             frames.push_back(7.0 * photons);
-        scene.measured = {.file = scratchPath("measured.h5"), .frame = 1, .gain = 7.0};
+        scene.look.measured = {.file = scratchPath("measured.h5"), .frame = 1, .gain = 7.0};
         {
-            const hdf5::Node file = hdf5::Node::create(scene.measured.file);
+            const hdf5::Node file = hdf5::Node::create(scene.look.measured.file);
             file.array("a_mask", std::vector<int32_t>(48), {8, 6});
             file.array("images", frames, {2, 8, 6});
         }
-        const Findings findings = study(scene);
+        const Findings findings = studied(scene);
         for (size_t i = 0; i < findings.picture->values.size(); ++i)
             COMPARE_WITHIN(findings.measured->values[i], findings.picture->values[i], 1e-6);
 
-        scene.measured.frame = 2;
-        VERIFY_CONTAINS(study(scene).problem, "2 frame(s)");
-        scene.detector.panels.pop_back();
-        VERIFY_CONTAINS(study(scene).problem, "/images is 2 × 8 × 6");
+        scene.look.measured.frame = 2;
+        VERIFY_CONTAINS(studied(scene).problem, "2 frame(s)");
+        scene.physics.detector.panels.pop_back();
+        VERIFY_CONTAINS(studied(scene).problem, "/images is 2 × 8 × 6");
     }
 
     void theReadoutAndTheMethodsStateKnownValues()
     {
         Scene scene = automatic(smallScene());
-        scene.crystal = {.structure = "builtin:rock-salt", .cells = {7, 8, 9}};
-        scene.beam = {.wavelengthAngstrom = 1.5406};
-        aimAt(scene, resolved(scene).crystal->cell, {2, 0, 0});
-        const Findings findings = study(scene);
+        crystalIn(scene) = {.structure = "builtin:rock-salt", .cells = {7, 8, 9}};
+        scene.physics.beam = {.wavelengthAngstrom = 1.5406};
+        aimAt(scene, resolved(scene).structureFactors().cell, {2, 0, 0});
+        const Findings findings = studied(scene);
         const QString line = readout(*findings.frame.experiment, {25.0, 19.0}, findings.picture.get(), nullptr);
         for (const QString part : {"hkl 2 0 0", "d 2.82 Å", "2θ 31.7°", "|q| 0.3546", "|F| 8", "photons"})
             VERIFY_CONTAINS(line, part);

@@ -1,6 +1,6 @@
-#include "engine/crystal/devicecrystal.h"
-#include "engine/model/sobol.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/scenefile.h"
+#include "engine/samples/crystal/devicecrystal.h"
+#include "engine/sampling/sobol.h"
 #include "tests/support/reference.h"
 
 #include <set>
@@ -12,7 +12,8 @@ namespace {
 Sampling denseSampling(const Scene& scene)
 {
     const Experiment experiment = Resolver().resolve(Request(scene));
-    const double size = experiment.lattice.rowwise().norm().cwiseProduct(toVector(scene.crystal.cells)).maxCoeff();
+    const double size =
+        experiment.latticeInLab().rowwise().norm().cwiseProduct(toVector(crystalIn(scene).cells)).maxCoeff();
     const double inPixel = size * experiment.spectrum.highestK() * experiment.detector->widestPixelAngle();
     const double inBand =
         size * experiment.detector->scatteringRange().second * experiment.spectrum.bands.front().width;
@@ -23,7 +24,7 @@ Sampling denseSampling(const Scene& scene)
 
 Image denseImage(Scene scene)
 {
-    scene.sampling = denseSampling(scene);
+    scene.physics.sampling = denseSampling(scene);
     return render(scene).data;
 }
 
@@ -40,7 +41,7 @@ std::array<int, 3> randomSize(Random& random, double most)
 /// The same panel in pixels half as wide.
 Scene halved(Scene scene)
 {
-    auto& panel = scene.detector.panels.front();
+    auto& panel = scene.physics.detector.panels.front();
     std::for_each(panel.begin(), panel.begin() + 2, [](double& count) { count *= 2.0; });
     std::for_each(panel.begin() + 5, panel.end(), [](double& step) { step /= 2.0; });
     return scene;
@@ -105,9 +106,9 @@ private slots:
         QFETCH(const double, bandwidth);
         Scene scene = automatic(smallScene(), 0.002);
         const Cell cell{11.0, 13.0, 17.0, 81.0, 97.0, 108.0};
-        scene.crystal = {.constantF = 50.0, .cell = cell, .cells = {cells, cells, cells}};
-        scene.beam = {.energyEv = 9000.0, .bandwidth = bandwidth, .polarizationFactor = false};
-        scene.detector.pixels = {17, 17};
+        crystalIn(scene) = {.constantF = 50.0, .cell = cell, .cells = {cells, cells, cells}};
+        scene.physics.beam = {.energyEv = 9000.0, .bandwidth = bandwidth, .polarizationFactor = false};
+        scene.physics.detector.pixels = {17, 17};
         const double theta = aimAt(scene, cell, {3, -2, 5});
         const double k = 9000.0 / evAngstrom;
         const double expected = 1e24 * std::pow(electronRadiusM * 50.0, 2) * std::pow(cells, 3) /
@@ -129,8 +130,8 @@ private slots:
         QFETCH(const int, cells);
         QFETCH(const double, bandwidth);
         Scene scene = smallScene();
-        scene.crystal.cells = {cells, cells, cells};
-        scene.beam.bandwidth = bandwidth;
+        crystalIn(scene).cells = {cells, cells, cells};
+        scene.physics.beam.bandwidth = bandwidth;
         const Image truth = denseImage(scene);
         for (const double tolerance : {0.01, 0.002}) {
             const Image image = render(automatic(scene, tolerance)).data;
@@ -143,22 +144,22 @@ private slots:
     void aroundTheBeamOnAZoneAxis()
     {
         Scene scene = smallScene();
-        scene.crystal = {.constantF = 10.0, .cell = Cell{40, 40, 40, 90, 90, 90}, .cells = {6, 6, 3000}};
-        scene.orientation = {};
-        scene.beam.bandwidth = 0.0;
-        scene.detector = {.pixels = {24, 24}, .pixelMm = {0.4, 0.4}, .distanceMm = 100.0, .beamStopMm = 0.5};
+        crystalIn(scene) = {.constantF = 10.0, .cell = Cell{40, 40, 40, 90, 90, 90}, .cells = {6, 6, 3000}};
+        scene.physics.orientation = {};
+        scene.physics.beam.bandwidth = 0.0;
+        scene.physics.detector = {.pixels = {24, 24}, .pixelMm = {0.4, 0.4}, .distanceMm = 100.0, .beamStopMm = 0.5};
         Scene dense = scene;
-        dense.sampling.subpixels = 200;
+        dense.physics.sampling.subpixels = 200;
         QCOMPARE_LT(misplacedShare(render(automatic(scene)).data, render(dense).data), 0.01);
     }
 
     void binningChangesNothing()
     {
         Scene coarse = automatic(smallScene());
-        coarse.crystal.cells = {2000, 2000, 2000};
-        coarse.beam.bandwidth = 0.05;
+        crystalIn(coarse).cells = {2000, 2000, 2000};
+        coarse.physics.beam.bandwidth = 0.05;
         Scene fine = coarse;
-        fine.detector = {
+        fine.physics.detector = {
             .pixels = {100, 76}, .pixelMm = {0.15, 0.15}, .distanceMm = 100.0, .beamCenterPx = {{-40.0, -20.0}}};
         QCOMPARE_LT(misplacedShare(render(coarse).data, binned(render(fine), 2)), 0.01);
     }
@@ -166,8 +167,9 @@ private slots:
     void aHugeProteinStaysFinite()
     {
         Scene scene = automatic(smallScene());
-        scene.crystal = {.structure = "builtin:protein", .cells = {100'000, 100'000, 100'000}, .solventDensity = 0.33};
-        scene.detector = {.pixels = {64, 64}, .pixelMm = {0.1, 0.1}, .distanceMm = 200.0};
+        crystalIn(scene) = {
+            .structure = "builtin:protein", .cells = {100'000, 100'000, 100'000}, .solventDensity = 0.33};
+        scene.physics.detector = {.pixels = {64, 64}, .pixelMm = {0.1, 0.1}, .distanceMm = 200.0};
         const Rendered rendered = render(scene);
         QVERIFY(std::ranges::all_of(rendered.data, [](double photons) { return photons >= 0.0 && photons < 1e30; }));
         QCOMPARE_GT(rendered.at(32, 32), 1e6 * rendered.at(5, 9));
@@ -178,7 +180,7 @@ private slots:
     void theFinalImageIsAlwaysTheSame()
     {
         Scene scene = automatic(smallScene());
-        scene.crystal.cells = {300, 300, 300};
+        crystalIn(scene).cells = {300, 300, 300};
         Resolver resolver;
         Renderer used(testDevice(), resolver);
         used.render(Request(automatic(smallScene())));
@@ -194,9 +196,9 @@ private slots:
     {
         for (const int cells : {1000, 100'000}) {
             Scene scene = automatic(smallScene());
-            scene.crystal.cells = {cells, cells, cells};
-            scene.beam.bandwidth = 0.05;
-            scene.detector = {
+            crystalIn(scene).cells = {cells, cells, cells};
+            scene.physics.beam.bandwidth = 0.05;
+            scene.physics.detector = {
                 .pixels = {96, 96}, .pixelMm = {0.6, 0.6}, .distanceMm = 100.0, .beamCenterPx = {{-9, -9}}};
             const Image final = render(scene).data;
             Resolver resolver;
@@ -220,7 +222,7 @@ private slots:
             [&] {
                 for (;;) { // until the truth is affordable
                     Scene scene = randomScene(random, 24);
-                    scene.crystal.cells = randomSize(random, 1000);
+                    crystalIn(scene).cells = randomSize(random, 1000);
                     const Sampling dense = denseSampling(scene);
                     if (std::pow(dense.subpixels, 2) * std::max(dense.wavelengths, 3) < 1e6)
                         return scene;
@@ -237,7 +239,7 @@ private slots:
         checkEstimates(
             [&] {
                 Scene scene = randomScene(random, 24);
-                scene.crystal.cells = randomSize(random, 100'000);
+                crystalIn(scene).cells = randomSize(random, 100'000);
                 return scene;
             },
             [](const Scene& scene) { return binned(render(automatic(halved(scene), 0.002)), 2); });

@@ -52,8 +52,8 @@ bad_shadow/max_y = 100
 Scene withGeometry(const QByteArray& text)
 {
     Scene scene = smallScene();
-    scene.beam = {};
-    scene.detector = {.geometry = writeFile("a.geom", text)};
+    scene.physics.beam = {};
+    scene.physics.detector = {.geometry = writeFile("a.geom", text)};
     return scene;
 }
 
@@ -79,7 +79,7 @@ private slots:
     {
         Scene scene = withGeometry(QByteArray(twoPanels).replace("80 mm", "/motors/z"));
         VERIFY_CONTAINS(refusal([&] { resolved(scene); }), "distance_mm");
-        scene.detector.distanceMm = 200.0;
+        scene.physics.detector.distanceMm = 200.0;
         COMPARE_WITHIN(resolved(scene).detector->panels[0].cornerMm.z(), 201.5, 1e-12);
     }
 
@@ -128,9 +128,9 @@ private slots:
     void anExportedGeometryGivesTheSameData()
     {
         Scene arm = smallScene();
-        arm.beam.bandwidth = 0.0;
-        arm.detector.twoThetaDeg = 130.0;
-        arm.detector.pixelMm = {0.3, 0.2};
+        arm.physics.beam.bandwidth = 0.0;
+        arm.physics.detector.twoThetaDeg = 130.0;
+        arm.physics.detector.pixelMm = {0.3, 0.2};
         for (const Scene& scene : {withGeometry(twoPanels), arm}) {
             const Rendered original = render(scene);
             const Rendered again = render(withGeometry(
@@ -157,7 +157,7 @@ private slots:
     void theArmSwingsTowardsX()
     {
         Scene scene = smallScene();
-        scene.detector = {.pixels = {2, 2}, .distanceMm = 50.0, .twoThetaDeg = 90.0};
+        scene.physics.detector = {.pixels = {2, 2}, .distanceMm = 50.0, .twoThetaDeg = 90.0};
         const Experiment experiment = resolved(scene);
         QVERIFY(experiment.detector->panels[0].at(1, 1).isApprox(Vector3(50, 0, 0)));
         QCOMPARE(Canvas(*experiment.detector).size, QSize(2, 2));
@@ -167,7 +167,7 @@ private slots:
     void thePictureIsAsSeenFromTheSample()
     {
         Scene scene = smallScene();
-        scene.detector.panels = {{4, 3, 2, 1, 100, 1, 0, 0, 0, 1, 0}, {2, 5, -1, -1, 100, 0, -1, 0, -1, 0, 0}};
+        scene.physics.detector.panels = {{4, 3, 2, 1, 100, 1, 0, 0, 0, 1, 0}, {2, 5, -1, -1, 100, 0, -1, 0, -1, 0, 0}};
         Resolver resolver;
         Renderer renderer(testDevice(), resolver);
         renderer.render(Request(scene));

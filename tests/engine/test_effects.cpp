@@ -11,10 +11,10 @@ const Vector3 reflection(3, -2, 5);
 Scene oneSpot(double bandwidth, double* theta = nullptr)
 {
     Scene scene = automatic(smallScene());
-    scene.crystal = {.constantF = 50.0, .cell = smallCell, .cells = {20'000, 20'000, 20'000}};
-    scene.beam = {.energyEv = 9000.0, .bandwidth = bandwidth, .polarizationFactor = false};
-    scene.detector = {.pixels = {41, 41}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0};
-    scene.goniometer.axis = {0, 1, 0};
+    crystalIn(scene) = {.constantF = 50.0, .cell = smallCell, .cells = {20'000, 20'000, 20'000}};
+    scene.physics.beam = {.energyEv = 9000.0, .bandwidth = bandwidth, .polarizationFactor = false};
+    scene.physics.detector = {.pixels = {41, 41}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0};
+    scene.physics.goniometer.axis = {0, 1, 0};
     const double angle = aimAt(scene, smallCell, reflection, 0.0);
     if (theta != nullptr)
         *theta = angle;
@@ -46,15 +46,15 @@ Image alongSlow(const Rendered& rendered)
 }
 
 /// The cells of a shape, by its definition.
-std::vector<Vector3> cellsOf(Shape shape, const std::array<int, 3>& n, double gammaDeg)
+std::vector<Vector3> cellsOf(CrystalShape shape, const std::array<int, 3>& n, double gammaDeg)
 {
     std::vector<Vector3> cells;
     const int cut = (std::min(n[0], n[1]) - 1) / 2;
     forEachIndex(Miller::Zero(), Miller(n.data()) - Miller::Ones(), [&](const Miller& at) {
         const Vector3 fromMiddle = at.cast<double>() - (toVector(n) - Vector3::Ones()) / 2.0;
         const int j = gammaDeg >= 90.0 ? at[1] : n[1] - 1 - at[1];
-        if (shape == Shape::Ellipsoid ? (2.0 * fromMiddle).cwiseQuotient(toVector(n)).norm() <= 1.0
-                                      : at[0] - j < n[0] - cut && j - at[0] < n[1] - cut)
+        if (shape == CrystalShape::Ellipsoid ? (2.0 * fromMiddle).cwiseQuotient(toVector(n)).norm() <= 1.0
+                                             : at[0] - j < n[0] - cut && j - at[0] < n[1] - cut)
             cells.push_back(fromMiddle);
     });
     return cells;
@@ -64,12 +64,12 @@ std::vector<Vector3> cellsOf(Shape shape, const std::array<int, 3>& n, double ga
 Scene ringOf(const Vector3& hkl, int cells, double* theta)
 {
     Scene scene = automatic(smallScene());
-    scene.crystal = {
+    crystalIn(scene) = {
         .constantF = 50.0, .cell = Cell{4, 4, 4, 90, 90, 90}, .cells = {cells, cells, cells}, .powder = true};
-    scene.beam = {.energyEv = 9000.0, .polarizationFactor = false};
-    scene.detector = {.pixels = {1001, 1}, .pixelMm = {0.002, 0.002}, .distanceMm = 100.0};
+    scene.physics.beam = {.energyEv = 9000.0, .polarizationFactor = false};
+    scene.physics.detector = {.pixels = {1001, 1}, .pixelMm = {0.002, 0.002}, .distanceMm = 100.0};
     *theta = std::asin(hkl.norm() / 4.0 / k / 2.0);
-    scene.detector.twoThetaDeg = 2.0 * *theta / degree;
+    scene.physics.detector.twoThetaDeg = 2.0 * *theta / degree;
     return scene;
 }
 
@@ -82,12 +82,12 @@ private slots:
         Random random(9);
         for (int i = 0; i < 28; ++i) {
             Scene scene = randomScene(random, 10);
-            scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1, .wavelengths = 1};
-            scene.crystal.shape = i % 2 == 0 ? Shape::Ellipsoid : Shape::HexagonalPrism;
-            for (int& cells : scene.crystal.cells)
+            scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1, .wavelengths = 1};
+            crystalIn(scene).shape = i % 2 == 0 ? CrystalShape::Ellipsoid : CrystalShape::HexagonalPrism;
+            for (int& cells : crystalIn(scene).cells)
                 cells = i < 2 ? 12 : i < 4 ? 1 : int(random.uniform(1, 13));
-            const Cell cell = scene.crystal.cell.value_or(Cell{});
-            const std::vector<Vector3> cells = cellsOf(scene.crystal.shape, scene.crystal.cells, cell[5]);
+            const Cell cell = crystalIn(scene).cell.value_or(Cell{});
+            const std::vector<Vector3> cells = cellsOf(crystalIn(scene).shape, crystalIn(scene).cells, cell[5]);
             const Image expected = referenceImage(scene, cell, [&](const Vector3& hkl) {
                 std::complex<double> sum;
                 for (const Vector3& at : cells)
@@ -96,17 +96,17 @@ private slots:
             });
             QCOMPARE_LT(rootError(render(scene).data, expected), 1e-3);
         }
-        QCOMPARE(cellsOf(Shape::HexagonalPrism, {7, 7, 1}, 120.0).size(), 37U); // a centred hexagonal number
+        QCOMPARE(cellsOf(CrystalShape::HexagonalPrism, {7, 7, 1}, 120.0).size(), 37U); // a centred hexagonal number
     }
 
     void shapesConverge()
     {
-        for (const Shape shape : {Shape::Ellipsoid, Shape::HexagonalPrism}) {
+        for (const CrystalShape shape : {CrystalShape::Ellipsoid, CrystalShape::HexagonalPrism}) {
             for (const int cells : {9, 60}) {
                 Scene scene = smallScene();
-                scene.crystal.shape = shape;
-                scene.crystal.cells = {cells, cells, cells};
-                scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = cells / 2 + 4, .wavelengths = 16};
+                crystalIn(scene).shape = shape;
+                crystalIn(scene).cells = {cells, cells, cells};
+                scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = cells / 2 + 4, .wavelengths = 16};
                 QCOMPARE_LT(misplacedShare(render(automatic(scene)).data, render(scene).data), 0.01);
             }
         }
@@ -116,9 +116,9 @@ private slots:
     {
         Scene scene = oneSpot(0.02);
         const double box = total(render(scene).data);
-        scene.crystal.shape = Shape::Ellipsoid;
+        crystalIn(scene).shape = CrystalShape::Ellipsoid;
         COMPARE_WITHIN(total(render(scene).data), pi / 6.0 * box, 0.015);
-        scene.crystal.shape = Shape::HexagonalPrism;
+        crystalIn(scene).shape = CrystalShape::HexagonalPrism;
         COMPARE_WITHIN(total(render(scene).data), 0.75 * box, 0.015);
     }
 
@@ -132,10 +132,10 @@ private slots:
         const double pixelAngle = 0.1 * std::cos(2.0 * theta) / 100.0;
         for (const bool mosaic : {true, false}) {
             Scene scene = plain;
-            scene.detector.pixels[0] = 101;
+            scene.physics.detector.pixels[0] = 101;
             aimAt(scene, smallCell, reflection, 0.0);
-            scene.crystal.mosaicDeg = mosaic ? 0.2 : 0.0;
-            scene.beam.divergenceMrad = mosaic ? 0.0 : 3.0;
+            crystalIn(scene).mosaicDeg = mosaic ? 0.2 : 0.0;
+            scene.physics.beam.divergenceMrad = mosaic ? 0.0 : 3.0;
             const Rendered rendered = render(roughly(scene));
             COMPARE_WITHIN(total(rendered.data), photons, 0.015);
             COMPARE_WITHIN(gaussianWidth(alongSlow(rendered), 1.0 / 12.0) * pixelAngle,
@@ -153,18 +153,18 @@ private slots:
                             (cellAxes(smallCell).determinant() * std::sin(2.0 * theta));
         for (const double rangeDeg : {0.1, 7.0}) {
             Scene scene = plain;
-            scene.goniometer.rangeDeg = rangeDeg;
-            scene.goniometer.startDeg = -0.37 * rangeDeg;
+            scene.physics.goniometer.rangeDeg = rangeDeg;
+            scene.physics.goniometer.startDeg = -0.37 * rangeDeg;
             COMPARE_WITHIN(total(render(scene).data) * rangeDeg * degree, area, 0.01);
         }
         for (const bool mosaic : {true, false}) {
             Scene scene = plain;
-            scene.crystal.mosaicDeg = mosaic ? 0.1 : 0.0;
-            scene.beam.divergenceMrad = mosaic ? 0.0 : 100.0 * degree;
+            crystalIn(scene).mosaicDeg = mosaic ? 0.1 : 0.0;
+            scene.physics.beam.divergenceMrad = mosaic ? 0.0 : 100.0 * degree;
             Image curve;
             // Out to 3σ. Further out there is little light, and it converges slowly.
             for (int step = -5; step <= 5; ++step) {
-                scene.goniometer.startDeg = 0.025 * step;
+                scene.physics.goniometer.startDeg = 0.025 * step;
                 curve.push_back(total(render(roughly(scene)).data));
             }
             COMPARE_WITHIN(gaussianWidth(curve) * 0.025, 0.1, 0.02);
@@ -175,12 +175,12 @@ private slots:
     void bothSamplersAgreeOnAllTiltsTogether()
     {
         Scene scene = smallScene();
-        scene.detector.pixels = {30, 22};
-        scene.crystal.mosaicDeg = 0.4;
-        scene.beam.divergenceMrad = 2.0;
-        scene.beam.spectrum = SpectrumShape::Gaussian;
-        scene.goniometer = {.axis = {1, 2, 0.3}, .startDeg = 5.0, .rangeDeg = 1.5};
-        scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 8, .wavelengths = 12, .tilts = 1024};
+        scene.physics.detector.pixels = {30, 22};
+        crystalIn(scene).mosaicDeg = 0.4;
+        scene.physics.beam.divergenceMrad = 2.0;
+        scene.physics.beam.spectrum = SpectrumShape::Gaussian;
+        scene.physics.goniometer = {.axis = {1, 2, 0.3}, .startDeg = 5.0, .rangeDeg = 1.5};
+        scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 8, .wavelengths = 12, .tilts = 1024};
         QCOMPARE_LT(misplacedShare(render(automatic(scene)).data, render(scene).data), 0.012);
     }
 
@@ -189,15 +189,15 @@ private slots:
     {
         Scene scene = oneSpot(0.02);
         const double flat = total(render(scene).data);
-        scene.beam.spectrum = SpectrumShape::Gaussian;
+        scene.physics.beam.spectrum = SpectrumShape::Gaussian;
         COMPARE_WITHIN(total(render(scene).data), flat * fwhmPerSigma / std::sqrt(2.0 * pi), 0.01);
-        scene.beam.spectrum = SpectrumShape::TwoColor;
-        scene.beam.separation = 0.1;
-        scene.beam.upperShare = 0.25;
-        scene.beam.energyEv = 9000.0 / 1.05;
+        scene.physics.beam.spectrum = SpectrumShape::TwoColor;
+        scene.physics.beam.separation = 0.1;
+        scene.physics.beam.upperShare = 0.25;
+        scene.physics.beam.energyEv = 9000.0 / 1.05;
         COMPARE_WITHIN(total(render(scene).data), 0.25 * 1.05 * flat, 0.01);
-        scene.beam = {.spectrumFile = writeFile("triangle.txt", "8820 0\n9000 7\n9180 0\n"),
-                      .polarizationFactor = false};
+        scene.physics.beam = {.spectrumFile = writeFile("triangle.txt", "8820 0\n9000 7\n9180 0\n"),
+                              .polarizationFactor = false};
         COMPARE_WITHIN(total(render(scene).data), flat, 0.01);
     }
 
@@ -219,17 +219,18 @@ private slots:
     /// Debye's formula is the exact average over orientations: Σ over pairs of cells of sin(2πqr)/(2πqr).
     void aPowderFollowsDebye()
     {
-        for (const Shape shape : {Shape::Ellipsoid, Shape::HexagonalPrism}) {
+        for (const CrystalShape shape : {CrystalShape::Ellipsoid, CrystalShape::HexagonalPrism}) {
             Scene scene = smallScene();
-            scene.crystal = {.constantF = 10.0, .cell = smallCell, .cells = {3, 4, 3}, .shape = shape, .powder = true};
-            scene.detector = {.pixels = {30, 22},
-                              .pixelMm = {1.0, 1.0},
-                              .distanceMm = 100.0,
-                              .beamCenterPx = {{3.0, 4.0}},
-                              .beamStopMm = 3.0};
-            scene.orientation = {};
-            scene.sampling.subpixels = 4;
-            const std::vector<Vector3> cells = cellsOf(shape, scene.crystal.cells, smallCell[5]);
+            crystalIn(scene) = {
+                .constantF = 10.0, .cell = smallCell, .cells = {3, 4, 3}, .shape = shape, .powder = true};
+            scene.physics.detector = {.pixels = {30, 22},
+                                      .pixelMm = {1.0, 1.0},
+                                      .distanceMm = 100.0,
+                                      .beamCenterPx = {{3.0, 4.0}},
+                                      .beamStopMm = 3.0};
+            scene.physics.orientation = {};
+            scene.physics.sampling.subpixels = 4;
+            const std::vector<Vector3> cells = cellsOf(shape, crystalIn(scene).cells, smallCell[5]);
             const Matrix3 axes = cellAxes(smallCell);
             const Image expected =
                 referenceImage(scene, smallCell, [&, toQ = Matrix3(axes.inverse())](const Vector3& hkl) {
@@ -252,11 +253,11 @@ private slots:
     void aCrystalWiderThanTheFocusIsPointedOut()
     {
         Scene scene = smallScene();
-        scene.beam.photons = 1e12;
-        scene.beam.focusUm = 2.0;
+        scene.physics.beam.photons = 1e12;
+        scene.physics.beam.focusUm = 2.0;
         COMPARE_WITHIN(total(render(scene).data), total(render(smallScene()).data) / pi, 1e-5);
         QVERIFY(Resolver().resolve(Request(scene)).notes.empty());
-        scene.beam.focusUm = 0.01;
+        scene.physics.beam.focusUm = 0.01;
         VERIFY_CONTAINS(Resolver().resolve(Request(scene)).notes.at(0).text, "wider than");
     }
 };

@@ -1,5 +1,5 @@
 #include "engine/compute/programs.h"
-#include "engine/render/engine.h"
+#include "engine/pipeline/engine.h"
 #include "tests/support/particles.h"
 
 namespace fringelight {
@@ -60,8 +60,8 @@ private:
 Scene endlessScene()
 {
     Scene scene = smallScene();
-    scene.detector.pixels = {1024, 1024};
-    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 4096, .wavelengths = 1000};
+    scene.physics.detector.pixels = {1024, 1024};
+    scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 4096, .wavelengths = 1000};
     return scene;
 }
 
@@ -76,7 +76,7 @@ private slots:
         Scene scene = smallScene();
         for (int i = 0; i < 300; ++i) {
             setRotation(scene, random.rotation());
-            scene.detector.pixels = {int(random.uniform(20, 90)), 40};
+            scene.physics.detector.pixels = {int(random.uniform(20, 90)), 40};
             rig.engine().show(Request(i % 50 == 7 ? endlessScene() : scene), 1000);
             std::this_thread::sleep_for(int(random.uniform(0, 3)) * 1ms);
         }
@@ -106,9 +106,9 @@ private slots:
     void aSceneWithNoPictureYetCanBeAbandoned()
     {
         Scene scene = particleScene(2.0, {1.1, 0.0});
-        scene.particle.grid = 64;
-        scene.condenser = {.aperture = 0.9, .focusUm = {50.0, 0.0, 0.0}};
-        scene.view.aspect.plane = Plane::Slice;
+        particleIn(scene).particle.grid = 64;
+        particleIn(scene).condenser = {.aperture = 0.9, .focusUm = {50.0, 0.0, 0.0}};
+        scene.look.view.aspect.plane = ViewPlane::Slice;
         Rig rig;
         rig.engine().show(Request(scene), 100);
         const auto expectNothing = [](const News& news) {
@@ -145,7 +145,7 @@ private slots:
     {
         Rig rig;
         Scene bad = smallScene();
-        bad.crystal.structure = scratchPath("absent.pdb");
+        crystalIn(bad).structure = scratchPath("absent.pdb");
         rig.engine().show(Request(bad), 100);
         QVERIFY(rig.waitFor([](const News& news) { return news.problem.value_or("").contains("absent.pdb"); }));
         rig.engine().selectDevice("no such device");
@@ -161,8 +161,8 @@ private slots:
         rig.engine().show(Request(endlessScene()), 100);
         QStringList outcomes;
         const auto note = [&](const QString& problem) { outcomes << problem; };
-        rig.engine().submit({[steps = 0](Workshop&) mutable { return ++steps == 5; }, note});
-        rig.engine().submit({[](Workshop&) -> bool { throw Error("it broke"); }, note});
+        rig.engine().submit({[steps = 0](JobContext&) mutable { return ++steps == 5; }, note});
+        rig.engine().submit({[](JobContext&) -> bool { throw Error("it broke"); }, note});
         QVERIFY(rig.waitFor([&](const News&) { return outcomes.size() == 2; }));
         outcomes.sort();
         QCOMPARE(outcomes, (QStringList{"", "it broke"}));

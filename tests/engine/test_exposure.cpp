@@ -1,6 +1,6 @@
-#include "engine/crystal/spots.h"
-#include "engine/model/spectra.h"
+#include "engine/sampling/beamspectrum.h"
 #include "engine/scene/series.h"
+#include "engine/studies/spots.h"
 #include "tests/support/fixtures.h"
 
 namespace fringelight {
@@ -10,13 +10,18 @@ namespace {
 Scene evenScene(double mean, int side)
 {
     Scene scene = smallScene();
-    scene.crystal.cells = {1, 1, 1};
-    scene.detector = {.pixels = {side, side}, .pixelMm = {1e-3, 1e-3}, .distanceMm = 1e3};
-    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1, .wavelengths = 1};
-    scene.crystal.constantF = 1e6;
-    scene.beam.fluencePerM2 = mean / std::pow(electronRadiusM * 1e6 * 1e-6, 2);
+    crystalIn(scene).cells = {1, 1, 1};
+    scene.physics.detector = {.pixels = {side, side}, .pixelMm = {1e-3, 1e-3}, .distanceMm = 1e3};
+    scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1, .wavelengths = 1};
+    crystalIn(scene).constantF = 1e6;
+    scene.physics.beam.fluencePerM2 = mean / std::pow(electronRadiusM * 1e6 * 1e-6, 2);
     scene.exposure.noise = true;
     return scene;
+}
+
+std::vector<int32_t> wholeCounts(Renderer& renderer)
+{
+    return std::get<std::vector<int32_t>>(renderer.readRecorded());
 }
 
 Image countsOf(const Scene& scene)
@@ -24,7 +29,7 @@ Image countsOf(const Scene& scene)
     Resolver resolver;
     Renderer renderer(testDevice(), resolver);
     renderer.render(Request(scene));
-    const std::vector<int32_t> counts = renderer.readCounts();
+    const std::vector<int32_t> counts = wholeCounts(renderer);
     return {counts.begin(), counts.end()};
 }
 
@@ -72,7 +77,7 @@ private slots:
         double photons = 0.0;
         for (int frame = 0; frame < 50; ++frame) {
             renderer.render(Request(scene, frame));
-            for (const int32_t count : renderer.readCounts())
+            for (const int32_t count : wholeCounts(renderer))
                 photons += count;
         }
         COMPARE_WITHIN(photons, 200.0, 4.0 / std::sqrt(200.0));
@@ -101,9 +106,10 @@ private slots:
     void waterHasItsRing()
     {
         Scene scene = smallScene();
-        scene.crystal.constantF = 0.0;
-        scene.beam = {.energyEv = 12398.42, .photons = 1e12, .polarizationFactor = false};
-        scene.detector = {.pixels = {700, 1}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0, .beamCenterPx = {{0.0, 0.5}}};
+        crystalIn(scene).constantF = 0.0;
+        scene.physics.beam = {.energyEv = 12398.42, .photons = 1e12, .polarizationFactor = false};
+        scene.physics.detector = {
+            .pixels = {700, 1}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0, .beamCenterPx = {{0.0, 0.5}}};
         scene.exposure.waterUm = 3.0;
         Image perSteradian = render(scene).data;
         const auto twoTheta = [](ptrdiff_t pixel) { return std::atan((double(pixel) + 0.5) * 1e-3); };
@@ -117,9 +123,9 @@ private slots:
     void thePointSpreadHasItsWidthAndKeepsThePhotons()
     {
         Scene scene = automatic(smallScene());
-        scene.crystal.cells = {50'000, 50'000, 50'000};
-        scene.detector = {.pixels = {31, 21}, .pixelMm = {0.02, 0.02}, .distanceMm = 100.0};
-        aimAt(scene, scene.crystal.cell.value_or(Cell{}), {3, 4, 5});
+        crystalIn(scene).cells = {50'000, 50'000, 50'000};
+        scene.physics.detector = {.pixels = {31, 21}, .pixelMm = {0.02, 0.02}, .distanceMm = 100.0};
+        aimAt(scene, crystalIn(scene).cell.value_or(Cell{}), {3, 4, 5});
         const double photons = total(render(scene).data);
         scene.exposure.pointSpreadPx = 6.0;
         const Rendered blurred = render(scene);
@@ -165,7 +171,7 @@ private slots:
     void shotsVaryAsStated()
     {
         Scene scene = smallScene();
-        scene.crystal.cells = {1000, 1000, 1000};
+        crystalIn(scene).cells = {1000, 1000, 1000};
         scene.series = {
             .frames = 4000, .orientation = SeriesOrientation::Random, .sizeSpread = 0.3, .energyJitter = 0.002};
         Matrix3 sum = Matrix3::Zero();
@@ -173,9 +179,9 @@ private slots:
         Vector2 variances = Vector2::Zero();
         for (int frame = 0; frame < 4000; ++frame) {
             const Scene shot = sceneOfFrame(Request(scene, frame));
-            sum += shot.orientation.rotation().matrix() / 4000.0;
-            squares += shot.orientation.rotation().matrix().cwiseAbs2() / 4000.0;
-            variances += Vector2(std::log(shot.crystal.cells[0] / 1000.0), energyFactor(Request(scene, frame)) - 1.0)
+            sum += shot.physics.orientation.rotation().matrix() / 4000.0;
+            squares += shot.physics.orientation.rotation().matrix().cwiseAbs2() / 4000.0;
+            variances += Vector2(std::log(crystalIn(shot).cells[0] / 1000.0), energyFactor(Request(scene, frame)) - 1.0)
                              .cwiseAbs2() /
                          4000.0;
         }
@@ -189,9 +195,9 @@ private slots:
     {
         Scene scene = smallScene();
         scene.series = {.frames = 3, .sweep = "crystal.cells[1]", .sweepRange = {2, 200}, .sweepLogarithmic = true};
-        QCOMPARE(sceneOfFrame(Request(scene, 1)).crystal.cells, (std::array{5, 20, 11}));
+        QCOMPARE(crystalIn(sceneOfFrame(Request(scene, 1))).cells, (std::array{5, 20, 11}));
         scene.series = {.frames = 3, .sweep = "beam.wavelength_angstrom", .sweepRange = {1, -2}};
-        QCOMPARE(sceneOfFrame(Request(scene, 0)).beam.meanEnergyEv(), evAngstrom);
+        QCOMPARE(sceneOfFrame(Request(scene, 0)).physics.beam.meanEnergyEv(), evAngstrom);
         VERIFY_CONTAINS(refusal([&] { sceneOfFrame(Request(scene, 2)); }), "series.sweep_range");
         VERIFY_CONTAINS(refusal([] { sweptPart("orientation.turn_deg"); }), "which of its numbers");
     }
@@ -200,10 +206,10 @@ private slots:
     {
         for (const double rangeDeg : {0.0, 3.0}) {
             Scene scene = automatic(smallScene());
-            scene.crystal.cells = {3000, 3000, 3000};
-            scene.beam.bandwidth = rangeDeg > 0.0 ? 0.0 : 0.1;
-            scene.goniometer.rangeDeg = rangeDeg;
-            scene.detector.panels = {{160, 128, 9, 5, 90, 0.3, 0, 0.05, 0.02, 0.3, 0}};
+            crystalIn(scene).cells = {3000, 3000, 3000};
+            scene.physics.beam.bandwidth = rangeDeg > 0.0 ? 0.0 : 0.1;
+            scene.physics.goniometer.rangeDeg = rangeDeg;
+            scene.physics.detector.panels = {{160, 128, 9, 5, 90, 0.3, 0, 0.05, 0.02, 0.3, 0}};
             const Rendered rendered = render(scene);
             const std::vector<Spot> spots =
                 predictSpots(rendered.experiment(), {rendered.data.begin(), rendered.data.end()});

@@ -15,9 +15,9 @@ private slots:
             Random random(3);
             for (int i = 0; i < 30; ++i) {
                 Scene scene = randomScene(random, 21);
-                for (int& cells : scene.crystal.cells)
+                for (int& cells : crystalIn(scene).cells)
                     cells = int(random.uniform(1, 13));
-                scene.sampling.subpixels = 1 + i % 3;
+                scene.physics.sampling.subpixels = 1 + i % 3;
                 QCOMPARE_LT(rootError(render(scene, compute).data, referenceImage(scene)), 3e-4);
             }
         }
@@ -35,17 +35,17 @@ private slots:
     {
         QFETCH(const int, cells);
         Scene scene = smallScene();
-        scene.crystal.cells = {cells, cells + 1, cells};
-        scene.detector = {.pixels = {40, 40}, .pixelMm = {0.5 / cells, 0.5 / cells}, .distanceMm = 100.0};
-        scene.sampling.latticeFactor = LatticeFactor::Table;
+        crystalIn(scene).cells = {cells, cells + 1, cells};
+        scene.physics.detector = {.pixels = {40, 40}, .pixelMm = {0.5 / cells, 0.5 / cells}, .distanceMm = 100.0};
+        scene.physics.sampling.latticeFactor = LatticeFactor::Table;
         QCOMPARE_LT(rootError(render(scene).data, referenceImage(scene)), 1e-3);
     }
 
     void theDirectBeamHasAllCellsInPhase()
     {
         Scene scene = smallScene();
-        scene.detector = {.pixels = {3, 3}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0};
-        scene.sampling.subpixels = 1;
+        scene.physics.detector = {.pixels = {3, 3}, .pixelMm = {0.1, 0.1}, .distanceMm = 100.0};
+        scene.physics.sampling.subpixels = 1;
         COMPARE_WITHIN(render(scene).at(1, 1), 1e24 * 7.9407877e-30 * 1e-6 * std::pow(100.0 * 5 * 8 * 11, 2), 2e-4);
     }
 
@@ -59,14 +59,16 @@ private slots:
             list += QStringLiteral("%1 %2 %3 %4\n").arg(hkl[0]).arg(hkl[1]).arg(hkl[2]).arg(amplitude(hkl));
         });
         Scene scene = smallScene();
-        scene.crystal.constantF.reset();
-        scene.crystal.reflections = writeFile("list.hkl", list.toUtf8());
-        scene.detector = {.pixels = {61, 47}, .pixelMm = {0.7, 0.6}, .distanceMm = 100.0, .beamStopMm = 2.0};
+        crystalIn(scene).constantF.reset();
+        crystalIn(scene).reflections = writeFile("list.hkl", list.toUtf8());
+        scene.physics.detector = {.pixels = {61, 47}, .pixelMm = {0.7, 0.6}, .distanceMm = 100.0, .beamStopMm = 2.0};
         for (const double bandwidth : {0.01, 0.6}) { // in the wide band a pixel's samples have many nearest reflections
-            scene.beam.bandwidth = bandwidth;
-            const Image expected = referenceImage(scene, scene.crystal.cell.value_or(Cell{}), [&](const Vector3& hkl) {
-                return std::pow(amplitude(hkl.array().round().cast<int>()), 2) * boxFactor(hkl, scene.crystal.cells);
-            });
+            scene.physics.beam.bandwidth = bandwidth;
+            const Image expected =
+                referenceImage(scene, crystalIn(scene).cell.value_or(Cell{}), [&](const Vector3& hkl) {
+                    return std::pow(amplitude(hkl.array().round().cast<int>()), 2) *
+                           boxFactor(hkl, crystalIn(scene).cells);
+                });
             QCOMPARE_LT(rootError(render(scene).data, expected), 2e-4);
         }
     }
@@ -74,17 +76,17 @@ private slots:
     void unequalPanelsKeepTheirOwnSizes()
     {
         Scene scene = smallScene();
-        scene.detector.panels = {{7, 5, 3, 2, 100, 0.4, 0, 0, 0, 0.3, 0},
-                                 {33, 3, -9, 2, 90, 0, 0.2, 0.05, 0.2, 0, 0},
-                                 {1, 19, 0, -30, -50, 0.3, 0, 0, 0, 0.3, 0}};
+        scene.physics.detector.panels = {{7, 5, 3, 2, 100, 0.4, 0, 0, 0, 0.3, 0},
+                                         {33, 3, -9, 2, 90, 0, 0.2, 0.05, 0.2, 0, 0},
+                                         {1, 19, 0, -30, -50, 0.3, 0, 0, 0, 0.3, 0}};
         QCOMPARE_LT(rootError(render(scene).data, referenceImage(scene)), 2e-4);
     }
 
     void aDenseGridIsSummedInParts()
     {
         Scene scene = smallScene();
-        scene.detector.pixels = {5, 4};
-        scene.sampling.subpixels = 50;
+        scene.physics.detector.pixels = {5, 4};
+        scene.physics.sampling.subpixels = 50;
         QCOMPARE_LT(rootError(render(scene).data, referenceImage(scene)), 2e-4);
     }
 
@@ -92,7 +94,7 @@ private slots:
     {
         Scene scene = smallScene();
         QVERIFY(render(scene).experiment().notes.empty());
-        scene.crystal.cells = {200, 200, 200};
+        crystalIn(scene).cells = {200, 200, 200};
         VERIFY_CONTAINS(render(scene).experiment().notes.at(0).text, "too coarse");
     }
 };

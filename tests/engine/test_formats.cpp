@@ -1,4 +1,5 @@
-#include "engine/structure/structurefile.h"
+#include "engine/io/formats.h"
+#include "engine/samples/crystal/unitcell.h"
 #include "engine/structure/symmetry.h"
 #include "tests/support/fixtures.h"
 
@@ -68,20 +69,27 @@ constexpr auto cellFile =
     "CrystFEL unit cell file version 1.0\ncentering = C\na = 7.9 nm ; comment\nb = 60 A\nc = 38 A\n"
     "al = 90 deg\nbe = 1.75 rad\nga = 90 deg\n";
 
-std::shared_ptr<const Crystal> crystalOf(const CrystalSettings& settings)
+std::shared_ptr<const UnitCell> unitCellOf(const CrystalSettings& settings)
 {
-    return CrystalSource().get(settings, 0.6, 9000.0);
+    return UnitCellSource().get(settings, xRays, 0.6, 9000.0);
+}
+
+MillerGrid<float> intensitiesOf(const CrystalSettings& settings)
+{
+    const Amplitudes amplitudes = unitCellOf(settings)->amplitudes;
+    MillerGrid<float> table(amplitudes.low, amplitudes.high);
+    std::ranges::transform(amplitudes.values, table.values.begin(), [](ComplexFloat f) { return std::norm(f); });
+    return table;
 }
 
 std::vector<float> intensitiesOfStructure(const QByteArray& content)
 {
-    return crystalOf({.structure = writeFile("structure.txt", content)})->intensities.values;
+    return intensitiesOf({.structure = writeFile("structure.txt", content)}).values;
 }
 
 MillerGrid<float> intensitiesOfList(const QByteArray& content)
 {
-    return crystalOf({.reflections = writeFile("list.txt", content), .cell = Cell{20, 20, 30, 90, 90, 90}})
-        ->intensities;
+    return intensitiesOf({.reflections = writeFile("list.txt", content), .cell = Cell{20, 20, 30, 90, 90, 90}});
 }
 
 class TestFormats : public QObject {
@@ -120,7 +128,7 @@ private slots:
     void eitherOriginGivesTheSameCrystal()
     {
         const std::vector<float> second = intensitiesOfStructure(siliconCif);
-        const std::vector<float> first = crystalOf({.structure = "builtin:silicon"})->intensities.values;
+        const std::vector<float> first = intensitiesOf({.structure = "builtin:silicon"}).values;
         QCOMPARE_LT(misplacedShare({second.begin(), second.end()}, {first.begin(), first.end()}), 1e-6);
     }
 
@@ -160,10 +168,10 @@ private slots:
         std::string bytes;
         mtz.write_to_string(bytes);
         const auto crystal =
-            crystalOf({.reflections = writeFile("a.mtz.gz", gzipped(QByteArray::fromStdString(bytes)))});
+            unitCellOf({.reflections = writeFile("a.mtz.gz", gzipped(QByteArray::fromStdString(bytes)))});
         QCOMPARE(crystal->cell[2], 30.0);
-        QCOMPARE(crystal->intensities.at({2, -1, -3}), 30.0F);
-        QCOMPARE(crystal->intensities.at({1, 0, 1}), 0.0F);
+        QCOMPARE(crystal->intensity({2, -1, -3}), 30.0F);
+        QCOMPARE(crystal->intensity({1, 0, 1}), 0.0F);
         VERIFY_CONTAINS(refusal([&] { intensitiesOfList(QByteArray::fromStdString(bytes).left(100)); }), "damaged MTZ");
     }
 

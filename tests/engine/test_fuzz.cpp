@@ -1,8 +1,8 @@
 // Damaged files must be read or refused, and nothing else. FRINGELIGHT_FUZZ_ROUNDS makes the search longer.
-#include "engine/crystal/aiming.h"
-#include "engine/model/spectra.h"
-#include "engine/scene/scenefile.h"
-#include "engine/structure/structurefile.h"
+#include "engine/io/formats.h"
+#include "engine/io/scenefile.h"
+#include "engine/sampling/beamspectrum.h"
+#include "engine/studies/alignment.h"
 #include "tests/support/fixtures.h"
 
 namespace fringelight {
@@ -89,7 +89,7 @@ private slots:
                                  << QByteArray("nm n k\n400 1.4 0\n500 1.5 0.1\n600 1.6 0.2\n");
         Scene scene = smallScene();
         scene.series = {.frames = 3, .sweep = "crystal.cells[1]", .sweepRange = {2.0, 9.0}};
-        scene.detector.panels = {{6, 4, -6, 2, 100, 0, 0.2, 0, 0.2, 0, 0}};
+        scene.physics.detector.panels = {{6, 4, -6, 2, 100, 0, 0.2, 0, 0.2, 0, 0}};
         QTest::newRow("scene") << "" << sceneText(scene, scratchPath("fuzzed")).toUtf8();
     }
 
@@ -102,18 +102,20 @@ private slots:
             if (key.isEmpty())
                 return resolved(parseScene(toText(content), path).scene);
             Scene scene = smallScene();
-            scene.kind = parameter(key).sample.value_or(SampleKind::Crystal);
-            scene.crystal.constantF = key.startsWith("crystal") && !sound.startsWith("CrystFEL unit")
-                                          ? std::nullopt
-                                          : scene.crystal.constantF;
-            scene.crystal.cell = key == "crystal.structure" ? std::nullopt : scene.crystal.cell;
-            scene.molecule.assembly = sound.startsWith("REMARK") ? "1" : "";
-            scene.particle.index.resize(2, {1.2, 0.0});
-            scene.beam.energyEv = scene.isOptical() ? 2.5 : 4000.0;
+            if (key.startsWith("crystal") && !sound.startsWith("CrystFEL unit"))
+                crystalIn(scene).constantF.reset();
+            if (key == "crystal.structure")
+                crystalIn(scene).cell.reset();
+            if (key.startsWith("molecule"))
+                scene.physics.sample = MoleculeSettings{.assembly = sound.startsWith("REMARK") ? "1" : ""};
+            if (key.startsWith("particle"))
+                scene.physics.sample = ParticleSample{.particle = {.index = {{1.5, 0.0}, {1.2, 0.0}}}};
+            scene.physics.beam.radiation = &scene.physics.sample.kind().usualRadiation();
+            scene.physics.beam.energyEv = scene.isOptical() ? 2.5 : 4000.0;
             parameter(key).assign(scene, path);
             return resolved(scene);
         };
-        QVERIFY(read(sound).sizeAngstrom > 0.0);
+        QVERIFY(read(sound).sample->sizeAngstrom() > 0.0);
         Random random(qChecksum(sound));
         int accepted = 0;
         int refused = 0;
@@ -122,10 +124,10 @@ private slots:
             try {
                 const Experiment experiment = read(content);
                 ++accepted;
-                QVERIFY2(std::isfinite(experiment.sizeAngstrom + experiment.reach), content);
-                if (experiment.crystal)
-                    QVERIFY2(std::ranges::all_of(experiment.crystal->intensities.values,
-                                                 [](float value) { return std::isfinite(value); }),
+                QVERIFY2(std::isfinite(experiment.sample->sizeAngstrom() + experiment.tableQMax()), content);
+                if (experiment.scene.offers().lattice)
+                    QVERIFY2(std::ranges::all_of(experiment.structureFactors().amplitudes.values,
+                                                 [](ComplexFloat f) { return std::isfinite(std::norm(f)); }),
                              content);
             } catch (const InputError&) {
                 ++refused;

@@ -1,8 +1,9 @@
-#include "engine/crystal/crystal.h"
-#include "engine/model/quadrature.h"
-#include "engine/molecule/molecule.h"
-#include "engine/scene/scenefile.h"
-#include "engine/structure/structurefile.h"
+#include "engine/io/formats.h"
+#include "engine/io/scenefile.h"
+#include "engine/samples/crystal/crystal.h"
+#include "engine/samples/molecule/molecule.h"
+#include "engine/sampling/quadrature.h"
+#include "engine/studies/autocorrelation.h"
 #include "tests/support/fixtures.h"
 
 namespace fringelight {
@@ -35,10 +36,11 @@ std::vector<Atom> randomAtoms(size_t count, Random& random)
 /// One sample a pixel, and a pixel's centre on the beam.
 Scene moleculeScene(const QString& structure, MoleculeMethod method = MoleculeMethod::Direct)
 {
-    Scene scene{.kind = SampleKind::Molecule, .molecule = {.structure = structure, .method = method}};
-    scene.beam = {.wavelengthAngstrom = 1.0};
-    scene.detector = {.pixels = {37, 23}, .pixelMm = {1.0, 1.0}, .distanceMm = 100.0, .beamCenterPx = {{10.5, 7.5}}};
-    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1};
+    Scene scene = sceneOf(MoleculeSettings{.structure = structure, .method = method});
+    scene.physics.beam = {.wavelengthAngstrom = 1.0};
+    scene.physics.detector = {
+        .pixels = {37, 23}, .pixelMm = {1.0, 1.0}, .distanceMm = 100.0, .beamCenterPx = {{10.5, 7.5}}};
+    scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1};
     return scene;
 }
 
@@ -50,8 +52,8 @@ std::vector<Amplitude> summed(const Experiment& experiment, const Cluster& clust
     std::vector<Amplitude> field(panel.pixelCount());
     for (int i = 0; Amplitude & sum : field) {
         const std::div_t pixel = std::div(i++, panel.width);
-        const Vector3 q =
-            experiment.scene.sampleRotation().inverse() * experiment.qOf(panel.at(pixel.rem + 0.5, pixel.quot + 0.5));
+        const Vector3 q = experiment.scene.physics.sampleRotation().inverse() *
+                          experiment.qOf(panel.at(pixel.rem + 0.5, pixel.quot + 0.5));
         for (const Atom& atom : *cluster.atoms)
             sum += atom.occupancy * factors.at(atom.element).at(q.squaredNorm()) *
                    std::exp(Amplitude(-q.dot(atom.b * q) / 4.0, 2.0 * pi * q.dot(atom.positionAngstrom)));
@@ -62,7 +64,7 @@ std::vector<Amplitude> summed(const Experiment& experiment, const Cluster& clust
 double errorOf(const Scene& scene)
 {
     const Experiment experiment = Resolver().resolve(Request(scene));
-    return relativeError(renderField(scene)[0], summed(experiment, clusterOf(experiment)));
+    return relativeError(renderField(scene)[0], summed(experiment, moleculeOf(experiment).cluster));
 }
 
 QByteArray dimerPdb()
@@ -101,7 +103,7 @@ private slots:
             Scene scene = moleculeScene("builtin:c60", method);
             COMPARE_WITHIN(renderField(scene)[0][7 * 37 + 10].real(), 360.0, 5e-4);
             COMPARE_WITHIN(render(scene).at(10, 7), 1e24 * std::pow(360.0 * electronRadiusM / 100.0, 2), 1e-3);
-            scene.molecule.solventDensity = 0.334;
+            moleculeIn(scene).solventDensity = 0.334;
             COMPARE_WITHIN(renderField(scene)[0][7 * 37 + 10].real(), 60.0 * (6.0 - 0.334 * 16.44), 5e-3);
         }
     }
@@ -129,9 +131,9 @@ private slots:
     void guiniersLawGivesTheRadius()
     {
         Scene scene = moleculeScene("builtin:c60");
-        scene.detector.distanceMm = 1500.0;
+        scene.physics.detector.distanceMm = 1500.0;
         const Image ball = render(scene).data;
-        scene.molecule.structure = xyzFile({{.element = 6}});
+        moleculeIn(scene).structure = xyzFile({{.element = 6}});
         const Image atom = render(scene).data;
         const double drop = std::log(ball[7 * 37 + 30] / atom[7 * 37 + 30] / 3600.0);
         COMPARE_WITHIN(std::sqrt(-3.0 * drop) / (2.0 * pi * 20.0 / 1500.0), 3.55, 0.01);
@@ -143,11 +145,11 @@ private slots:
         for (const size_t count : {1, 255, 257, 1031}) {
             Scene scene = moleculeScene(xyzFile(randomAtoms(count, random)));
             setRotation(scene, random.rotation());
-            scene.molecule.anomalous = count > 256;
-            scene.molecule.solventDensity = count == 255 ? 0.3 : 0.0;
-            scene.beam.wavelengthAngstrom = random.uniform(0.7, 1.7);
+            moleculeIn(scene).anomalous = count > 256;
+            moleculeIn(scene).solventDensity = count == 255 ? 0.3 : 0.0;
+            scene.physics.beam.wavelengthAngstrom = random.uniform(0.7, 1.7);
             QCOMPARE_LT(errorOf(scene), 1e-4);
-            scene.molecule.method = MoleculeMethod::Grid;
+            moleculeIn(scene).method = MoleculeMethod::Grid;
             QCOMPARE_LT(errorOf(scene), 1.5e-3);
         }
         QCOMPARE_LT(errorOf(moleculeScene(writeFile("small.pdb", smallPdb().replace("11.00", "12.30")))), 1e-4);
@@ -156,10 +158,11 @@ private slots:
     void gaussRulesIntegrateWaves()
     {
         for (const double omega : {0.0, 0.4, 7.0, 300.0}) {
-            const auto mean = [&](const Rule& rule) {
-                return std::accumulate(
-                    rule.nodes.begin(), rule.nodes.end(), 0.0,
-                    [&](double sum, const Abscissa& node) { return sum + node.weight * std::cos(omega * node.x); });
+            const auto mean = [&](const QuadratureRule& rule) {
+                return std::accumulate(rule.nodes.begin(), rule.nodes.end(), 0.0,
+                                       [&](double sum, const QuadratureNode& node) {
+                                           return sum + node.weight * std::cos(omega * node.x);
+                                       });
             };
             QCOMPARE_LT(
                 std::abs(mean(evenRule(omega, 1e-4)) - (omega > 0.0 ? std::sin(omega / 2.0) / (omega / 2.0) : 1.0)),
@@ -175,13 +178,13 @@ private slots:
         for (int trial = 0; trial < 6; ++trial) {
             Scene scene = moleculeScene(xyzFile(randomAtoms(5, random)));
             setRotation(scene, random.rotation());
-            scene.detector = {
+            scene.physics.detector = {
                 .pixels = {9, 7}, .pixelMm = {4.0, 3.0}, .distanceMm = 100.0, .beamCenterPx = {{-1.0, 2.0}}};
-            scene.beam.bandwidth = trial < 2 ? 0.3 : 0.0;
-            scene.beam.spectrum = trial == 1 ? SpectrumShape::Gaussian : SpectrumShape::TopHat;
-            scene.goniometer.rangeDeg = trial == 2 ? 40.0 : 0.0;
-            scene.beam.divergenceMrad = trial == 3 ? 20.0 : 0.0;
-            scene.sampling = {
+            scene.physics.beam.bandwidth = trial < 2 ? 0.3 : 0.0;
+            scene.physics.beam.spectrum = trial == 1 ? SpectrumShape::Gaussian : SpectrumShape::TopHat;
+            scene.physics.goniometer.rangeDeg = trial == 2 ? 40.0 : 0.0;
+            scene.physics.beam.divergenceMrad = trial == 3 ? 20.0 : 0.0;
+            scene.physics.sampling = {
                 .mode = SamplingMode::Fixed, .subpixels = 16, .wavelengths = 100, .tilts = trial == 3 ? 400 : 100};
             const Rendered converged = render(automatic(scene));
             QCOMPARE_LT(misplacedShare(converged.data, render(scene).data), 0.01);
@@ -195,7 +198,7 @@ private slots:
         Scene scene = moleculeScene(xyzFile(randomAtoms(20, random)));
         const std::vector<Amplitude> field = renderField(scene)[0];
         const auto shown = [&](Quantity quantity) {
-            scene.view.aspect.quantity = quantity;
+            scene.look.view.aspect.quantity = quantity;
             return render(scene).data;
         };
         const std::array images{shown(Quantity::Magnitude), shown(Quantity::Real), shown(Quantity::Imaginary),
@@ -209,11 +212,11 @@ private slots:
     void theAutocorrelationPeaksAtTheVectorBetweenAtoms()
     {
         Scene scene = moleculeScene(xyzFile({{.element = 8}, {.element = 8, .positionAngstrom = {-30.0, 12.0, 0.0}}}));
-        scene.detector = {.pixels = {128, 128}, .pixelMm = {0.4, 0.4}, .distanceMm = 100.0};
-        const Autocorrelation found = *study(scene, {Subject::Autocorrelation}).autocorrelation;
+        scene.physics.detector = {.pixels = {128, 128}, .pixelMm = {0.4, 0.4}, .distanceMm = 100.0};
+        const auto result = found<Autocorrelation>(studied(scene, {"autocorrelation"}), "autocorrelation");
         const auto at = [&](double right, double up) {
-            return found.picture.at(found.picture.info.size.width() / 2.0 *
-                                    (QPointF(1.0, 1.0) + QPointF(right, -up) / found.halfWidthAngstrom));
+            return result.picture.at(result.picture.info.size.width() / 2.0 *
+                                     (QPointF(1.0, 1.0) + QPointF(right, -up) / result.halfWidthAngstrom));
         };
         COMPARE_WITHIN(at(30.0, 12.0), 0.5, 0.1); // less what the pixels blur
         QCOMPARE_LT(at(30.0, -12.0), 0.01);
@@ -225,15 +228,14 @@ private slots:
         Random random(6);
         for (const QString& file : {writeFile("small.pdb", smallPdb()), xyzFile(randomAtoms(210, random))}) {
             Scene scene = moleculeScene({});
-            scene.kind = SampleKind::Crystal;
-            scene.crystal = {.structure = file,
-                             .cell = Cell{21, 27, 33, 90, 90, 90},
-                             .cells = {2, 3, 1},
-                             .transform = CellTransform::Exact};
-            scene.beam.polarizationFactor = false;
+            scene.physics.sample = CrystalSettings{.structure = file,
+                                                   .cell = Cell{21, 27, 33, 90, 90, 90},
+                                                   .cells = {2, 3, 1},
+                                                   .transform = CellTransform::Exact};
+            scene.physics.beam.polarizationFactor = false;
             setRotation(scene, random.rotation());
             const Rendered rendered = render(scene);
-            const Cluster& cell = rendered.experiment().crystal->contents;
+            const Cluster& cell = crystalOf(rendered.experiment()).unitCell->contents;
             QVERIFY(Eigen::AlignedBox3d(Vector3::Zero(), Vector3(21, 27, 33))
                         .contains(meanPosition(std::span(*cell.atoms).last(file.endsWith("pdb") ? 5 : 210))));
             std::vector<Atom> all;
@@ -249,9 +251,9 @@ private slots:
             }
             QCOMPARE_LT(rootError(rendered.data, expected), 1e-3);
 
-            scene.crystal.cells = {9, 7, 8};
-            scene.sampling.subpixels = 24;
-            scene.detector.beamCenterPx = {-3.0, 2.0};
+            crystalIn(scene).cells = {9, 7, 8};
+            scene.physics.sampling.subpixels = 24;
+            scene.physics.detector.beamCenterPx = {-3.0, 2.0};
             QCOMPARE_LT(misplacedShare(render(automatic(scene)).data, render(scene).data), 0.01);
         }
     }
@@ -309,7 +311,7 @@ private slots:
     {
         const auto about = [](const QByteArray& content, const QString& assembly = {}) {
             Scene scene = moleculeScene(writeFile("bad.txt", content));
-            scene.molecule.assembly = assembly;
+            moleculeIn(scene).assembly = assembly;
             return refusal([&] { render(scene); });
         };
         VERIFY_CONTAINS(about(""), "no atoms");
@@ -324,7 +326,7 @@ private slots:
         Scene huge = moleculeScene(xyzFile({{.element = 6}, {.element = 6, .positionAngstrom = {9e3, 9e3, 9e3}}}),
                                    MoleculeMethod::Grid);
         VERIFY_CONTAINS(refusal([&] { render(huge); }), "GB of memory");
-        huge.molecule.method = MoleculeMethod::Auto;
+        moleculeIn(huge).method = MoleculeMethod::Auto;
         QCOMPARE(render(huge).frame.progress.activity, "direct sum");
     }
 };

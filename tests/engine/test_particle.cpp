@@ -1,7 +1,9 @@
-#include "engine/particle/coupling.h"
-#include "engine/particle/interaction.h"
-#include "engine/particle/mie.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/scenefile.h"
+#include "engine/samples/particle/coupling.h"
+#include "engine/samples/particle/interaction.h"
+#include "engine/samples/particle/mie.h"
+#include "engine/samples/particle/model.h"
+#include "engine/samples/particle/spectra.h"
 #include "tests/support/particles.h"
 
 namespace fringelight {
@@ -22,11 +24,11 @@ Scene lumpScene()
                         .toUtf8();
     });
     Scene scene = particleScene(1.0, {1.6, 0.0});
-    scene.particle.dipoles = writeFile("lump.geom", text);
-    scene.particle.dipoleUm = 0.03;
-    scene.particle.index.push_back({1.3, 0.0});
-    scene.particle.indexZ = {{1.8, 0.0}, {1.3, 0.0}};
-    scene.particle.polarizability =
+    particleIn(scene).particle.dipoles = writeFile("lump.geom", text);
+    particleIn(scene).particle.dipoleUm = 0.03;
+    particleIn(scene).particle.index.push_back({1.3, 0.0});
+    particleIn(scene).particle.indexZ = {{1.8, 0.0}, {1.3, 0.0}};
+    particleIn(scene).particle.polarizability =
         Polarizability::Fcd; // whose α does not depend on the beam, so that reciprocity is exact
     setRotation(scene, random.rotation());
     return scene;
@@ -34,18 +36,18 @@ Scene lumpScene()
 
 CrossSections sectionsOf(const Scene& scene)
 {
-    return study(scene).scattering->crossSections;
+    return scatteringOf(scene).crossSections;
 }
 
 /// All the photons on the six faces of a cube around the sample, over the fluence, in µm².
 double collectedUm2(Scene scene)
 {
     for (int face = 0; face < 6; ++face) {
-        const Matrix3 axes = scene.sampleRotation().matrix();
+        const Matrix3 axes = scene.physics.sampleRotation().matrix();
         const Vector3 fast = axes.col((face + 1) % 3);
         const Vector3 slow = axes.col((face + 2) % 3);
         const Vector3 corner = 60.0 * ((face < 3 ? 1.0 : -1.0) * axes.col(face % 3) - fast - slow);
-        scene.detector.panels.push_back(
+        scene.physics.detector.panels.push_back(
             {120, 120, corner[0], corner[1], corner[2], fast[0], fast[1], fast[2], slow[0], slow[1], slow[2]});
     }
     return total(render(scene).data) / 1e12;
@@ -142,8 +144,8 @@ private slots:
     void theOpticalTheoremHolds()
     {
         Scene scene = lumpScene();
-        scene.particle.index[1][1] = 0.2;
-        scene.beam.polarizationAngleDeg = 25.0;
+        particleIn(scene).particle.index[1][1] = 0.2;
+        scene.physics.beam.polarizationAngleDeg = 25.0;
         const CrossSections sections = sectionsOf(scene);
         const Eigen::Vector3cd forwards = amplitudeTowards(scene, Vector3::UnitZ());
         COMPARE_WITHIN(sections.extinction, 4.0 * pi / greenK * mixAt(25.0 * degree).dot(forwards.head<2>().imag()),
@@ -156,10 +158,10 @@ private slots:
     {
         for (const double turnDeg : {150.0, 20.0, 55.0}) { // the last is totally reflected
             Scene scene = lumpScene();
-            scene.particle.substrate.index = {1.5, 0.0};
-            scene.orientation = {.turnDeg = {0.0, turnDeg, 0.0}};
-            scene.beam.polarizationAngleDeg = 35.0;
-            scene.sampling.subpixels = 3;
+            particleIn(scene).particle.substrate.index = {1.5, 0.0};
+            scene.physics.orientation = {.turnDeg = {0.0, turnDeg, 0.0}};
+            scene.physics.beam.polarizationAngleDeg = 35.0;
+            scene.physics.sampling.subpixels = 3;
             COMPARE_WITHIN(sectionsOf(scene).extinction, collectedUm2(scene), 3e-3);
         }
     }
@@ -170,7 +172,7 @@ private slots:
         for (int trial = 0; trial < 6; ++trial) {
             Scene scene = lumpScene();
             if (trial > 0)
-                scene.particle.substrate = {.index = IndexPair{1.7, 0.0}, .heightUm = 0.12};
+                particleIn(scene).particle.substrate = {.index = IndexPair{1.7, 0.0}, .heightUm = 0.12};
             const Rotation first = random.rotation();
             const Rotation second = random.rotation();
             const auto received = [&](const Rotation& source, const Rotation& detector) {
@@ -187,7 +189,7 @@ private slots:
     {
         for (const ParticleMethod method : {ParticleMethod::Dipoles, ParticleMethod::Mie}) {
             Scene scene = particleScene(0.004, {1.6, 0.1}, method);
-            scene.particle.mediumIndex = 1.33;
+            particleIn(scene).particle.mediumIndex = 1.33;
             const std::complex<double> epsilon = std::pow(std::complex(1.6, 0.1) / 1.33, 2);
             const std::complex<double> f =
                 std::pow(1.33 * greenK, 2) * std::pow(0.002, 3) * (epsilon - 1.0) / (epsilon + 2.0);
@@ -200,13 +202,13 @@ private slots:
     void dipolesConvergeToMie()
     {
         Scene scene = particleScene(0.45, {1.4, 0.03}, ParticleMethod::Mie);
-        scene.beam.polarizationAngleDeg = 60.0;
-        scene.detector.twoThetaDeg = 50.0;
+        scene.physics.beam.polarizationAngleDeg = 60.0;
+        scene.physics.detector.twoThetaDeg = 50.0;
         const FieldImage exact = joinedField(renderField(scene));
-        scene.particle.method = ParticleMethod::Dipoles;
+        particleIn(scene).particle.method = ParticleMethod::Dipoles;
         double error = 0.2;
         for (const int grid : {8, 15, 32}) {
-            scene.particle.grid = grid;
+            particleIn(scene).particle.grid = grid;
             const double before = std::exchange(error, relativeError(joinedField(renderField(scene)), exact));
             QCOMPARE_LT(error, 0.7 * before);
         }
@@ -216,8 +218,8 @@ private slots:
     void theMuellerMatrixIsThatOfASphere()
     {
         Scene scene = particleScene(0.8, {1.5, 0.02}, ParticleMethod::Mie);
-        scene.scattering.azimuthDeg = 40.0;
-        const Curve mueller = study(scene).scattering->mueller;
+        particleIn(scene).scattering.azimuthDeg = 40.0;
+        const Curve mueller = scatteringOf(scene).mueller;
         const auto [s1, s2] = MieSeries(0.4 * greenK, {1.5, 0.02}).amplitudes(mueller.x[260] * degree);
         const auto element = [&](int row, int column) { return mueller.traces[4 * row + column - 5].y[260]; };
         COMPARE_WITHIN(element(1, 1), (std::norm(s2) + std::norm(s1)) / 2.0, 1e-3);
@@ -229,8 +231,8 @@ private slots:
     void shapesHaveTheirVolumes()
     {
         for (int shape = 0; shape <= int(ParticleShape::TwoSpheres); ++shape) {
-            const Lattice lattice =
-                latticeOf(Body({.shape = ParticleShape(shape), .aspect = {0.5, 1.25}, .gap = 0.5}), 80);
+            const DipoleGrid lattice =
+                gridOf(Body({.shape = ParticleShape(shape), .aspect = {0.5, 1.25}, .gap = 0.5}), 80);
             double filled = 0.0;
             forEachIndex(Miller::Zero(), lattice.size - Miller::Ones(),
                          [&](const Miller& cell) { filled += lattice.materialAt(cell) != 0 ? 1.0 : 0.0; });
@@ -246,54 +248,57 @@ private slots:
             renderer.start(Request(scene), Audience::Live);
             while (!renderer.isFinal())
                 renderer.step();
-            return renderer.models().particle().solverReport();
+            const Setup& setup = *renderer.frame().experiment;
+            auto& model = dynamic_cast<ParticleModel&>(renderer.model());
+            return dynamic_cast<Dipoles&>(model.scattererFor({particleOf(setup), plainLight(meanWave(setup))}))
+                .report();
         };
         Scene scene = particleScene(0.6, {1.6, 0.0});
-        scene.particle.grid = 20;
+        particleIn(scene).particle.grid = 20;
         const Solver::Report first = solved(scene);
         QCOMPARE_LE(first.residual, 1e-5);
-        scene.detector.twoThetaDeg = 70.0;
-        scene.beam.polarizationAngleDeg = 70.0;
+        scene.physics.detector.twoThetaDeg = 70.0;
+        scene.physics.beam.polarizationAngleDeg = 70.0;
         QCOMPARE(solved(scene).ms, first.ms);
-        scene.particle.sizeUm = 0.6001;
+        particleIn(scene).particle.sizeUm = 0.6001;
         QCOMPARE_LT(solved(scene).iterations, first.iterations * 3 / 4);
 
-        scene.particle.mostIterations = 3;
+        particleIn(scene).particle.mostIterations = 3;
         VERIFY_CONTAINS(render(scene).frame.progress.warning, "did not converge");
     }
 
     void autoSamplingFindsAResonanceInTheBand()
     {
         Scene scene = particleScene(0.14, {3.5, 0.0}, ParticleMethod::Mie);
-        scene.beam.bandwidth = 0.2;
-        scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 4, .wavelengths = 200};
+        scene.physics.beam.bandwidth = 0.2;
+        scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 4, .wavelengths = 200};
         QCOMPARE_LT(misplacedShare(render(automatic(scene)).data, render(scene).data), 0.01);
     }
 
     void theFaintestLightIsSolvedToo()
     {
         Scene scene = particleScene(0.1, {1.5, 0.0});
-        scene.particle.grid = 6;
-        scene.particle.substrate.index = {1.5, 0.0};
+        particleIn(scene).particle.grid = 6;
+        particleIn(scene).particle.substrate.index = {1.5, 0.0};
         const auto extinction = [&](double turnDeg, double heightUm) {
-            scene.orientation.turnDeg[1] = turnDeg;
-            scene.particle.substrate.heightUm = heightUm;
+            scene.physics.orientation.turnDeg[1] = turnDeg;
+            particleIn(scene).particle.substrate.heightUm = heightUm;
             return sectionsOf(scene).extinction;
         };
         QCOMPARE(extinction(90.0, 0.1), 0.0);
         COMPARE_WITHIN(extinction(60.0, 4.0) / extinction(60.0, 3.0),
                        std::exp(-2.0 * greenK * std::sqrt(2.25 * 0.75 - 1.0)), 0.02);
         scene = particleScene(0.0002, {1.5, 0.0});
-        COMPARE_WITHIN(sectionsOf(scene).extinction,
-                       study(scene).scattering->byMie.value_or(CrossSections()).extinction, 0.03);
+        COMPARE_WITHIN(sectionsOf(scene).extinction, scatteringOf(scene).byMie.value_or(CrossSections()).extinction,
+                       0.03);
     }
 
     void goldsSpectrumPeaksAtItsPlasmon()
     {
         Scene scene = particleScene(0.04, {1.0, 0.0}, ParticleMethod::Mie);
-        scene.particle.indexFile = "builtin:gold";
-        scene.particle.mediumIndex = 1.33;
-        const Curve curve = *study(scene, {Subject::Spectrum}).curves.at(Subject::Spectrum);
+        particleIn(scene).particle.indexFile = "builtin:gold";
+        particleIn(scene).particle.mediumIndex = 1.33;
+        const Curve curve = plotted(scene, spectrumSubject);
         COMPARE_WITHIN(curve.x[std::ranges::max_element(curve.traces[0].y) - curve.traces[0].y.begin()], 526.0, 0.02);
         COMPARE_WITHIN(readIndexTable("builtin:glass").at(0.5876).real(), 1.4585, 1e-4);
     }
@@ -309,7 +314,7 @@ private slots:
         VERIFY_CONTAINS(refusal([] { readIndexTable(writeFile("nk.txt", "400,#DIV/0!,0\n500,1.5,0\n600,1.6,0\n")); }),
                         "nk.txt:1");
         for (const QByteArray& content : asSaved("#generated by ADDA\nNmat=2\n-1 0 0 1\n3 1 0 2\n")) {
-            const Lattice lattice = readDipoles(writeFile("two.geom", content));
+            const DipoleGrid lattice = readDipoles(writeFile("two.geom", content));
             QVERIFY(lattice.size == Miller(5, 2, 1) && lattice.materialAt({4, 1, 0}) == 2 &&
                     lattice.materialAt({1, 0, 0}) == 0);
         }

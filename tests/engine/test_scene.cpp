@@ -1,4 +1,4 @@
-#include "engine/scene/scenefile.h"
+#include "engine/io/scenefile.h"
 #include "tests/support/fixtures.h"
 
 namespace fringelight {
@@ -20,11 +20,11 @@ distance_mm = 100
 Value randomValue(const Parameter& row, Random& random)
 {
     switch (row.field.kind) {
-    case Kind::Flag:
+    case ValueType::Flag:
         return random.uniform() < 0.5;
-    case Kind::Text:
+    case ValueType::Text:
         return QStringLiteral("/data/Müller's \"β\" [*] #1\\%1.pdb").arg(random.uniform());
-    case Kind::Choice:
+    case ValueType::Choice:
         return Numbers{std::floor(random.uniform(0, double(row.choices.size())))};
     default:
         break;
@@ -34,7 +34,7 @@ Value randomValue(const Parameter& row, Random& random)
         number = std::lerp(row.limits.low, row.limits.high, std::pow(random.uniform(), 8));
         number = row.field.whole ? std::round(number) : number;
     }
-    return row.field.kind == Kind::Rows ? Value(Rows{numbers}) : Value(numbers);
+    return row.field.kind == ValueType::Rows ? Value(Rows{numbers}) : Value(numbers);
 }
 
 class TestScene : public QObject {
@@ -44,30 +44,28 @@ private slots:
     void absentKeysHaveTheirDefaults()
     {
         const Scene scene = parseScene(minimal, "a.toml").scene;
-        QCOMPARE(scene.beam.fluence(), 1e24);
-        QCOMPARE(scene.beam.bandwidth, 0.0);
-        QCOMPARE(scene.sampling.mode, SamplingMode::Auto);
-        QCOMPARE(scene.sampling.tolerance, 0.01);
-        QCOMPARE(scene.detector.beamCenter(), (std::array{32.0, 16.0}));
+        QCOMPARE(scene.physics.beam.fluence(), 1e24);
+        QCOMPARE(scene.physics.beam.bandwidth, 0.0);
+        QCOMPARE(scene.physics.sampling.mode, SamplingMode::Auto);
+        QCOMPARE(scene.physics.sampling.tolerance, 0.01);
+        QCOMPARE(scene.physics.detector.beamCenter(), (std::array{32.0, 16.0}));
     }
 
     void anySceneSurvivesWriting()
     {
         Random random(1);
         Scene scene = smallScene();
+        const std::array<Sample, 3> samples{scene.physics.sample, MoleculeSettings{.structure = "builtin:c60"},
+                                            ParticleSample()};
         int written = 0;
         for (int i = 0; i < 2000; ++i) {
             const Parameter& row = parameters()[size_t(random.uniform(0, double(parameters().size())))];
             if (i % 500 == 0) {
-                scene.kind = SampleKind(i / 500 % 3);
-                scene.crystal = scene.kind == SampleKind::Crystal ? smallScene().crystal : CrystalSettings();
-                scene = {.kind = scene.kind,
-                         .crystal = scene.crystal,
-                         .molecule = {.structure = scene.kind == SampleKind::Molecule ? "builtin:c60" : ""},
-                         .beam = scene.beam,
-                         .detector = scene.detector};
+                const Sample& sample = samples[i / 500 % 3];
+                scene = {.physics = {.sample = sample, .beam = scene.physics.beam, .detector = scene.physics.detector}};
+                scene.physics.beam.radiation = &sample.kind().usualRadiation();
             }
-            if (row.sample.value_or(scene.kind) != scene.kind)
+            if (!row.belongsTo(scene))
                 continue;
             Scene next = scene;
             try {
@@ -87,16 +85,17 @@ private slots:
     void panelsSurviveWriting()
     {
         Scene scene = smallScene();
-        scene.detector.panels = {{4, 5, 1, 2, 100, 0.1, 0, 0, 0, 0.1, 0}, {6, 7, -9, 2, 90, 0, 0.2, 0.01, 0.2, 0, 0}};
+        scene.physics.detector.panels = {{4, 5, 1, 2, 100, 0.1, 0, 0, 0, 0.1, 0},
+                                         {6, 7, -9, 2, 90, 0, 0.2, 0.01, 0.2, 0, 0}};
         QVERIFY(parseScene(sceneText(scene, "a.toml"), "a.toml").scene == scene);
     }
 
     void pathsFollowTheFile()
     {
         Scene scene = smallScene();
-        scene.crystal.structure = "/project/models/a.pdb";
+        crystalIn(scene).structure = "/project/models/a.pdb";
         const QString text = sceneText(scene, "/project/scenes/a.toml");
-        QCOMPARE(parseScene(text, "/moved/scenes/a.toml").scene.crystal.structure, "/moved/models/a.pdb");
+        QCOMPARE(crystalIn(parseScene(text, "/moved/scenes/a.toml").scene).structure, "/moved/models/a.pdb");
     }
 
     void settingsOverrideTheFile()
@@ -105,10 +104,10 @@ private slots:
             parseScene(minimal, "a.toml",
                        {"crystal.cells=9", "beam.wavelength_nm = 0.1", "sampling.mode=fixed", "view.scale=\"sqrt\""})
                 .scene;
-        QCOMPARE(scene.crystal.cells, (std::array{9, 9, 9}));
-        QCOMPARE(scene.beam.meanEnergyEv(), 12398.41984);
-        QCOMPARE(scene.sampling.mode, SamplingMode::Fixed);
-        QCOMPARE(scene.view.scale, Scale::SquareRoot);
+        QCOMPARE(crystalIn(scene).cells, (std::array{9, 9, 9}));
+        QCOMPARE(scene.physics.beam.meanEnergyEv(), 12398.41984);
+        QCOMPARE(scene.physics.sampling.mode, SamplingMode::Fixed);
+        QCOMPARE(scene.look.view.scale, Scale::SquareRoot);
         VERIFY_CONTAINS(refusal([] { parseScene(minimal, "a.toml", {"crystal.cells=[1,2]"}); }),
                         "--set crystal.cells=[1,2]: crystal.cells");
     }
@@ -165,7 +164,7 @@ private slots:
     void aChangedInputIsReported()
     {
         Scene scene = smallScene();
-        scene.crystal.structure = writeFile("changing.pdb", smallPdb());
+        crystalIn(scene).structure = writeFile("changing.pdb", smallPdb());
         const SceneFile file = parseScene(sceneText(scene, scratchPath("a.h5"), Checksums::Store), scratchPath("a.h5"));
         QVERIFY(file.changedInputs().isEmpty());
         writeFile("changing.pdb", smallPdb().replace("3.100", "3.200"));

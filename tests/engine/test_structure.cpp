@@ -1,4 +1,5 @@
-#include "engine/structure/structurefile.h"
+#include "engine/io/formats.h"
+#include "engine/samples/crystal/unitcell.h"
 #include "engine/structure/symmetry.h"
 #include "tests/support/fixtures.h"
 
@@ -88,9 +89,12 @@ private slots:
                 structure.atoms.push_back(
                     {element, 20.0 * random.direction(), random.uniform(), root * root.transpose()});
             }
-            const Amplitudes sum = atomAmplitudes(expanded(structure), 0.79, 12'700.0, Summation::Direct);
-            QCOMPARE_LT(difference(sum, atomAmplitudes(structure, 0.79, 12'700.0, Summation::Direct)), 1e-6);
-            QCOMPARE_LT(difference(sum, atomAmplitudes(structure, 0.79, 12'700.0, Summation::Fft)), 2e-4);
+            const Amplitudes sum =
+                atomAmplitudes(expanded(structure), 0.79, {.anomalousEv = 12'700.0}, Summation::Direct);
+            QCOMPARE_LT(difference(sum, atomAmplitudes(structure, 0.79, {.anomalousEv = 12'700.0}, Summation::Direct)),
+                        1e-6);
+            QCOMPARE_LT(difference(sum, atomAmplitudes(structure, 0.79, {.anomalousEv = 12'700.0}, Summation::Fft)),
+                        2e-4);
         }
     }
 
@@ -101,10 +105,11 @@ private slots:
             return std::abs(std::norm(f.at({1, 1, 4})) / std::norm(f.at({-1, -1, -4})) - 1.0);
         };
         QCOMPARE_LT(split(atomAmplitudes(quartz, 1.0)), 1e-6);
-        QCOMPARE_GT(split(atomAmplitudes(quartz, 1.0, 8048.0)), 1e-3);
+        QCOMPARE_GT(split(atomAmplitudes(quartz, 1.0, {.anomalousEv = 8048.0})), 1e-3);
         // International Tables C give f″ = 0.330 for silicon at Cu Kα.
-        COMPARE_WITHIN(atomAmplitudes(readStructure("builtin:silicon"), 0.1, 8048.0).at({0, 0, 0}).imag(), 8 * 0.330,
-                       0.02);
+        COMPARE_WITHIN(
+            atomAmplitudes(readStructure("builtin:silicon"), 0.1, {.anomalousEv = 8048.0}).at({0, 0, 0}).imag(),
+            8 * 0.330, 0.02);
     }
 
     void solventFillsWhatAtomsLeave()
@@ -122,8 +127,8 @@ private slots:
     {
         const CrystalSettings plain{.structure = "builtin:gold"};
         const CrystalSettings warm{.structure = "builtin:gold", .overallB = 3.0};
-        COMPARE_WITHIN(CrystalSource().get(warm, 1.0, 9000)->intensities.at({2, 0, 0}) /
-                           CrystalSource().get(plain, 1.0, 9000)->intensities.at({2, 0, 0}),
+        COMPARE_WITHIN(UnitCellSource().get(warm, xRays, 1.0, 9000)->intensity({2, 0, 0}) /
+                           UnitCellSource().get(plain, xRays, 1.0, 9000)->intensity({2, 0, 0}),
                        std::exp(-2.0 * 3.0 / (4.0782 * 4.0782)), 1e-5);
     }
 
@@ -139,10 +144,10 @@ private slots:
     void anEmptyPatternIsExplained()
     {
         Scene scene = smallScene();
-        scene.crystal = {.structure = "builtin:rock-salt", .cells = {3, 3, 3}};
-        scene.beam.energyEv = 1800.0;
+        crystalIn(scene) = {.structure = "builtin:rock-salt", .cells = {3, 3, 3}};
+        scene.physics.beam.energyEv = 1800.0;
         VERIFY_CONTAINS(Resolver().resolve(Request(scene)).notes.at(0).text, "3.26 Å, needs more than 1904 eV");
-        scene.beam.energyEv = 9000.0;
+        scene.physics.beam.energyEv = 9000.0;
         VERIFY_CONTAINS(Resolver().resolve(Request(scene)).notes.at(0).text, "No reflection reaches the detector");
     }
 };

@@ -1,7 +1,7 @@
 #include "tests/support/fixtures.h"
 
 #include "engine/compute/devices.h"
-#include "engine/scene/scenefile.h"
+#include "engine/io/scenefile.h"
 
 #include <QStringEncoder>
 #include <QTemporaryDir>
@@ -23,22 +23,28 @@ Rendered render(const Scene& scene, Compute& compute)
     Resolver resolver;
     Renderer renderer(compute, resolver);
     renderer.render(Request(scene));
-    const Detector& detector = *renderer.frame().experiment->detector;
+    const Setup& setup = *renderer.frame().experiment;
+    if (setup.fillsPlane()) {
+        const std::vector<float> image = renderer.readImage();
+        return {
+            renderer.frame(), {image.begin(), image.begin() + ptrdiff_t(setup.plane.pixelCount())}, setup.plane.width};
+    }
+    const Detector& detector = *setup.detector;
     const std::vector<float> data = detector.toData(renderer.readImage(), 0.0F);
     return {renderer.frame(), {data.begin(), data.end()}, int(detector.layout.shape.back())};
 }
 
 std::vector<FieldImage> renderField(Scene scene)
 {
-    scene.view.aspect.quantity = Quantity::Magnitude;
+    scene.look.view.aspect.quantity = Quantity::Magnitude;
     Resolver resolver;
     Renderer renderer(testDevice(), resolver);
     renderer.render(Request(scene));
     std::vector<FieldImage> components;
+    const Setup& setup = *renderer.frame().experiment;
+    const size_t count = setup.fillsPlane() ? setup.plane.pixelCount() : setup.detector->panels.front().pixelCount();
     for (const std::vector<ComplexFloat>& image : renderer.readField())
-        components.emplace_back(image.begin(),
-                                image.begin() +
-                                    ptrdiff_t(renderer.frame().experiment->detector->panels.front().pixelCount()));
+        components.emplace_back(image.begin(), image.begin() + ptrdiff_t(count));
     return components;
 }
 
@@ -50,37 +56,38 @@ double relativeError(const FieldImage& field, const FieldImage& truth)
     return (asVector(field) - asVector(truth)).norm() / asVector(truth).norm();
 }
 
-Findings study(const Scene& scene, const std::set<Subject>& subjects)
+Findings studied(const Scene& scene, const std::set<Subject>& subjects)
 {
     Resolver resolver;
     Renderer renderer(testDevice(), resolver);
     renderer.render(Request(scene));
-    Analyst analyst;
-    while (!analyst.findings().complete)
-        analyst.step(renderer, {scene.overlay, scene.measured, subjects});
-    return analyst.findings();
+    StudyRunner runner;
+    while (!runner.findings().complete)
+        runner.step(renderer, {scene.look.overlay, scene.look.measured, subjects});
+    return runner.findings();
 }
 
 Scene smallScene()
 {
     Scene scene;
-    scene.crystal = {.constantF = 100.0, .cell = Cell{31.0, 43.0, 52.0, 81.0, 97.0, 108.0}, .cells = {5, 8, 11}};
-    scene.orientation.quaternion = {0.6, 0.4, -0.55, -0.4};
-    scene.beam = {.energyEv = 9000.0, .bandwidth = 0.01};
-    scene.detector = {.pixels = {50, 38}, .pixelMm = {0.3, 0.3}, .distanceMm = 100.0, .beamCenterPx = {{-20.0, -10.0}}};
-    scene.sampling = {.mode = SamplingMode::Fixed, .subpixels = 2, .wavelengths = 3};
+    crystalIn(scene) = {.constantF = 100.0, .cell = Cell{31.0, 43.0, 52.0, 81.0, 97.0, 108.0}, .cells = {5, 8, 11}};
+    scene.physics.orientation.quaternion = {0.6, 0.4, -0.55, -0.4};
+    scene.physics.beam = {.energyEv = 9000.0, .bandwidth = 0.01};
+    scene.physics.detector = {
+        .pixels = {50, 38}, .pixelMm = {0.3, 0.3}, .distanceMm = 100.0, .beamCenterPx = {{-20.0, -10.0}}};
+    scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 2, .wavelengths = 3};
     return scene;
 }
 
 Scene automatic(Scene scene, double tolerance)
 {
-    scene.sampling = {.mode = SamplingMode::Auto, .tolerance = tolerance};
+    scene.physics.sampling = {.mode = SamplingMode::Auto, .tolerance = tolerance};
     return scene;
 }
 
 void setRotation(Scene& scene, const Rotation& rotation)
 {
-    scene.orientation = {.quaternion = {rotation.w(), rotation.x(), rotation.y(), rotation.z()}};
+    scene.physics.orientation = {.quaternion = {rotation.w(), rotation.x(), rotation.y(), rotation.z()}};
 }
 
 Scene with(const Scene& scene, const QStringList& settings)
@@ -93,26 +100,28 @@ Scene with(const Scene& scene, const QStringList& settings)
 Scene coarsened(Scene scene, int factor)
 {
     for (const int axis : {0, 1}) {
-        scene.detector.pixels[axis] /= factor;
-        scene.detector.pixelMm[axis] *= factor;
-        if (scene.detector.beamCenterPx)
-            (*scene.detector.beamCenterPx)[axis] /= factor;
-        if (scene.slice.pixels)
-            (*scene.slice.pixels)[axis] /= factor;
+        scene.physics.detector.pixels[axis] /= factor;
+        scene.physics.detector.pixelMm[axis] *= factor;
+        if (scene.physics.detector.beamCenterPx)
+            (*scene.physics.detector.beamCenterPx)[axis] /= factor;
+        if (!scene.offers().nearField)
+            continue;
+        if (auto& pixels = particleIn(scene).slice.pixels)
+            (*pixels)[axis] /= factor;
     }
-    if (scene.plane() == Plane::Image)
-        scene.microscope.pixels /= factor;
+    if (scene.plane() == ViewPlane::Microscope)
+        particleIn(scene).microscope.pixels /= factor;
     return scene;
 }
 
 double aimAt(Scene& scene, const Cell& cell, const Vector3& hkl, double azimuth)
 {
     const Vector3 q = cellAxes(cell).inverse() * hkl;
-    const double theta = std::asin(q.norm() * evAngstrom / scene.beam.meanEnergyEv().value_or(0.0) / 2.0);
+    const double theta = std::asin(q.norm() * evAngstrom / scene.physics.beam.meanEnergyEv().value_or(0.0) / 2.0);
     const Vector3 u(std::sin(2.0 * theta) * std::cos(azimuth), std::sin(2.0 * theta) * std::sin(azimuth),
                     std::cos(2.0 * theta));
     setRotation(scene, Rotation::FromTwoVectors(q, u - Vector3::UnitZ()));
-    DetectorSettings& detector = scene.detector;
+    DetectorSettings& detector = scene.physics.detector;
     const Vector2 spotMm = detector.distanceMm.value_or(0.0) * u.hnormalized();
     detector.beamCenterPx = {detector.pixels[0] / 2.0 + spotMm.x() / detector.pixelMm[0],
                              detector.pixels[1] / 2.0 + spotMm.y() / detector.pixelMm[1]};

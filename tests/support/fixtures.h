@@ -1,14 +1,40 @@
 #pragma once
 
-#include "engine/render/analyst.h"
-#include "engine/render/renderer.h"
-#include "engine/scene/error.h"
-#include "engine/scene/random.h"
+#include "engine/base/error.h"
+#include "engine/base/random.h"
+#include "engine/pipeline/renderer.h"
+#include "engine/pipeline/studyrunner.h"
+#include "engine/samples/crystal/settings.h"
+#include "engine/samples/molecule/settings.h"
+#include "engine/samples/particle/settings.h"
 #include "tests/support/suite.h"
 
 namespace fringelight {
 
 using Image = std::vector<double>;
+
+constexpr double electronRadiusM = 2.8179403262e-15; // CODATA 2018
+
+// The settings of a scene's sample, which must be of that kind.
+inline CrystalSettings& crystalIn(Scene& scene)
+{
+    return scene.physics.sample.as<CrystalSettings>();
+}
+
+inline const CrystalSettings& crystalIn(const Scene& scene)
+{
+    return scene.physics.sample.as<CrystalSettings>();
+}
+
+inline MoleculeSettings& moleculeIn(Scene& scene)
+{
+    return scene.physics.sample.as<MoleculeSettings>();
+}
+
+inline ParticleSample& particleIn(Scene& scene)
+{
+    return scene.physics.sample.as<ParticleSample>();
+}
 
 /// The default device, opened once.
 Compute& testDevice();
@@ -36,7 +62,21 @@ std::vector<FieldImage> renderField(Scene scene);
 double relativeError(const FieldImage& field, const FieldImage& truth);
 
 /// All that the engine works out for a scene whose figure has these subjects.
-Findings study(const Scene& scene, const std::set<Subject>& subjects = {});
+Findings studied(const Scene& scene, const std::set<Subject>& subjects = {});
+
+/// What a study has found. Throws Error if that is nothing of this type.
+template <typename T>
+T found(const Findings& findings, const Subject& subject)
+{
+    if (const T* value = findings.get<T>(subject))
+        return *value;
+    throw Error("nothing was found of " + subject);
+}
+
+inline Curve plotted(const Scene& scene, const Subject& subject)
+{
+    return found<Curve>(studied(scene, {subject}), subject);
+}
 
 /// A small triclinic crystal of constant F in a narrow band, on a small detector beside the beam and a fixed grid.
 Scene smallScene();

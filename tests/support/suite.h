@@ -68,16 +68,17 @@ inline int runSuite(QStringList arguments)
 /// Fails unless `actual` is within the share `tolerance` of `expected`.
 #define COMPARE_WITHIN(actual, expected, tolerance)                                                                    \
     do {                                                                                                               \
-        const double found = (actual);                                                                                 \
+        const double obtained = (actual);                                                                              \
         const double wanted = (expected);                                                                              \
         QVERIFY2(                                                                                                      \
-            std::abs(found - wanted) <= (tolerance) * std::abs(wanted),                                                \
-            qPrintable(QStringLiteral("%1 is %2, not %3").arg(#actual).arg(found, 0, 'g', 9).arg(wanted, 0, 'g', 9))); \
+            std::abs(obtained - wanted) <= (tolerance) * std::abs(wanted),                                             \
+            qPrintable(                                                                                                \
+                QStringLiteral("%1 is %2, not %3").arg(#actual).arg(obtained, 0, 'g', 9).arg(wanted, 0, 'g', 9)));     \
     } while (false)
 
 /// Fails unless the text contains the part.
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const auto found = QString(text);                                                                              \
-        QVERIFY2(found.contains(part), qPrintable(found));                                                             \
+        const auto obtained = QString(text);                                                                           \
+        QVERIFY2(obtained.contains(part), qPrintable(obtained));                                                       \
     } while (false)

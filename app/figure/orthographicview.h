@@ -1,0 +1,55 @@
+#pragma once
+
+#include "app/figure/pens.h"
+#include "engine/base/units.h"
+#include "engine/scene/look.h"
+
+#include <functional>
+
+namespace fringelight {
+
+/// Rows right, up and towards the eye, in the lab.
+Matrix3 cameraAxes(const View& view);
+
+/// A small scene in three dimensions, seen without perspective and painted from back to front. It needs no OpenGL, so
+/// it exports as vectors.
+class OrthographicView {
+public:
+    /// The ball of `radius` about `center` fits the area.
+    OrthographicView(const View& view, const QRectF& area, const Vector3& center, double radius);
+
+    QPointF project(const Vector3& point) const;
+    const Vector3& towardsEye() const { return m_towardsEye; }
+    /// Paper units for each of the scene's.
+    double scale() const { return m_scale; }
+
+    void addLine(const std::vector<Vector3>& points, const QColor& color, double weight = 1.0);
+    void addArrow(const Vector3& from, const Vector3& to, const QColor& color, double weight = 1.5);
+    /// A flat polygon, with strokes on it as pairs of points.
+    void addFace(const std::vector<Vector3>& corners, const QColor& fill, const QColor& edge = Qt::transparent,
+                 const std::vector<Vector3>& strokes = {});
+    /// The radius is on paper.
+    void addDot(const Vector3& center, double radius, const QColor& fill, const QColor& edge = Qt::transparent);
+    /// A shaded ball, whose radius is in the scene's units.
+    void addBall(const Vector3& center, double radius, const QColor& color);
+    /// In front of all else, and within the area. `offset` is in lines.
+    void addText(const Vector3& point, const QString& text, const QColor& color, QPointF offset = {});
+
+    void paint(QPainter& painter);
+
+private:
+    QPolygonF project(const std::vector<Vector3>& points) const;
+    double meanDepth(const std::vector<Vector3>& points) const;
+
+    Matrix3 m_axes;
+    Vector3 m_towardsEye;
+    Vector3 m_center;
+    QRectF m_area;
+    double m_scale;
+    std::vector<std::pair<double, std::function<void(QPainter&)>>> m_items; ///< with their nearness to the eye
+};
+
+/// Points around a circle, the first one again at the end.
+std::vector<Vector3> circlePoints(const Vector3& center, const Vector3& normal, double radius);
+
+} // namespace fringelight

@@ -1,0 +1,48 @@
+// What all drawing shares. Lengths are counted in lines of the painter's font, so one painter serves screen and paper.
+#pragma once
+
+#include <QColor>
+#include <QPainter>
+
+namespace fringelight {
+
+struct PenColors {
+    /// Colours that read well on that ground.
+    explicit PenColors(const QColor& ground);
+
+    QColor paper;
+    QColor text;
+    QColor faint;
+    QColor warm; ///< the beam, and what it lights
+    QColor cool; ///< the sample, and the first trace
+    QColor pick; ///< what the user has chosen
+};
+
+inline QColor faded(QColor color, double opacity)
+{
+    color.setAlphaF(float(opacity));
+    return color;
+}
+
+inline double lineHeight(const QPainter& painter)
+{
+    return QFontMetricsF(painter.font()).height();
+}
+
+inline QSizeF textSize(const QFont& font, const QString& text)
+{
+    return {QFontMetricsF(font).horizontalAdvance(text), QFontMetricsF(font).height()};
+}
+
+/// A pen whose usual width goes with the font.
+QPen penFor(const QPainter& painter, const QColor& color, double weight = 1.0);
+/// Draws a line of text so that `anchor` is at the given fractions of its width and height.
+void drawAnchored(QPainter& painter, QPointF anchor, const QString& text, QPointF fractions = {0.5, 0.5});
+/// In the painter's pen.
+void drawArrow(QPainter& painter, const QLineF& line);
+/// The part of a line that is within a rectangle. SVG files are written without clipping, so we do it ourselves.
+std::optional<QLineF> clipped(const QLineF& line, const QRectF& window);
+/// Draws what is within the window of a line through the points. It breaks at any that is not finite.
+void drawClipped(QPainter& painter, const QPolygonF& points, const QRectF& window);
+
+} // namespace fringelight

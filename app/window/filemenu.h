@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/document/filejobs.h"
+#include "app/views/patternview.h"
+#include "engine/scene/parameter.h"
+
+#include <QMainWindow>
+#include <QMenu>
+
+namespace fringelight {
+
+/// The File menu, and the dialogs that its entries lead to.
+class FileMenu : public QObject {
+    Q_OBJECT
+
+public:
+    FileMenu(QMainWindow& window, Document& document, Results& results, FileJobs& files, PatternView& pattern);
+
+    void open(const QStringList& paths);
+    /// Asks for the file, unless it is given.
+    void chooseFileFor(const Parameter& parameter, QString path);
+    void exportFigure(const Subject& subject = {});
+    void exportCurve(const Subject& subject);
+    /// Offers to save changes to a scene file. Returns false if the user would rather stay.
+    bool mayDiscard();
+
+signals:
+    void copyFigureWanted();
+
+private:
+    void addRecentMenu(QMenu& menu);
+    /// `ending` follows the scene's own name in the one that is offered.
+    QString askWhereToWrite(const QString& kind, const QString& ending);
+    void save(bool askName);
+    void exportAs(const QString& kind, const QString& ending, const Scene& scene);
+
+    QMainWindow& m_window;
+    Document& m_document;
+    Results& m_results;
+    FileJobs& m_files;
+    PatternView& m_pattern;
+    QString m_folder; ///< where the last dialog ended
+};
+
+} // namespace fringelight

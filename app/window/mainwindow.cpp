@@ -1,0 +1,367 @@
+#include "app/window/mainwindow.h"
+
+#include "app/controls/aspectbar.h"
+#include "app/views/colorbarview.h"
+#include "app/views/patterninput.h"
+#include "engine/io/examples.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QGridLayout>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QToolBar>
+
+namespace fringelight {
+namespace {
+
+QStringList localFiles(const QMimeData& data)
+{
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    return paths;
+}
+
+} // namespace
+
+void prepareForWindows(bool vsync)
+{
+    QCoreApplication::setOrganizationName("fringelight");
+    QCoreApplication::setApplicationName("fringelight");
+    QSurfaceFormat format;
+    format.setVersion(3, 3);
+    format.setProfile(QSurfaceFormat::CoreProfile);
+    format.setRenderableType(QSurfaceFormat::OpenGL);
+    format.setSwapInterval(vsync ? 1 : 0);
+    QSurfaceFormat::setDefaultFormat(format);
+    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QCoreApplication::setAttribute(Qt::AA_DontCreateNativeWidgetSiblings);
+}
+
+MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, const QStringList& settings)
+    : m_link(options), m_results(m_document, m_link), m_files(m_document, m_link.engine()),
+      m_pattern(new PatternView(m_document, m_results)), m_stored(new StoredView),
+      m_panel(new ControlPanel(m_document, m_results)), m_splitter(new QSplitter),
+      m_problem(new NoticeBar(NoticeBar::Tone::Problem)), m_warning(new NoticeBar(NoticeBar::Tone::Warning)),
+      m_offer(new NoticeBar(NoticeBar::Tone::Warning)), m_status(new StatusLine),
+      m_docks(new SideDocks(*this, m_document, m_results)),
+      m_fileMenu(new FileMenu(*this, m_document, m_results, m_files, *m_pattern)),
+      m_menus{*this,
+              m_document,
+              m_results,
+              m_link,
+              *m_pattern,
+              *m_docks,
+              *m_fileMenu,
+              std::bind_front(&MainWindow::say, this),
+              std::bind_front(&MainWindow::complain, this),
+              std::bind_front(&MainWindow::setPresenting, this),
+              std::bind_front(&MainWindow::selectDevice, this)},
+      m_starting(!paths.isEmpty() || !settings.isEmpty())
+{
+    layOut();
+    addEditMenu(m_menus);
+    addViewMenu(m_menus);
+    addExamplesMenu(m_menus);
+    addHelpMenu(m_menus);
+    addTools(m_menus);
+    connectEngine();
+    connectFiles();
+    connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
+    m_document.replace(examples().front(), {});
+    m_document.forgetHistory();
+    if (m_starting)
+        m_files.open(paths, settings);
+}
+
+/// The widgets go first, since they refer to the document and may hold the engine's textures.
+MainWindow::~MainWindow()
+{
+    m_document.disconnect();
+    m_results.disconnect();
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    qDeleteAll(m_docks->docks());
+    delete takeCentralWidget();
+}
+
+void MainWindow::resume()
+{
+    const QSettings settings;
+    restoreGeometry(settings.value("geometry").toByteArray());
+    restoreState(settings.value("docks").toByteArray());
+    m_splitter->restoreState(settings.value("splitter").toByteArray());
+    const QString orphan = m_recovery.emplace(m_document, m_link.engine()).claimOrphan();
+    if (!orphan.isEmpty())
+        m_offer->offer(tr("Fringelight did not close in order, and left a scene unsaved."), tr("Recover it"),
+                       [this, orphan] { m_files.recover(orphan); });
+}
+
+void MainWindow::setPresenting(bool presenting)
+{
+    if (presenting == m_beforePresenting.has_value())
+        return;
+    findChild<QAction*>("present")->setChecked(presenting);
+    const auto before = std::exchange(
+        m_beforePresenting, presenting ? std::optional(std::pair(saveState(), m_splitter->saveState())) : std::nullopt);
+    QFont large;
+    if (presenting)
+        large.setPixelSize(std::max(screen()->size().height() / 40, QFontInfo(large).pixelSize() * 4 / 3));
+    setFont(large);
+    for (QWidget* widget : std::initializer_list<QWidget*>{findChild<QToolBar*>(), findChild<QMenu*>("examples")})
+        widget->setFont(large);
+    for (QWidget* button : findChild<QToolBar*>()->findChildren<QWidget*>())
+        button->setFont(large);
+    menuBar()->setVisible(!presenting);
+    m_status->setPresenting(presenting);
+    m_panel->setPresenting(presenting);
+    setWindowState(presenting ? windowState() | Qt::WindowFullScreen : windowState() & ~Qt::WindowFullScreen);
+    if (before) {
+        restoreState(before->first);
+        m_splitter->restoreState(before->second);
+    } else {
+        m_splitter->setSizes({screen()->size().width() / 4, 1});
+        resizeDocks({m_docks->docks().begin(), m_docks->docks().end()}, QList<int>(3, screen()->size().width() / 4),
+                    Qt::Horizontal);
+    }
+    m_docks->setPresenting(presenting);
+}
+
+void MainWindow::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Escape)
+        setPresenting(false);
+    else
+        QMainWindow::keyPressEvent(event);
+}
+
+void MainWindow::selectDevice(int index)
+{
+    m_status->setWaiting();
+    m_link.engine().selectDevice(QString::number(index));
+}
+
+void MainWindow::layOut()
+{
+    auto* colorBar = new ColorBarView;
+    connect(m_pattern, &PatternView::transferChanged, colorBar,
+            [this, colorBar] { colorBar->setScale(m_document.scene().look.view.colorMap, m_pattern->transfer()); });
+    m_problem->setObjectName("problem");
+    m_warning->setObjectName("warning");
+    m_offer->setObjectName("offer");
+
+    auto* stage = new QWidget;
+    auto* grid = new QGridLayout(stage);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(m_problem, 0, 0, 1, 2);
+    grid->addWidget(m_warning, 1, 0, 1, 2);
+    grid->addWidget(m_offer, 2, 0, 1, 2);
+    grid->addWidget(new AspectBar(m_document), 3, 0, 1, 2);
+    grid->addWidget(m_pattern, 4, 0);
+    grid->addWidget(colorBar, 4, 1);
+    grid->addWidget(m_stored, 4, 0, 1, 2);
+    m_stored->setObjectName("stored");
+    m_stored->hide();
+    grid->setRowStretch(4, 1);
+    grid->setColumnStretch(0, 1);
+
+    m_splitter->addWidget(m_panel);
+    m_splitter->addWidget(stage);
+    m_splitter->setStretchFactor(1, 1);
+    m_splitter->setCollapsible(1, false);
+    setCentralWidget(m_splitter);
+    setStatusBar(m_status);
+    setAcceptDrops(true);
+    resize(QSize(1500, 900).boundedTo(screen()->availableSize() - QSize(20, 70)));
+    m_pattern->setFocus();
+    connect(new PatternInput(*m_pattern, m_document, m_results), &PatternInput::pointedAt, m_status,
+            &StatusLine::setReadout);
+}
+
+void MainWindow::connectEngine()
+{
+    connect(&m_document, &Document::changed, this, &MainWindow::requestPicture);
+    connect(m_pattern, &PatternView::sideChanged, this, &MainWindow::requestPicture);
+    connect(m_pattern, &PatternView::failed, this, [this](const QString& problem) { showProblem(problem, false); });
+    connect(&m_panel->controls(), &ControlSet::refused, this,
+            [this](const QString& problem) { showProblem(problem, true); });
+    connect(m_panel, &ControlPanel::refused, this, &MainWindow::complain);
+    connect(&m_link, &EngineLink::found, this, [this](const Findings& findings) {
+        if (std::exchange(m_measuredProblem, findings.problem) != findings.problem)
+            showWarnings();
+    });
+    connect(&m_link, &EngineLink::pictureReady, this, &MainWindow::showPicture);
+    connect(&m_link, &EngineLink::progressed, m_status, &StatusLine::setProgress);
+    connect(&m_link, &EngineLink::failed, this, [this](const QString& problem) {
+        m_status->setFailed();
+        showProblem(problem, true);
+    });
+    connect(&m_link, &EngineLink::deviceFailed, this, &MainWindow::offerAnotherDevice);
+    connect(&m_link, &EngineLink::deviceChanged, this, [this](const QString& current, const QStringList& all) {
+        m_devices = all;
+        m_device = all.indexOf(current);
+    });
+    connect(&m_link, &EngineLink::deviceChanged, m_status, &StatusLine::setDevice);
+}
+
+void MainWindow::connectFiles()
+{
+    connect(&m_panel->controls(), &ControlSet::fileWanted, m_fileMenu, &FileMenu::chooseFileFor);
+    connect(m_panel, &ControlPanel::kindChosen, this,
+            [this, earlier = std::map<const SampleKind*, Scene>()](const SampleKind& kind) mutable {
+                if (!m_fileMenu->mayDiscard())
+                    return;
+                earlier[&m_document.scene().physics.sample.kind()] = m_document.scene();
+                m_document.replace(earlier.contains(&kind) ? earlier[&kind] : exampleOf(kind), {});
+            });
+    connect(m_docks, &SideDocks::csvWanted, m_fileMenu, &FileMenu::exportCurve);
+    connect(m_docks, &SideDocks::figureWanted, m_fileMenu, &FileMenu::exportFigure);
+    connect(m_status, &StatusLine::exportCancelled, &m_files, &FileJobs::cancelExports);
+    connect(&m_document, &Document::replaced, this, [this] {
+        m_problem->setText({});
+        m_fileWarning.clear();
+    });
+    connect(&m_files, &FileJobs::started, this, [this] {
+        if (!m_problemOfScene)
+            m_problem->setText({});
+        QApplication::setOverrideCursor(Qt::BusyCursor);
+    });
+    connect(&m_files, &FileJobs::storedShown, this, &MainWindow::showStored);
+    connect(&m_files, &FileJobs::succeeded, this, &MainWindow::say);
+    connect(&m_files, &FileJobs::failed, this, [this](const QString& problem) {
+        m_closeWhenWritten = false;
+        showProblem(problem, false);
+    });
+    connect(&m_files, &FileJobs::warned, this, [this](const QString& warning) {
+        m_fileWarning = warning;
+        showWarnings();
+    });
+    connect(&m_files, &FileJobs::exportProgressed, m_status, &StatusLine::setExportProgress);
+    connect(&m_files, &FileJobs::ended, this, [this] {
+        QApplication::restoreOverrideCursor();
+        if (std::exchange(m_starting, false))
+            m_document.forgetHistory(); // which asks for the picture too
+        if (m_closeWhenWritten && !m_files.isWriting())
+            close();
+    });
+}
+
+void MainWindow::requestPicture()
+{
+    if (m_starting)
+        return;
+    if (std::exchange(m_requestedIdentity, m_document.identity()) != m_document.identity() && m_requested)
+        m_link.engine().closeScene();
+    const Request request(m_document.scene());
+    if (std::exchange(m_requested, request) != request) {
+        m_status->setWaiting();
+        m_fileWarning.clear();
+    }
+    m_link.engine().show(request, m_pattern->side());
+}
+
+void MainWindow::showPicture(const Shown& shown)
+{
+    if (!m_stored->isHidden() && shown.frame.request == Request(m_document.scene()))
+        showStored({});
+    m_pattern->present(shown);
+    m_panel->setShown(shown);
+    m_status->setShown(shown);
+    if (std::exchange(m_problemOfScene, false))
+        m_problem->setText({});
+    showWarnings();
+}
+
+/// In place of the pattern; a null one brings that back.
+void MainWindow::showStored(const QImage& picture)
+{
+    m_stored->setImage(picture);
+    m_stored->raise();
+    m_pattern->setVisible(picture.isNull());
+    if (picture.isNull())
+        return;
+    m_pattern->forget();
+    m_results.forget();
+}
+
+/// The next in the list; with only one, that one afresh.
+void MainWindow::offerAnotherDevice()
+{
+    if (m_devices.isEmpty())
+        return;
+    const auto next = int((m_device + 1) % m_devices.size());
+    m_offer->offer(tr("The scene is safe, and can be saved."),
+                   next == m_device ? tr("Restart the device") : tr("Use %1").arg(m_devices[next]),
+                   [this, next] { selectDevice(next); });
+}
+
+void MainWindow::showWarnings()
+{
+    QStringList warnings{m_fileWarning, m_measuredProblem,
+                         m_pattern->shown() ? m_pattern->shown()->frame.progress.warning : ""};
+    if (const Experiment* experiment = m_results.experiment())
+        for (const Note& note : experiment->notes)
+            if (note.warning && !m_fileWarning.contains(note.text))
+                warnings << note.text;
+    m_warning->setText(warnings.join(' ').simplified());
+}
+
+void MainWindow::showProblem(const QString& problem, bool ofScene)
+{
+    m_problemOfScene = ofScene;
+    m_problem->setText(problem);
+    if (problem.isEmpty())
+        return;
+    m_problem->show();
+    emit problemShown(problem);
+}
+
+void MainWindow::updateTitle()
+{
+    const Scene& scene = m_document.scene();
+    const QStringList names{QFileInfo(m_document.path()).fileName(), scene.look.title,
+                            QFileInfo(scene.physics.sample.file()).fileName(), tr("Untitled")};
+    QString name = *std::ranges::find_if_not(names, &QString::isEmpty);
+    setWindowTitle(name.replace("[*]", "[*][*]") + "[*] — Fringelight");
+    setWindowModified(!m_document.path().isEmpty() && m_document.isModified());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!localFiles(*event->mimeData()).isEmpty())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    event->acceptProposedAction();
+    // A question must not hold up the program that the files were dragged from.
+    QTimer::singleShot(0, this, [this, paths = localFiles(*event->mimeData())] { m_fileMenu->open(paths); });
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (!m_closeWhenWritten && !m_fileMenu->mayDiscard()) {
+        event->ignore();
+        return;
+    }
+    m_closeWhenWritten = m_files.isWriting();
+    if (m_closeWhenWritten) {
+        m_status->showMessage(tr("The window will close when the files are written."));
+        event->ignore();
+    } else if (m_recovery) {
+        setPresenting(false);
+        m_docks->confine({});
+        QSettings settings;
+        settings.setValue("geometry", saveGeometry());
+        settings.setValue("docks", saveState());
+        settings.setValue("splitter", m_splitter->saveState());
+    }
+}
+
+} // namespace fringelight

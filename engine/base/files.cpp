@@ -1,0 +1,120 @@
+#include "engine/base/files.h"
+
+#include "engine/base/error.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QUuid>
+
+#include <zlib.h>
+
+#include <cmath>
+#include <filesystem>
+#include <memory>
+
+namespace fringelight {
+namespace {
+
+/// The name at the end of a chain of symbolic links, whether a file has it yet or not.
+QString linkTarget(const QString& path)
+{
+    constexpr int mostLinks = 40; // as in Linux
+    std::filesystem::path target = QFileInfo(path).filesystemAbsoluteFilePath();
+    std::error_code ignored;
+    for (int links = 0; std::filesystem::is_symlink(target, ignored); ++links) {
+        if (links == mostLinks)
+            throw InputError(path, "is a symbolic link that leads back to itself; remove it, or choose another name");
+        target = target.parent_path() / std::filesystem::read_symlink(target);
+    }
+    return QFileInfo(target).filePath();
+}
+
+} // namespace
+
+QByteArray readBytes(const QString& path, qsizetype mostBytes)
+{
+    if (!QFileInfo(path).isFile())
+        throw InputError(path, "there is no such file; check its name and its folder");
+    const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(QFile::encodeName(path), "rb"), gzclose);
+    if (!file)
+        throw InputError(path, "cannot be opened: " + qt_error_string(errno));
+
+    const auto checkSize = [&](qint64 size) {
+        if (size > mostBytes)
+            throw InputError(
+                path, QStringLiteral("is larger than %1 MB, the limit for this kind of file").arg(mostBytes >> 20));
+    };
+    checkSize(QFileInfo(path).size());
+    QByteArray bytes;
+    QByteArray block(1 << 18, 0);
+    for (int count = 0; (count = gzread(file.get(), block.data(), unsigned(block.size()))) > 0;) {
+        checkSize(bytes.size() + count);
+        bytes.append(block.constData(), count);
+    }
+    int status = Z_OK;
+    gzerror(file.get(), &status);
+    if (status != Z_OK)
+        throw InputError(path, "is damaged or cut short; copy or download it again");
+    return bytes;
+}
+
+QString checksum(const QString& path)
+{
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly) && hash.addData(&file) ? hash.result().toHex()
+                                                                                             : "";
+}
+
+FileStamp::FileStamp(const QString& file) : path(file)
+{
+    if (const QFileInfo info(file); info.isFile()) {
+        modified = info.fileTime(QFile::FileModificationTime).toUTC();
+        replaced = info.fileTime(QFile::FileMetadataChangeTime).toUTC();
+        size = info.size();
+    }
+}
+
+PendingFile::PendingFile(const QString& path)
+    : m_path(QFileInfo(path).absoluteFilePath()), m_target(linkTarget(path)),
+      m_file(QFileInfo(m_target).dir().filePath(".fringelight-" + QUuid::createUuid().toString(QUuid::Id128)))
+{
+    const QFileInfo target(m_target);
+    if (!target.dir().exists())
+        throw InputError(path, "there is no such folder; make it, or choose another");
+    if (target.exists() && !target.isFile())
+        throw InputError(path, "is not a plain file; choose another name");
+    if (!m_file.open(QIODevice::WriteOnly | QIODevice::NewOnly))
+        throw Error(path + ": cannot be written: " + m_file.errorString());
+    if (target.exists())
+        m_file.setPermissions(target.permissions() | QFile::WriteOwner);
+}
+
+PendingFile::~PendingFile()
+{
+    if (!m_committed)
+        m_file.remove();
+}
+
+void PendingFile::write(const QByteArray& bytes)
+{
+    if (m_file.write(bytes) != bytes.size() || !m_file.flush())
+        throw Error(m_path + ": cannot be written: " + m_file.errorString());
+}
+
+void PendingFile::close()
+{
+    m_file.close();
+}
+
+void PendingFile::commit()
+{
+    close();
+    std::error_code failure; // unlike QFile::rename, this replaces a file in one step
+    std::filesystem::rename(m_file.filesystemFileName(), QFileInfo(m_target).filesystemFilePath(), failure);
+    if (failure)
+        throw Error(m_path + ": cannot be written: " + QString::fromStdString(failure.message()));
+    m_committed = true;
+}
+
+} // namespace fringelight

@@ -1,0 +1,62 @@
+// Reading users' files, and writing ours without harming what was there.
+#pragma once
+
+#include "engine/base/text.h"
+
+#include <QByteArray>
+#include <QDateTime>
+#include <QFile>
+#include <QString>
+
+#include <optional>
+
+namespace fringelight {
+
+constexpr qsizetype mostFileBytes = 1 << 30;
+
+/// A file's bytes, unpacked if it is gzipped. Throws InputError if it cannot be read or exceeds `mostBytes`.
+QByteArray readBytes(const QString& path, qsizetype mostBytes = mostFileBytes);
+
+/// A file's SHA-256, in hexadecimal; empty if it cannot be read.
+QString checksum(const QString& path);
+
+/// Whether a name stands for something that comes with the program, rather than for a file.
+inline bool isBuiltin(const QString& name)
+{
+    return name.startsWith("builtin:");
+}
+
+/// Tells whether what was read from a file is still good.
+struct FileStamp {
+    explicit FileStamp(const QString& file = {});
+
+    QString path;
+    QDateTime modified;
+    QDateTime replaced; ///< a copy that keeps the old time of modification still changes this
+    qint64 size = 0;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// A file that takes its name only once it is whole. Until commit() it is a hidden neighbour, removed on destruction.
+/// If the name is a symbolic link, the file that it leads to is written, and the link stays.
+class PendingFile {
+public:
+    explicit PendingFile(const QString& path);
+    ~PendingFile();
+
+    const QString& finalPath() const { return m_path; }
+    QString temporaryPath() const { return m_file.fileName(); }
+    void write(const QByteArray& bytes);
+    /// Gives up the open file, of which a process may have only so many.
+    void close();
+    void commit();
+
+private:
+    QString m_path;
+    QString m_target; ///< where the path leads
+    QFile m_file;
+    bool m_committed = false;
+};
+
+} // namespace fringelight

@@ -1,0 +1,78 @@
+// Module sizes and gaps are those of the data sheets of Dectris (Pilatus3, Eiger2) and the Paul Scherrer Institute
+// (Jungfrau, with the double pixels between its chips split). As in the makers' own files, the detector is one array
+// in which the gaps are masked.
+#include "engine/detector/geometry.h"
+#include "engine/base/error.h"
+
+#include <QMap>
+
+namespace fringelight {
+namespace {
+
+struct Family {
+    double pixelMm;
+    Eigen::Array2i module; ///< fast, slow
+    Eigen::Array2i gap;
+};
+
+struct Preset {
+    Family family;
+    Eigen::Array2i modules;
+};
+
+} // namespace
+
+Geometry presetGeometry(const QString& name)
+{
+    const Family pilatus{0.172, {487, 195}, {7, 17}};
+    const Family eiger{0.075, {1028, 512}, {12, 38}};
+    const Family jungfrau{0.075, {1030, 514}, {8, 36}};
+    const QMap<QString, Preset> presets{
+        {"builtin:pilatus3-300k", {pilatus, {1, 3}}}, {"builtin:pilatus3-1m", {pilatus, {2, 5}}},
+        {"builtin:pilatus3-2m", {pilatus, {3, 8}}},   {"builtin:pilatus3-6m", {pilatus, {5, 12}}},
+        {"builtin:eiger2-1m", {eiger, {1, 2}}},       {"builtin:eiger2-4m", {eiger, {2, 4}}},
+        {"builtin:eiger2-9m", {eiger, {3, 6}}},       {"builtin:eiger2-16m", {eiger, {4, 8}}},
+        {"builtin:jungfrau-1m", {jungfrau, {1, 2}}},  {"builtin:jungfrau-4m", {jungfrau, {2, 4}}}};
+    const auto found = presets.find(name.toLower());
+    if (found == presets.end())
+        throw KeyError("detector.geometry", "there is no " + name + "; give one of " + presets.keys().join(", "));
+
+    const auto& [family, modules] = *found;
+    const Eigen::Array2i pitch = family.module + family.gap;
+    const Eigen::Array2i pixels = modules * pitch - family.gap;
+    Geometry geometry{.detector =
+                          detectorOf({.pixels = {pixels[0], pixels[1]}, .pixelMm = {family.pixelMm, family.pixelMm}}),
+                      .hasDistance = false};
+    for (int axis = 0; axis < 2; ++axis) {
+        for (int i = 1; i < modules[axis]; ++i) {
+            BadRegion gap{.high = pixels.cast<double>()};
+            gap.low[axis] = i * pitch[axis] - family.gap[axis];
+            gap.high[axis] = i * pitch[axis];
+            geometry.detector.badRegions.push_back(gap);
+        }
+    }
+    return geometry;
+}
+
+Detector placedDetector(const DetectorSettings& settings, const Geometry& geometry)
+{
+    const bool fromFile = !settings.geometry.isEmpty();
+    if (fromFile && !geometry.hasDistance && !settings.distanceMm)
+        throw KeyError("detector.distance_mm", "missing, and the geometry has no camera length of its own; give the "
+                                               "distance from the sample, such as 100");
+    Detector detector = fromFile ? geometry.detector : detectorOf(settings);
+    detector.beamStopMm = settings.beamStopMm;
+    const double shift = fromFile && settings.distanceMm ? *settings.distanceMm - detector.meanCornerMm().z() : 0.0;
+    const Matrix3 arm = Eigen::AngleAxisd(settings.twoThetaDeg * degree, Vector3::UnitY()).matrix();
+    for (Panel& panel : detector.panels) {
+        panel.cornerMm.z() += shift;
+        if (std::abs(panel.fastMm.cross(panel.slowMm).normalized().dot(panel.cornerMm)) < 1e-6)
+            throw KeyError("detector.distance_mm", "the plane of panel " + panel.name +
+                                                       " passes through the sample; give a distance, such as 100");
+        for (Vector3* vector : {&panel.cornerMm, &panel.fastMm, &panel.slowMm})
+            *vector = arm * *vector;
+    }
+    return detector;
+}
+
+} // namespace fringelight

@@ -1,0 +1,58 @@
+// An image laid out as it is seen, on the host.
+#pragma once
+
+#include <QPointF>
+#include <QSize>
+#include <algorithm>
+#include <vector>
+
+namespace fringelight {
+
+/// Photons in a typical faint pixel and in a bright one, from which the contrast is set.
+struct Levels {
+    double faint = 0.0;
+    double bright = 0.0;
+
+    bool operator==(const Levels&) const = default;
+
+    /// Those that show two pictures on one scale. A picture without photons has no say.
+    Levels with(const Levels& other) const
+    {
+        return {faint > 0.0 && other.faint > 0.0 ? std::min(faint, other.faint) : std::max(faint, other.faint),
+                std::max(bright, other.bright)};
+    }
+};
+
+// What a picture holds where it has nothing to show. They are below any value, so data win where it is shrunk.
+constexpr float maskedPixel = -1e38F;
+constexpr float noPanel = -2e38F;
+
+inline bool isData(float value)
+{
+    return value > maskedPixel;
+}
+
+/// The panels assembled as seen from the sample, row by row from the top, in the unit of the scene's Legend.
+struct PictureInfo {
+    QSize size;
+    QSizeF extent; ///< the part of it that the detector fills, since shrinking rounds the size up
+    QSize canvas;  ///< the size that it has at the detector's own resolution
+    Levels levels;
+};
+
+struct Picture {
+    /// One that has a value for each pixel of its canvas.
+    static Picture ofSize(QSize size, std::vector<float> values, const Levels& levels = {})
+    {
+        return {{.size = size, .extent = size, .canvas = size, .levels = levels}, std::move(values)};
+    }
+    PictureInfo info;
+    std::vector<float> values;
+
+    /// The value at a point of the canvas.
+    float at(QPointF point) const;
+    /// Half as wide and high, keeping the brightest pixels.
+    Picture halved() const;
+};
+
+} // namespace fringelight

@@ -1,0 +1,36 @@
+// The files that a scene can name. Each is recognised by its content, since names mislead, and may be gzipped.
+// All of these throw InputError.
+#pragma once
+
+#include "engine/detector/geometry.h"
+#include "engine/radiation/spectrum.h"
+#include "engine/scene/parameter.h"
+#include "engine/structure/dipolegrid.h"
+#include "engine/structure/reflections.h"
+#include "engine/structure/refractiveindex.h"
+
+namespace fringelight {
+
+/// What a file or a "builtin:NAME" is to a scene; None if it is of no format that we know.
+FileRole roleOf(const QString& path);
+
+/// Whether it is an HDF5 file or a PNG, as exports that carry their scene are.
+bool isExport(const QString& path);
+
+/// How a file's atoms are to be taken.
+struct Reading {
+    bool alone = false; ///< as one molecule: without cell, symmetry or the copies that a crystal needs
+    QString assembly;   ///< of a molecule
+};
+
+Structure readStructure(const QString& path, const Reading& reading = {});
+Reflections readReflections(const QString& path);
+Geometry readGeometry(const QString& path);
+DipoleGrid readDipoles(const QString& path);
+IndexTable readIndexTable(const QString& path);
+Spectrum readSpectrum(const QString& path, const Radiation& radiation = xRays);
+
+/// A CrystFEL .geom for the HDF5 files that we write of this detector.
+QString geometryText(const Detector& detector, double energyEv);
+
+} // namespace fringelight

@@ -1,0 +1,306 @@
+// Reads a scene from TOML and from --set, by the parameter table.
+#include "engine/base/files.h"
+#include "engine/io/formats.h"
+#include "engine/io/nexus.h"
+#include "engine/io/png.h"
+#include "engine/io/scenefile.h"
+
+#include <QDir>
+
+#include <toml++/toml.h>
+
+#include <sstream>
+
+namespace fringelight {
+namespace {
+
+QString text(std::string_view utf8)
+{
+    return QString::fromUtf8(utf8.data(), qsizetype(utf8.size()));
+}
+
+[[noreturn]] void refuse(const QString& key, const toml::node& found, const QString& wanted)
+{
+    std::ostringstream stream;
+    found.visit([&](const auto& value) { stream << value; });
+    throw KeyError(key, "found " + text(stream.str()).left(60).simplified() + "; give " + wanted);
+}
+
+Numbers readNumbers(const QString& key, const toml::node& node)
+{
+    const auto number = [&](const toml::node& item) {
+        if (!item.is_number())
+            refuse(key, item, "a number, without quotes or a unit");
+        return item.is_integer() ? double(item.as_integer()->get()) : item.as_floating_point()->get();
+    };
+    if (!node.is_array())
+        return {number(node)};
+    Numbers numbers;
+    for (const toml::node& item : *node.as_array())
+        numbers.push_back(number(item));
+    return numbers;
+}
+
+Numbers readColumns(const Parameter& row, const toml::node& node)
+{
+    QStringList names;
+    for (const Column& column : row.columns)
+        names << column.name;
+    const toml::table* table = node.as_table();
+    if (table == nullptr)
+        refuse(row.key, node, "a table with " + names.join(", "));
+    const QString which = QStringLiteral("the table on line %1 ").arg(node.source().begin.line);
+    for (const auto& [name, value] : *table)
+        if (!names.contains(text(name)))
+            throw KeyError(row.key, which + "has the unknown key " + text(name) + "; the keys are " + names.join(", "));
+    Numbers all;
+    for (const Column& column : row.columns) {
+        const toml::node* part = table->get(column.name.toStdString());
+        const Numbers numbers = part != nullptr ? readNumbers(row.key, *part) : Numbers();
+        if (std::ssize(numbers) != column.count)
+            throw KeyError(row.key,
+                           which + QStringLiteral("needs %1, as %2 numbers").arg(column.name).arg(column.count));
+        all.insert(all.end(), numbers.begin(), numbers.end());
+    }
+    return all;
+}
+
+Value readText(const Parameter& row, const toml::node& node, const QDir& folder)
+{
+    if (!node.is_string())
+        refuse(row.key, node, "text in quotes");
+    const QString given = text(node.as_string()->get());
+    if (given.isEmpty())
+        return {};
+    return row.isFile() && !isBuiltin(given) ? QDir::cleanPath(folder.absoluteFilePath(given)) : given;
+}
+
+Value readValue(const Parameter& row, const toml::node& node, const QDir& folder)
+{
+    switch (row.field.kind) {
+    case ValueType::Flag:
+        if (!node.is_boolean())
+            refuse(row.key, node, "true or false");
+        return node.as_boolean()->get();
+    case ValueType::Text:
+        return readText(row, node, folder);
+    case ValueType::Choice: {
+        const qsizetype index = row.choices.indexOf(text(node.value_or(std::string_view())).toLower());
+        if (index < 0)
+            refuse(row.key, node, "one of \"" + row.choices.join("\", \"") + '"');
+        return Numbers{double(index)};
+    }
+    case ValueType::Numbers: {
+        const Numbers numbers = readNumbers(row.key, node);
+        return row.linkable && node.is_number() ? Numbers(row.field.count, numbers.front()) : numbers;
+    }
+    case ValueType::Rows:
+        break;
+    }
+    if (!node.is_array())
+        refuse(row.key, node, row.columns.empty() ? "a list of lists" : "tables headed [[" + row.key + "]]");
+    if (row.columns.empty() && !node.as_array()->empty() &&
+        node.as_array()->front().is_number()) // one row needs no list around it
+        return Rows{readNumbers(row.key, node)};
+    Rows rows;
+    for (const toml::node& item : *node.as_array())
+        rows.push_back(row.columns.empty() ? readNumbers(row.key, item) : readColumns(row, item));
+    return rows.empty() ? Value() : Value(rows);
+}
+
+class Reader {
+public:
+    explicit Reader(SceneFile& file) : m_file(file) {}
+
+    void readFile(const QString& source)
+    {
+        toml::table root;
+        try {
+            root = toml::parse(source.toStdString());
+        } catch (const toml::parse_error& error) {
+            throw InputError(place(m_file.path, error.source().begin.line),
+                             text(error.description()) + "; a scene is TOML, with lines such as energy_ev = 9000");
+        }
+        checkVersion(root.get("version"));
+        root.erase("version");
+        if (const toml::table* sums = root["checksums"].as_table()) {
+            for (const auto& [key, sum] : *sums)
+                m_file.checksums[text(key)] = text(sum.value_or(std::string_view()));
+            root.erase("checksums");
+        }
+        readKind(root);
+        readTable(root, {}, {});
+    }
+
+    void readSetting(const QString& setting)
+    {
+        const QString option = "--set " + setting;
+        const QString key = setting.section('=', 0, 0).trimmed();
+        const QString value = setting.section('=', 1).trimmed();
+        if (key.isEmpty() || !setting.contains('='))
+            throw InputError(option, "give KEY=VALUE, such as beam.energy_ev=9000");
+        m_file.places[key] = option;
+        const ValueType kind = parameter(key).field.kind;
+        // A shell strips the quotes that TOML wants around text.
+        if ((kind == ValueType::Text || kind == ValueType::Choice) && !value.startsWith('"') &&
+            !value.startsWith('\'')) {
+            readTable(toml::table{{key.toStdString(), value.toStdString()}}, {}, option);
+            return;
+        }
+        try {
+            readTable(toml::parse(setting.toStdString()), {}, option);
+        } catch (const toml::parse_error& error) {
+            throw InputError(option, text(error.description()) + "; give a TOML value, such as 5, true or [5,5,5]");
+        }
+    }
+
+    void checkRequired() const
+    {
+        const Scene& scene = m_file.scene;
+        for (const Parameter& row : parameters()) {
+            if (m_file.places.contains(row.key) || !row.applies(scene))
+                continue;
+            if (const QString advice = row.missing ? row.missing(scene) : QString(); !advice.isEmpty())
+                throw KeyError(row.key, "missing; " + advice);
+            if (row.required)
+                throw KeyError(row.key, "missing; give it, such as " + valueText(row, row.field.get(Scene())));
+        }
+    }
+
+private:
+    void readKind(const toml::table& root)
+    {
+        QString found;
+        for (const SampleKind* kind : sampleKinds()) {
+            if (const toml::node* heading = root.get(kind->heading().toStdString())) {
+                if (!found.isEmpty())
+                    throw InputError(place(m_file.path, heading->source().begin.line),
+                                     '[' + found + "] and [" + kind->heading() +
+                                         "] are both given; a scene has one sample, so keep one of them");
+                found = kind->heading();
+                m_file.scene = sceneOf(kind->defaults());
+            }
+        }
+    }
+
+    void checkVersion(const toml::node* version)
+    {
+        if (version == nullptr)
+            throw KeyError("version", "missing; begin the scene with the line version = 1");
+        m_file.places["version"] = place(m_file.path, version->source().begin.line);
+        if (version->value_or(0.0) > sceneVersion)
+            throw KeyError("version", "this scene was written by a newer Fringelight; update the program");
+        if (version->value_or(0.0) != sceneVersion)
+            refuse("version", *version, "1");
+    }
+
+    /// Reads a table of the file or, if `option` is given, of the command line.
+    void readTable(const toml::table& table, const QString& prefix, const QString& option)
+    {
+        for (const auto& [name, node] : table) {
+            const QString key = prefix + text(name);
+            if (option.isEmpty())
+                m_file.places[key] = place(m_file.path, node.source().begin.line);
+            const auto isHeading = [&](const Parameter& row) { return row.key.startsWith(key + '.'); };
+            const bool isKey = std::ranges::find(parameters(), key, &Parameter::key) != parameters().end();
+            if (node.is_table() && !isKey &&
+                (!node.as_table()->empty() || std::ranges::any_of(parameters(), isHeading))) {
+                readTable(*node.as_table(), key + '.', option);
+                continue;
+            }
+            const Parameter& row = parameter(key);
+            if (!row.belongsTo(m_file.scene))
+                throw KeyError(key, QStringLiteral("the sample is a %1; give a key of [%1], or another scene")
+                                        .arg(m_file.scene.physics.sample.kind().heading()));
+            if (option.isEmpty())
+                checkAlone(row);
+            else
+                m_file.checksums.remove(key);
+            const QDir folder = option.isEmpty() ? QFileInfo(m_file.path).absoluteDir() : QDir::current();
+            row.assign(m_file.scene, readValue(row, node, folder));
+        }
+    }
+
+    void checkAlone(const Parameter& row) const
+    {
+        for (const Parameter& other : parameters())
+            if (!row.group.isEmpty() && other.group == row.group && other.field.get(m_file.scene) != Value())
+                throw KeyError(row.key, other.key + " is given too; keep only one of them");
+    }
+
+    SceneFile& m_file;
+};
+
+} // namespace
+
+InputError SceneFile::locate(const KeyError& error) const
+{
+    const QString where = places.value(error.key(), places.value(error.key().section('.', 0, -2), path));
+    return where.isEmpty() ? InputError(error) : InputError(where, error.what());
+}
+
+QStringList SceneFile::changedInputs() const
+{
+    QStringList changes;
+    for (const Parameter& row : parameters()) {
+        if (!row.isFile() || !checksums.contains(row.key))
+            continue;
+        const QString input = Coding<QString>::decode(row.field.get(scene));
+        if (const QString sum = checksum(input); !sum.isEmpty() && sum != checksums[row.key])
+            changes << input + " has changed since this scene was exported, so the picture may differ.";
+    }
+    return changes;
+}
+
+QStringList SceneFile::missingInputs() const
+{
+    QStringList missing;
+    for (const Parameter& row : parameters())
+        if (row.isFile() && !row.isLook())
+            if (const QString input = Coding<QString>::decode(row.field.get(scene));
+                !input.isEmpty() && !isBuiltin(input) && !QFileInfo::exists(input))
+                missing << input;
+    return missing;
+}
+
+SceneFile parseScene(const QString& text, const QString& path, const QStringList& settings)
+{
+    SceneFile file{.path = path};
+    try {
+        Reader(file).readFile(text);
+        applySettings(file, settings);
+        validate(file.scene);
+        Reader(file).checkRequired();
+    } catch (const KeyError& error) {
+        throw file.locate(error);
+    }
+    return file;
+}
+
+SceneFile loadScene(const QString& path, const QStringList& settings)
+{
+    constexpr qsizetype mostSceneBytes = 16 << 20;
+    if (isExport(path))
+        return parseScene(isPng(path) ? readPngScene(path) : readNexusScene(path), path, settings);
+    const QByteArray bytes = readBytes(path, mostSceneBytes);
+    try {
+        return parseScene(toText(bytes), path, settings);
+    } catch (const InputError&) {
+        if (const FileRole role = roleOf(path); role != FileRole::Structure && role != FileRole::Reflections)
+            throw;
+        throw InputError(path, "is not a scene; name it in one, as crystal.structure, molecule.structure or "
+                               "crystal.reflections, or open it in the window and save the scene");
+    }
+}
+
+void applySettings(SceneFile& file, const QStringList& settings)
+{
+    try {
+        for (const QString& setting : settings)
+            Reader(file).readSetting(setting);
+    } catch (const KeyError& error) {
+        throw file.locate(error);
+    }
+}
+
+} // namespace fringelight

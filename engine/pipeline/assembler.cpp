@@ -1,0 +1,65 @@
+#include "engine/pipeline/assembler.h"
+
+#include "engine/base/algebra.h"
+#include "engine/detector/canvas.h"
+
+namespace fringelight {
+namespace {
+
+const ProgramSource& program()
+{
+    static const ProgramSource source{{"pipeline/picture.cl"}, {QStringLiteral("MASKED_PIXEL=%1f").arg(maskedPixel)}};
+    return source;
+}
+
+} // namespace
+
+PictureInfo Assembler::assemble(const DeviceTarget& target, const cl::Buffer& image, int leastSide, int mostSide)
+{
+    const Canvas canvas = target.target().canvas();
+    const int side = std::max(canvas.size.width(), canvas.size.height());
+    int shrink = 1;
+    while (side / (2 * shrink) >= leastSide || side > int64_t(mostSide) * shrink)
+        shrink *= 2;
+    const auto shrunk = [&](const QRect& rect) {
+        return QRect(QPoint(rect.left() / shrink, rect.top() / shrink),
+                     QPoint(rect.right() / shrink, rect.bottom() / shrink));
+    };
+    const QRect whole = shrunk({{0, 0}, canvas.size});
+    const size_t count = size_t(whole.width()) * whole.height();
+    m_compute.queue().enqueueFillBuffer(m_picture.reserve<float>(m_compute, count), noPanel, 0, count * sizeof(float));
+    for (size_t i = 0; i < canvas.patches.size(); ++i) {
+        const Matrix3 fromCenters =
+            canvas.patches[i].toPanel * Eigen::Affine2d(Eigen::Translation2d(0.5, 0.5)).matrix();
+        const QRect bounds = shrunk(canvas.patches[i].bounds) & whole;
+        m_compute.launch(m_compute.kernel(program(), "assemble"), 0, size_t(bounds.width()) * bounds.height(),
+                         target.panels(), cl_uint(i), target.mask(), image, toFloat4(fromCenters.row(0)),
+                         toFloat4(fromCenters.row(1)), toFloat4(fromCenters.row(2)),
+                         cl_int4{{bounds.x(), bounds.y(), bounds.width(), bounds.height()}}, shrink, m_picture.buffer(),
+                         whole.width());
+    }
+    return {.size = whole.size(),
+            .extent = QSizeF(canvas.size) / shrink,
+            .canvas = canvas.size,
+            .levels = levelsOf(target, image)};
+}
+
+Levels Assembler::levelsOf(const DeviceTarget& target, const cl::Buffer& image)
+{
+    const size_t run = (target.length() / 4096 + panelAlignment) / panelAlignment * panelAlignment;
+    const size_t runs = (target.length() + run - 1) / run;
+    m_compute.launch(m_compute.kernel(program(), "sampleForContrast"), 0, runs, target.mask(), image,
+                     cl_uint(target.length()), cl_uint(run), m_levelSamples.reserve<cl_float2>(m_compute, runs));
+    std::vector<float> typical;
+    std::vector<float> brightest;
+    for (const cl_float2& sample : m_compute.read<cl_float2>(m_levelSamples.buffer(), runs)) {
+        if (sample.s[0] > 0.0F)
+            typical.push_back(sample.s[0]);
+        if (sample.s[1] > 0.0F)
+            brightest.push_back(sample.s[1]);
+    }
+    // The very brightest runs hold the direct beam, which may saturate.
+    return {.faint = quantile(typical.empty() ? brightest : typical, 0.5), .bright = quantile(brightest, 0.997)};
+}
+
+} // namespace fringelight

@@ -1,0 +1,89 @@
+#include "engine/pipeline/editing.h"
+
+#include "engine/samples/kind.h"
+#include "engine/scene/series.h"
+
+namespace fringelight {
+namespace {
+
+QString qualityWords(double tolerance)
+{
+    if (tolerance > 0.03)
+        return "draft quality";
+    return tolerance < 0.004 ? "publication quality" : "screen quality";
+}
+
+/// From the present value to the slider's end.
+void completeSweep(Scene& scene)
+{
+    const SweptPart part = sweptPart(scene.series.sweep);
+    const Parameter& row = part.row;
+    const double first = part.get(scene).value_or(std::max(row.slider.low, row.limits.low));
+    scene.series.sweepRange = {first, row.slider.low == row.slider.high ? first : row.slider.high};
+    scene.series.sweepLogarithmic = row.logarithmic && first > 0.0;
+}
+
+std::optional<std::array<double, 2>> sliderRange(const QString& name)
+{
+    if (name.isEmpty())
+        return std::nullopt;
+    const Range slider = sweptPart(name).row.slider;
+    return {{slider.low, slider.high}};
+}
+
+} // namespace
+
+Captions captionsOf(const Experiment& experiment)
+{
+    const double k = experiment.spectrum.meanK();
+    const LengthUnit unit = experiment.radiation().lengthUnit;
+    const Detector& detector = *experiment.detector;
+    QString distance =
+        "reaches " + roundedText(1.0 / (unit.angstrom * k * detector.scatteringRange().second), 3) + ' ' + unit.name;
+    if (experiment.sample->lattice() == nullptr)
+        distance += " · " +
+                    roundedText(1.0 / (experiment.sample->sizeAngstrom() * k * detector.widestPixelAngle()), 2) +
+                    " pixels a speckle";
+    Captions captions = kindOf(experiment.scene).captions(experiment);
+    captions.insert(
+        {{"sampling.tolerance", qualityWords(experiment.sampling.tolerance)}, {"detector.distance_mm", distance}});
+    return captions;
+}
+
+Scene suggestions(const Experiment& experiment)
+{
+    Scene scene;
+    kindOf(experiment.scene).suggest(experiment, scene);
+    Physics& physics = scene.physics;
+    physics.beam.energyEv = roundedTo(experiment.nominalEnergyEv, 6);
+    physics.beam.wavelengthAngstrom = 1.0 / experiment.radiation().kOf(experiment.nominalEnergyEv);
+    const Rotation arm(Eigen::AngleAxisd(experiment.scene.physics.detector.twoThetaDeg * degree, Vector3::UnitY()));
+    physics.detector.distanceMm =
+        roundedTo(std::max(std::abs(experiment.detector->meanCornerMm().dot(arm * Vector3::UnitZ())), 1.0), 6);
+    return scene;
+}
+
+void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested)
+{
+    constexpr double usualScanStepDeg = 0.5;
+    Physics& physics = scene.physics;
+    if (!physics.beam.hasSpectrum() && (physics.detector.geometry.isEmpty() || edited.group == "color"))
+        physics.beam.energyEv = suggested.physics.beam.energyEv;
+    if (physics.detector.isSimple() && !physics.detector.distanceMm)
+        physics.detector.distanceMm = suggested.physics.detector.distanceMm;
+    if (edited.key == "series.orientation" && scene.series.orientation == SeriesOrientation::Scan &&
+        physics.goniometer.rangeDeg == 0.0)
+        physics.goniometer.rangeDeg = usualScanStepDeg;
+    if (edited.key == "series.sweep" && !scene.series.sweep.isEmpty())
+        completeSweep(scene);
+    Lesson& lesson = scene.look.lesson;
+    if (edited.key == "lesson.slider")
+        lesson.range = sliderRange(lesson.slider);
+    if (edited.key == "lesson.second_slider")
+        lesson.secondRange = sliderRange(lesson.secondSlider);
+    if (QStringList{"view.plane", "view.contrast", "view.quantity", "view.component"}.contains(edited.key))
+        scene.look.view.rangePhotons.reset();
+    kindOf(scene).completeEdit(scene, edited, suggested);
+}
+
+} // namespace fringelight

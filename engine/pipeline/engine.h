@@ -1,0 +1,98 @@
+// The engine's thread, and what passes between it and the window.
+#pragma once
+
+#include "engine/pipeline/handover.h"
+#include "engine/pipeline/renderer.h"
+#include "engine/pipeline/studyrunner.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+namespace fringelight {
+
+/// A picture, ready for the screen.
+struct Shown {
+    Frame frame;
+    PictureInfo info;
+    std::shared_ptr<const Pixels> pixels;
+};
+
+/// What a job has to work with, on the engine's thread.
+struct JobContext {
+    Resolver& resolver;
+    /// Throws Error if there is no device. A job that keeps the pointer keeps that device, whatever the view moves to.
+    std::function<std::shared_ptr<Compute>()> device;
+};
+
+/// Work other than the view's: opening, saving, exporting. Jobs are never dropped.
+struct Job {
+    /// Called on the engine's thread until it returns true or throws. It may widen interruptionTest(), to be cancelled.
+    std::function<bool(JobContext&)> step;
+    /// Called afterwards by whoever takes the news, with what went wrong, or else with an empty text.
+    std::function<void(const QString&)> done;
+};
+
+/// What has happened since the news was last taken. Of pictures and progress there is only the newest.
+struct News {
+    std::optional<Shown> shown;
+    std::optional<Progress> progress;
+    std::optional<Findings> findings;
+    std::optional<QString> problem; ///< why the newest request has no picture
+    bool deviceAtFault = false;     ///< for that: it is lost, or out of memory
+    std::optional<QString> device;  ///< the name of a device that is now in use
+    QStringList devices;            ///< with `device`, the names of all
+    std::vector<std::function<void()>> finishedJobs;
+};
+
+/// The thread that owns the device. It works on the newest request only, publishes a first picture as soon as it can,
+/// and refines until the image is final. Then it sleeps. No call waits for it, except the destructor.
+class Engine {
+public:
+    /// `notify` is called on the engine's thread whenever there starts to be news.
+    Engine(std::unique_ptr<Handover> handover, const QString& device, std::function<void()> notify);
+
+    /// `side` is how many screen pixels the picture's longer side covers. Changing only that computes nothing again.
+    void show(const Request& request, int side);
+    /// Says what to work out from each final image, once the scene has come to rest.
+    void study(const Questions& questions);
+    /// Reads the newest request's files again, if they have changed, and computes it again.
+    void reload();
+    /// The next request is of another scene, so all that was kept for this one can go.
+    void closeScene();
+    /// By index or name, as openDevice.
+    void selectDevice(const QString& choice);
+    void submit(Job job);
+    News takeNews();
+
+private:
+    class Worker;
+
+    struct Orders {
+        std::optional<Request> request;
+        std::optional<int> side;
+        std::optional<Questions> questions;
+        std::optional<QString> device;
+        bool reload = false;
+        bool closeScene = false;
+        std::vector<Job> jobs;
+
+        bool any() const { return request || side || questions || device || reload || closeScene || !jobs.empty(); }
+    };
+
+    void order(const std::function<void(Orders&)>& change);
+    void report(const std::function<void(News&)>& change);
+
+    std::function<void()> m_notify;
+    std::mutex m_mutex; ///< guards the members from here to the thread
+    std::condition_variable_any m_wake;
+    Orders m_orders;
+    std::optional<Request> m_lastRequest;
+    int m_lastSide = 0;
+    std::optional<Questions> m_lastQuestions;
+    News m_news;
+    bool m_hasNews = false;
+    std::jthread m_thread; ///< last, so that it ends before the rest goes
+};
+
+} // namespace fringelight

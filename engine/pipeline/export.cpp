@@ -1,0 +1,243 @@
+#include "engine/pipeline/export.h"
+
+#include "engine/base/error.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace fringelight {
+namespace {
+
+bool isNexus(const QString& path)
+{
+    return QStringList{"h5", "hdf5", "nxs", "cxi"}.contains(QFileInfo(path).suffix().toLower());
+}
+
+bool isGeometry(const QString& path)
+{
+    return QFileInfo(path).suffix().toLower() == "geom";
+}
+
+/// What is stored of every frame beside its counts.
+Record recordFacts(const FrameData& data)
+{
+    const QString group = "/entry/simulation/";
+    const Experiment& experiment = data.experiment();
+    const Scene& scene = experiment.scene;
+    Record record{
+        {matrixEntry(group + "rotation", experiment.rotation),
+         {group + "frame", std::vector{experiment.frame}},
+         {group + "energy", std::vector{experiment.radiation().energyEvOf(experiment.spectrum.meanK())}, {}, "eV"}}};
+    if (const std::optional<double> error = data.findings.frame.progress.error)
+        record.entries.push_back({group + "error_estimate", std::vector{*error}});
+    if (scene.series.frames > 1 && !scene.series.sweep.isEmpty())
+        record.entries.push_back({group + "sweep", std::vector{sweepValue(scene.series, experiment.frame)}});
+    const auto* counts = std::get_if<std::vector<int32_t>>(data.image.get());
+    if (counts != nullptr && std::ranges::find(*counts, INT32_MAX) != counts->end())
+        record.notes.push_back(
+            {"Some counts are clamped at 2³¹ − 1, the most that the file holds. Lower the fluence, or add a beam stop.",
+             true});
+    return record;
+}
+
+Record recordFarField(const FrameData& data)
+{
+    const Scene& scene = data.experiment().scene;
+    return {{data.fieldEntry("/entry/field/amplitude", kindOf(scene).fieldName(scene).nexusUnit)}};
+}
+
+std::vector<Note> notesOf(const Frame& frame)
+{
+    std::vector<Note> notes = frame.experiment->notes;
+    if (!frame.progress.warning.isEmpty())
+        notes.push_back({frame.progress.warning, true});
+    if (frame.progress.stoppedShort)
+        notes.push_back({QStringLiteral("Sampling reached its limit before the tolerance, with an error of about %1%.")
+                             .arg(100.0 * frame.progress.error.value_or(0.0), 0, 'g', 2),
+                         true});
+    return notes;
+}
+
+} // namespace
+
+bool Export::isData(const QString& path)
+{
+    return isNexus(path) || isGeometry(path);
+}
+
+Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFigure, std::optional<FrameRange> frames)
+    : m_scene(std::move(scene)), m_frames(frames.value_or(FrameRange{0, m_scene.series.frames}))
+{
+    if (m_frames.first < 0 || m_frames.first >= m_frames.end || m_frames.end > m_scene.series.frames)
+        throw InputError(
+            "--frames",
+            QStringLiteral("the series has %1 frame(s); give A:B with 0 ≤ A < B ≤ %1").arg(m_scene.series.frames));
+    m_scene.look.view.frame = std::clamp(m_scene.look.view.frame, m_frames.first, m_frames.end - 1);
+    for (const QString& path : paths) {
+        if (isData(path))
+            m_files.emplace_back(path);
+        else
+            m_figures.push_back(makeFigure(path, m_scene));
+    }
+    if (std::ranges::none_of(paths, isNexus) && std::ranges::none_of(m_figures, &FigureFile::takesAll))
+        m_frames = {m_scene.look.view.frame, m_scene.look.view.frame + 1};
+    m_frame = m_frames.first;
+}
+
+void Export::prepare(const Resolver& resolver)
+{
+    m_resolver = resolver;
+    // A sweep that ends out of range fails now, not hours later. Atoms would take too long to resolve twice.
+    const Request last(m_scene, m_frames.end - 1, {});
+    sceneOfFrame(last);
+    if (m_scene.isOptical())
+        m_resolver.resolve(last);
+    const Experiment first = m_resolver.resolve(Request(m_scene, m_frames.first, {}));
+    for (PendingFile& file : m_files) {
+        if (isNexus(file.finalPath()))
+            m_writers.emplace_back(file, m_scene, Instrument{first.scene, first.spectrum, first.detector});
+        if (isGeometry(file.finalPath()))
+            file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
+    }
+    if (!m_writers.empty() && m_scene.output.field && !m_scene.offers().farField)
+        note({"A crystal's complex field is not stored; output.field is for a [molecule] or a [particle].", true});
+}
+
+bool Export::step(Compute& compute)
+{
+    if (m_frame == m_frames.end || (m_writers.empty() && m_figures.empty())) {
+        commit();
+        return true;
+    }
+    Renderer& renderer = m_renderer ? *m_renderer : m_renderer.emplace(compute, m_resolver);
+    if (m_tasks.empty()) {
+        planFrame();
+        renderer.start(m_tasks.front().request, Audience::None);
+    }
+    if (stepTask(renderer)) {
+        store(renderer);
+        m_tasks.pop_front();
+        if (m_tasks.empty())
+            ++m_frame;
+        else
+            renderer.start(m_tasks.front().request, Audience::None);
+    }
+    return false;
+}
+
+void Export::commit()
+{
+    for (NexusWriter& writer : m_writers)
+        writer.finish();
+    m_writers.clear();
+    for (const auto& figure : m_figures)
+        figure->finish();
+    for (PendingFile& file : m_files)
+        file.commit();
+    for (const auto& figure : m_figures)
+        figure->commit();
+}
+
+void Export::planFrame()
+{
+    if (!m_writers.empty()) {
+        planDataset({Request(m_scene, m_frame, {}), recordFacts});
+        m_tasks.front().isCounts = true;
+        if (m_scene.output.field && m_scene.offers().farField)
+            planDataset({Request(m_scene, m_frame, {.quantity = Quantity::Magnitude}), recordFarField});
+        for (const Dataset& dataset :
+             kindOf(m_scene).datasets(m_scene, m_frame, std::bind_front(&Resolver::resolve, &m_resolver)))
+            planDataset(dataset);
+    }
+    if (std::ranges::any_of(m_figures, [&](const auto& figure) { return isWanted(*figure); }))
+        planFigures();
+}
+
+void Export::planDataset(const Dataset& dataset)
+{
+    const auto same = std::ranges::find(m_tasks, dataset.request, &Task::request);
+    Task& task = same != m_tasks.end() ? *same : m_tasks.emplace_back(Task{dataset.request});
+    task.datasets.push_back(dataset);
+    task.questions.subjects.insert(dataset.subjects.begin(), dataset.subjects.end());
+}
+
+/// They come just after a task that computes the same, if there is one.
+void Export::planFigures()
+{
+    const auto alike = std::ranges::find_if(m_tasks, [&](const Task& task) {
+        const Scene scene = task.request.scene();
+        return scene.plane() == m_scene.plane() && scene.showsField() == m_scene.showsField();
+    });
+    const Look& look = m_scene.look;
+    m_tasks.insert(alike == m_tasks.end() ? alike : alike + 1,
+                   {.request = Request(m_scene, m_frame),
+                    .questions = {look.overlay, look.measured, {look.figure.subject}},
+                    .isFigure = true});
+}
+
+/// Returns whether the image is final, and the task's questions are answered.
+bool Export::stepTask(Renderer& renderer)
+{
+    if (!renderer.isFinal()) {
+        renderer.step();
+        return false;
+    }
+    const Questions& questions = m_tasks.front().questions;
+    if (questions.subjects.empty())
+        return true;
+    m_studies.step(renderer, questions);
+    if (!m_studies.findings().problem.isEmpty())
+        throw KeyError("measured.file", m_studies.findings().problem);
+    return m_studies.findings().complete;
+}
+
+void Export::store(Renderer& renderer)
+{
+    const Task& task = m_tasks.front();
+    const Findings findings = task.questions.subjects.empty() ? Findings{renderer.frame()} : m_studies.findings();
+    for (const Note& each : notesOf(renderer.frame()))
+        note(each);
+    if (!task.datasets.empty())
+        storeData(renderer, findings);
+    for (const auto& figure : m_figures)
+        if (task.isFigure && isWanted(*figure))
+            figure->add(findings);
+}
+
+void Export::storeData(Renderer& renderer, const Findings& findings)
+{
+    const Task& task = m_tasks.front();
+    FrameData data{findings, std::make_shared<RecordedImage>(renderer.readRecorded())};
+    if (std::ranges::any_of(task.datasets, &Dataset::wantsExpected))
+        data.expected = renderer.readExpected();
+    if (data.experiment().showsField())
+        data.field = renderer.readField();
+    for (NexusWriter& writer : m_writers)
+        if (task.isCounts)
+            writer.append(data.image, data.experiment().goniometer);
+    for (const Dataset& dataset : task.datasets) {
+        const Record record = dataset.record(data);
+        for (const Note& each : record.notes)
+            note(each);
+        for (NexusWriter& writer : m_writers)
+            for (const NexusEntry& entry : record.entries)
+                writer.append(entry);
+    }
+}
+
+void Export::note(const Note& note)
+{
+    // Frames of a series word the same matter with other numbers.
+    static const QRegularExpression number(R"(\d[-+.\de]*)");
+    const auto words = [](QString text) { return text.remove(number); };
+    if (std::ranges::none_of(m_notes, [&](const Note& known) { return words(known.text) == words(note.text); }))
+        m_notes.push_back(note);
+}
+
+double Export::fraction() const
+{
+    const double inFrame = m_tasks.empty() ? 0.0 : progress().fraction;
+    return std::min((m_frame - m_frames.first + inFrame) / (m_frames.end - m_frames.first), 1.0);
+}
+
+} // namespace fringelight

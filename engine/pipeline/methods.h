@@ -1,0 +1,11 @@
+// How a frame was simulated, in words.
+#pragma once
+
+#include "engine/sampling/experiment.h"
+
+namespace fringelight {
+
+/// A paragraph for a paper that states how a frame was simulated.
+QString methodsText(const Frame& frame);
+
+} // namespace fringelight

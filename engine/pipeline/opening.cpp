@@ -1,0 +1,110 @@
+#include "engine/pipeline/opening.h"
+
+#include "engine/io/measuredimage.h"
+
+#include <QFileInfo>
+
+#include <ranges>
+
+namespace fringelight {
+namespace {
+
+/// A geometry's own distance and energy take over from the scene's, where it has them.
+void takeGeometry(Scene& scene, const QString& path)
+{
+    constexpr double usualDistanceMm = 150.0;
+    constexpr double usualEnergyEv = 9000.0;
+    const Geometry geometry = readGeometry(path);
+    parameter("detector.geometry").assign(scene, path);
+    std::optional<double>& distanceMm = scene.physics.detector.distanceMm;
+    distanceMm = geometry.hasDistance ? std::nullopt : std::optional(distanceMm.value_or(usualDistanceMm));
+    if (geometry.energyEv || !scene.physics.beam.hasSpectrum())
+        parameter("beam.energy_ev").assign(scene, Numbers{geometry.energyEv.value_or(usualEnergyEv)});
+    scene.look.view.zoom = View().zoom;
+    scene.look.view.center = View().center;
+}
+
+/// The files of a sample go to the last kind in the list that takes them.
+void takeSample(Scene& scene, GivenFiles files, Resolver& resolver)
+{
+    if (files.paths.contains(FileRole::Structure))
+        files.structure = readStructure(files[FileRole::Structure]);
+    if (files.paths.contains(FileRole::Structure) || files.paths.contains(FileRole::Reflections)) {
+        scene.look.title.clear();
+        scene.look.lesson = {};
+        scene.look.overlay.spot.reset();
+    }
+    for (const SampleKind* each : std::views::reverse(sampleKinds())) {
+        if (const auto& kind = static_cast<const Kind&>(*each); kind.takes(files, scene)) {
+            kind.take(files, scene, std::bind_front(&Resolver::resolve, &resolver));
+            return;
+        }
+    }
+}
+
+Opened openTogether(const GivenFiles& files, const QStringList& settings, const Scene& current, Resolver& resolver)
+{
+    const QString scenePath = files[FileRole::Scene];
+    SceneFile file = scenePath.isEmpty() ? SceneFile{.scene = current} : loadScene(scenePath, settings);
+    const QStringList changes = file.changedInputs();
+    Scene& scene = file.scene;
+    if (files.paths.contains(FileRole::Geometry))
+        takeGeometry(scene, files[FileRole::Geometry]);
+    takeSample(scene, files, resolver);
+    if (files.paths.contains(FileRole::Spectrum))
+        parameter("beam.spectrum_file").assign(scene, files[FileRole::Spectrum]);
+    if (files.paths.contains(FileRole::Measured))
+        scene.look.measured = {.file = files[FileRole::Measured]};
+    applySettings(file, settings);
+    if (const QStringList missing = file.missingInputs(); !missing.isEmpty() && isExport(scenePath))
+        return {.scene = scene,
+                .warnings = {"This is the picture that the export holds. To compute it again, put back or choose: " +
+                             missing.join(", ")},
+                .storedPath = scenePath};
+    try {
+        const Experiment experiment = resolver.resolve(Request(scene));
+        if (files.paths.contains(FileRole::Measured))
+            readMeasured(scene.look.measured, *experiment.detector);
+    } catch (const KeyError& error) {
+        throw file.locate(error);
+    }
+    return {scene, isExport(scenePath) ? "" : scenePath, changes};
+}
+
+GivenFiles sortedByRole(const QStringList& paths)
+{
+    GivenFiles files;
+    for (const QString& given : paths) {
+        const QString path = isBuiltin(given) ? given : QFileInfo(given).absoluteFilePath();
+        const FileRole role = roleOf(path);
+        if (role == FileRole::None)
+            throw InputError(
+                path,
+                "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF, XYZ), reflections "
+                "(MTZ, hkl), a .geom, a spectrum, dipoles, a table of n and k, or an HDF5 or PNG that it exported");
+        files.paths[role] = path;
+    }
+    return files;
+}
+
+} // namespace
+
+Opened openFiles(const QStringList& paths, const QStringList& settings, const Scene& current, Resolver& resolver)
+{
+    using enum FileRole;
+    const GivenFiles files = sortedByRole(paths);
+    Opened opened = openTogether(files, settings, current, resolver);
+    const bool bringsSample = std::ranges::any_of(std::array{Scene, Structure, Reflections, Dipoles},
+                                                  [&](FileRole role) { return files.paths.contains(role); });
+    opened.amends = !bringsSample && &kindOf(opened.scene) == &kindOf(current);
+    return opened;
+}
+
+Opened openForKey(const Parameter& row, const QString& path, const Scene& current, Resolver& resolver)
+{
+    Opened opened = openTogether({.paths = {{row.role, path}}, .key = &row}, {}, current, resolver);
+    opened.amends = true;
+    return opened;
+}
+
+} // namespace fringelight

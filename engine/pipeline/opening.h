@@ -1,0 +1,24 @@
+// What opening files does to a scene, for the window and the command line alike.
+#pragma once
+
+#include "engine/io/scenefile.h"
+#include "engine/pipeline/resolver.h"
+
+namespace fringelight {
+
+struct Opened {
+    Scene scene;
+    QString scenePath; ///< the TOML file, if that is where it came from
+    QStringList warnings;
+    QString storedPath;  ///< an export whose own picture is all that there is, since files are missing that it needs
+    bool amends = false; ///< whether it is the same scene with a new part
+};
+
+/// Opens files together, each as what its content says it is: a whole scene, or a part of the `current` one. The result
+/// is resolved once, so that bad input is refused here and the old scene stays. Throws InputError.
+Opened openFiles(const QStringList& paths, const QStringList& settings, const Scene& current, Resolver& resolver);
+
+/// Gives a key a file, as the user has chosen it for that key, and whatever the scene then needs. Throws InputError.
+Opened openForKey(const Parameter& row, const QString& path, const Scene& current, Resolver& resolver);
+
+} // namespace fringelight

@@ -1,0 +1,56 @@
+// From a request to an experiment: reads its files, and settles its defaults.
+#pragma once
+
+#include "engine/base/memo.h"
+#include "engine/samples/kind.h"
+
+namespace fringelight {
+
+/// It keeps what it read and derived for the last request; a copy starts with the same. It needs no device.
+class Resolver {
+public:
+    /// May take seconds for a large structure. Throws InputError.
+    Experiment resolve(const Request& request);
+    /// The experiment with a slightly outdated sample, if that is at hand and the true one would take long.
+    std::optional<Experiment> provisional(const Request& request);
+
+private:
+    /// The source of one kind, which is dropped with all that it holds when another kind comes.
+    class Source {
+    public:
+        Source() = default;
+        Source(const Source& other) : m_kind(other.m_kind), m_source(other.m_source ? other.m_source->clone() : nullptr)
+        {
+        }
+        Source& operator=(Source other) noexcept
+        {
+            m_kind = other.m_kind;
+            m_source = std::move(other.m_source);
+            return *this;
+        }
+
+        SpecimenSource& of(const Kind& kind)
+        {
+            if (std::exchange(m_kind, &kind) != &kind)
+                m_source = kind.makeSource();
+            return *m_source;
+        }
+
+    private:
+        const Kind* m_kind = nullptr;
+        std::unique_ptr<SpecimenSource> m_source;
+    };
+
+    const Geometry& geometry(const QString& path);
+    Spectrum spectrumFor(const Scene& scene, int frame);
+    Experiment withoutSample(const Request& request);
+    Experiment withCanvas(Experiment experiment);
+
+    Source m_source;
+    Memo<FileStamp, Geometry> m_geometry;
+    Memo<std::pair<FileStamp, const Radiation*>, Spectrum> m_spectrum;
+    Memo<std::pair<DetectorSettings, FileStamp>, std::shared_ptr<const Detector>> m_detector;
+    Memo<std::pair<std::shared_ptr<const Detector>, Plane>, std::shared_ptr<const Canvas>> m_canvas;
+};
+
+} // namespace fringelight

@@ -1,0 +1,96 @@
+#include "engine/pipeline/studyrunner.h"
+
+namespace fringelight {
+
+bool StudyRunner::step(Renderer& renderer, const Questions& questions)
+{
+    const bool isNewFrame = std::exchange(m_findings.frame, renderer.frame()).experiment != renderer.frame().experiment;
+    m_findings.questions = questions;
+    m_findings.complete = false;
+    const bool remeasured = takePictures(renderer);
+    std::erase_if(m_done, [&](const auto& entry) { return entry.second != inputsOf(study(entry.first)); });
+    const auto next = std::ranges::find_if(
+        studies(), [&](const Study& each) { return isWanted(each) && !m_done.contains(each.name); });
+    const Subject inHand = next != studies().end() ? next->name : Subject();
+    if (m_running && (inHand.isEmpty() || *m_running != std::pair(inHand, inputsOf(*next)))) {
+        m_findings.found.erase(m_running->first);
+        m_running.reset();
+        m_run.reset();
+    }
+    std::erase_if(m_findings.found, [&](const auto& entry) {
+        return !m_done.contains(entry.first) && !(m_running && entry.first == inHand);
+    });
+    if (isNewFrame || remeasured) // reading those was a step's work
+        return remeasured;
+    m_findings.complete = next == studies().end();
+    return m_findings.complete || advance(*next, renderer);
+}
+
+bool StudyRunner::takePictures(Renderer& renderer)
+{
+    const std::shared_ptr<const Experiment>& experiment = m_findings.frame.experiment;
+    m_findings.picture = m_picture.get(experiment, [&] { return std::make_shared<Picture>(renderer.readPicture()); });
+    const Measured wanted = experiment->showsField() ? Measured() : m_findings.questions.measured;
+    const auto read = [&]() -> MeasuredPicture {
+        try {
+            if (wanted.file.isEmpty())
+                return {};
+            return {std::make_shared<Picture>(renderer.readPicture(readMeasured(wanted, *experiment->detector)))};
+        } catch (const InputError& error) {
+            return {.problem = error.what()};
+        }
+    };
+    const MeasuredPicture& measured = m_measured.get({wanted, FileStamp(wanted.file), experiment->detector}, read);
+    m_findings.problem = measured.problem;
+    return std::exchange(m_findings.measured, measured.picture) != measured.picture;
+}
+
+StudyRunner::Inputs StudyRunner::inputsOf(const Study& study) const
+{
+    return {m_findings.frame.experiment, m_findings.measured, study.takes(m_findings.questions.overlay)};
+}
+
+/// A plot that does not suit the sample is wanted all the same, so that it can say so.
+bool StudyRunner::isWanted(const Study& study) const
+{
+    const Questions& questions = m_findings.questions;
+    return study.start && (questions.subjects.contains(study.name) || study.isImplied(questions)) &&
+           (study.isPlot() || study.suits(m_findings.frame.experiment->scene.offers()));
+}
+
+bool StudyRunner::advance(const Study& study, Renderer& renderer)
+{
+    constexpr double betweenShowingsMs = 200.0;
+    const Experiment& experiment = *m_findings.frame.experiment;
+    const Inputs inputs = inputsOf(study);
+    if (!m_running) {
+        m_run = study.start();
+        m_running = {study.name, inputs};
+        m_sinceShown.restart();
+    }
+    Finding& finding = m_findings.found[study.name];
+    try {
+        if (!study.suits(experiment.scene.offers()))
+            throw NoFinding("A " + kindOf(experiment.scene).heading() + " has no such curve.");
+        const bool done = m_run->step(
+            {experiment, m_findings, inputs.overlay, renderer.compute(), renderer.model(), renderer.audience()});
+        if (!done && (!m_run->showsProgress() || m_sinceShown.ms() < betweenShowingsMs))
+            return false;
+        finding = m_run->finding();
+        m_sinceShown.restart();
+        if (!done)
+            return true;
+    } catch (const Error& error) {
+        const bool isAbsence =
+            dynamic_cast<const NoFinding*>(&error) != nullptr || dynamic_cast<const InputError*>(&error) != nullptr;
+        if (!isAbsence || !study.isPlot())
+            throw;
+        finding = Finding::of(Curve{.absence = error.what()});
+    }
+    m_done[study.name] = inputs;
+    m_running.reset();
+    m_run.reset();
+    return true;
+}
+
+} // namespace fringelight

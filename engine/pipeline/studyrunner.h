@@ -1,0 +1,48 @@
+// Runs the studies that some questions need on a renderer's final image.
+#pragma once
+
+#include "engine/base/stopwatch.h"
+#include "engine/pipeline/renderer.h"
+
+namespace fringelight {
+
+/// It works a short step at a time, and keeps the findings that still hold.
+class StudyRunner {
+public:
+    /// The renderer's image must be final. Call it until the findings are complete. Returns whether there are new
+    /// ones to show.
+    bool step(Renderer& renderer, const Questions& questions);
+
+    const Findings& findings() const { return m_findings; }
+
+private:
+    /// All that a finding depends on.
+    struct Inputs {
+        std::shared_ptr<const Experiment> experiment;
+        std::shared_ptr<const Picture> measured;
+        Overlay overlay;
+
+        bool operator==(const Inputs&) const = default;
+    };
+
+    struct MeasuredPicture {
+        std::shared_ptr<const Picture> picture;
+        QString problem;
+    };
+
+    /// Returns whether the measured one has changed.
+    bool takePictures(Renderer& renderer);
+    Inputs inputsOf(const Study& study) const;
+    bool isWanted(const Study& study) const;
+    bool advance(const Study& study, Renderer& renderer);
+
+    Findings m_findings;
+    Memo<std::shared_ptr<const Experiment>, std::shared_ptr<const Picture>> m_picture;
+    Memo<std::tuple<Measured, FileStamp, std::shared_ptr<const Detector>>, MeasuredPicture> m_measured;
+    std::map<Subject, Inputs> m_done; ///< of each finding that is whole
+    std::optional<std::pair<Subject, Inputs>> m_running;
+    std::unique_ptr<StudyRun> m_run;
+    Stopwatch m_sinceShown;
+};
+
+} // namespace fringelight

@@ -1,0 +1,91 @@
+// X-rays, which each electron scatters by Thomson's formula, and light, which sees only a refractive index.
+// The form factors are those of neutral atoms, and hold to s = 2 Å⁻¹. f′ and f″ exist for Z = 3 to 92.
+#include "engine/radiation/radiation.h"
+
+#include <gemmi/fprime.hpp>
+#include <gemmi/it92.hpp>
+
+namespace fringelight {
+namespace {
+
+constexpr double electronRadiusM = 2.8179403262e-15; // CODATA 2018
+
+double photonK(double energyEv)
+{
+    return energyEv / evAngstrom;
+}
+
+double photonEnergyEv(double k)
+{
+    return evAngstrom * k;
+}
+
+FormFactor xRayFormFactor(int element, std::optional<double> anomalousEv)
+{
+    const auto& f = gemmi::IT92<double>::get(gemmi::Element(element));
+    double absorption = 0.0;
+    const double dispersion = anomalousEv ? gemmi::cromer_liberman(element, *anomalousEv, &absorption) : 0.0;
+    return {{f.a(0), f.a(1), f.a(2), f.a(3), std::complex(f.c() + dispersion, absorption)},
+            {f.b(0), f.b(1), f.b(2), f.b(3)}};
+}
+
+PolarizationLoss thomsonLoss(double degreeOfPolarization)
+{
+    return {(1.0 + degreeOfPolarization) / 2.0, (1.0 - degreeOfPolarization) / 2.0};
+}
+
+/// What liquid water scatters for each molecule, in electrons², at sin θ/λ in Å⁻¹. The amplitudes are read off the
+/// curve for water that James Holton distributes with nanoBragg. Past its end they stay at that of ten free electrons.
+double waterIntensity(double s)
+{
+    constexpr double step = 0.0125;
+    constexpr std::array amplitudes{2.57, 2.57, 2.58, 2.59, 2.62, 2.72, 2.93, 3.26, 3.74, 4.48, 5.57, 6.82, 7.76, 8.00,
+                                    7.62, 7.06, 6.75, 6.73, 6.71, 6.42, 5.84, 5.19, 4.69, 4.41, 4.31, 4.31, 4.34, 4.36,
+                                    4.36, 4.33, 4.28, 4.21, 4.12, 4.01, 3.89, 3.76, 3.63, 3.50, 3.38, 3.26, 3.16};
+    const double place = std::min(s / step, double(amplitudes.size() - 1));
+    const auto at = [&](double i) { return amplitudes[size_t(std::clamp(i, 0.0, double(amplitudes.size() - 1)))]; };
+    const double i = std::floor(place);
+    const double t = place - i;
+    const double bend = (1.0 - t) * (at(i - 1) - 2.0 * at(i) + at(i + 1)) + t * (at(i) - 2.0 * at(i + 1) + at(i + 2));
+    return std::pow(std::lerp(at(i), at(i + 1), t) - 0.5 * t * (1.0 - t) * bend, 2); // Catmull and Rom's cubic
+}
+
+} // namespace
+
+const Radiation xRays{.kOf = photonK,
+                      .energyEvOf = photonEnergyEv,
+                      .amplitudeM = electronRadiusM,
+                      .formFactor = xRayFormFactor,
+                      .formFactorSource = "International Tables C (1992)",
+                      .anomalousSource = "Cromer and Liberman",
+                      .polarizationLoss = thomsonLoss,
+                      .waterIntensity = waterIntensity};
+
+const Radiation visibleLight{.kOf = photonK,
+                             .energyEvOf = photonEnergyEv,
+                             .lengthUnit = {"µm", angstromPerUm},
+                             .amplitudeM = 1e-6,
+                             .optical = true};
+
+std::complex<double> FormFactor::at(double qSquared) const
+{
+    std::complex<double> f;
+    for (size_t i = 0; i < a.size(); ++i)
+        f += a[i] * std::exp(-b[i] * qSquared / 4.0);
+    return f;
+}
+
+std::vector<std::array<double, 2>> kAlphaDoublet(Anode anode)
+{
+    // After Deslattes and others, Rev. Mod. Phys. 75, 35 (2003). The first line is twice as strong as the second.
+    constexpr std::array<std::array<double, 2>, 6> doublets{{{2.28973, 2.29365},
+                                                             {1.78900, 1.79284},
+                                                             {1.54059, 1.54443},
+                                                             {1.34013, 1.34403},
+                                                             {0.70932, 0.71361},
+                                                             {0.55942, 0.56381}}};
+    const auto [first, second] = doublets[size_t(anode)];
+    return {{first, 2.0}, {second, 1.0}};
+}
+
+} // namespace fringelight

@@ -1,0 +1,66 @@
+// What differs between kinds of radiation. Each is one value of this type, in a file of its own.
+#pragma once
+
+#include "engine/base/units.h"
+
+#include <optional>
+
+namespace fringelight {
+
+/// An atom's scattering as Gaussians in s = |q|/2: f = Σ a·exp(−b s²). The first four are a table's. The fifth has
+/// b = 0, and takes the table's constant and f′ + if″. The last is kept for the solvent that the atom displaces.
+struct FormFactor {
+    std::array<std::complex<double>, 6> a;
+    std::array<double, 6> b;
+
+    std::complex<double> at(double qSquared) const;
+};
+
+/// The polarisation factor is P = 1 − along·(u·e)² − across·(u·(ẑ×e))², for a ray u and a field along e.
+struct PolarizationLoss {
+    double along = 0.0;
+    double across = 0.0;
+};
+
+struct LengthUnit {
+    const char* name = "Å";
+    double angstrom = 1.0;
+};
+
+struct Radiation {
+    /// What a detector counts.
+    const char* quanta = "photons";
+    /// From the energy of a quantum in eV to k = 1/λ in Å⁻¹, and back.
+    double (*kOf)(double energyEv) = nullptr;
+    double (*energyEvOf)(double k) = nullptr;
+    /// The unit in which the things that it resolves are measured.
+    LengthUnit lengthUnit;
+    /// The length that a scattering amplitude of 1 stands for.
+    double amplitudeM = 0.0;
+    /// Whether it sees a refractive index rather than atoms. Its field is then a vector, which carries the
+    /// polarisation itself, and it has none of the members below.
+    bool optical = false;
+
+    /// By atomic number. Given the energy, it includes anomalous scattering.
+    FormFactor (*formFactor)(int element, std::optional<double> anomalousEv) = nullptr;
+    /// Where those come from, for a paper.
+    const char* formFactorSource = "";
+    const char* anomalousSource = "";
+    /// For a degree of linear polarisation.
+    PolarizationLoss (*polarizationLoss)(double degreeOfPolarization) = nullptr;
+    /// |amplitude|² of liquid water for each molecule, at s = sin θ/λ in Å⁻¹.
+    double (*waterIntensity)(double s) = nullptr;
+
+    int fieldComponents() const { return optical ? 3 : 1; }
+};
+
+extern const Radiation xRays;
+extern const Radiation visibleLight; ///< and the infrared and ultraviolet beside it
+
+/// The target of an X-ray tube.
+enum class Anode { Chromium, Cobalt, Copper, Gallium, Molybdenum, Silver };
+
+/// Its Kα₁ and Kα₂, each as a wavelength in Å and a weight.
+std::vector<std::array<double, 2>> kAlphaDoublet(Anode anode);
+
+} // namespace fringelight

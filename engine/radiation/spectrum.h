@@ -1,0 +1,36 @@
+// How a beam's quanta are shared among wavelengths.
+#pragma once
+
+#include <vector>
+
+namespace fringelight {
+
+/// A part of the spectrum, in k = 1/λ (Å⁻¹), which is proportional to the photon energy.
+struct Band {
+    double k = 0.0;              ///< its middle
+    double width = 0.0;          ///< from end to end; a line has none
+    double weight = 1.0;         ///< its share of the photons
+    std::vector<double> profile; ///< its shape, as equal bins of mean 1; empty if it is flat
+
+    bool operator==(const Band&) const = default;
+};
+
+struct Spectrum {
+    std::vector<Band> bands; ///< their weights add up to 1
+
+    bool operator==(const Spectrum&) const = default;
+
+    double lowestK() const;
+    double highestK() const;
+    double meanK() const;
+
+    /// Between the outermost places that are half as strong as the strongest.
+    double widthAtHalfMaximum() const;
+    /// Each band cut into `parts` equal parts, and each of those as a line at its middle.
+    std::vector<Band> lines(int parts) const;
+};
+
+/// Of those bands that have any weight, with the weights and the profiles scaled as a Spectrum has them.
+Spectrum normalizedSpectrum(std::vector<Band> bands);
+
+} // namespace fringelight

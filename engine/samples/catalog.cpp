@@ -1,0 +1,71 @@
+// The list of the kinds of sample, and the parameter table and the list of studies that follow from it. Earlier folders
+// declare these three, and know no kind.
+#include "engine/samples/crystal/settings.h"
+#include "engine/samples/kind.h"
+#include "engine/samples/molecule/settings.h"
+#include "engine/samples/particle/settings.h"
+#include "engine/scene/rows.h"
+
+namespace fringelight {
+namespace {
+
+/// Each applies only in a scene of its own kind.
+Table sampleRows()
+{
+    Table all;
+    for (const SampleKind* kind : sampleKinds()) {
+        for (Parameter row : kind->rows()) {
+            row.sample = kind;
+            row.applies = [kind, applies = row.applies](const Scene& scene) {
+                return &scene.physics.sample.kind() == kind && applies(scene);
+            };
+            all.push_back(row);
+        }
+    }
+    return all;
+}
+
+Table subjectRows()
+{
+    QStringList names;
+    QStringList titles;
+    for (const Study& each : studies()) {
+        if (each.form != StudyForm::Aid) {
+            names << each.name;
+            titles << each.title;
+        }
+    }
+    return figureRows(names, titles);
+}
+
+} // namespace
+
+const std::vector<const SampleKind*>& sampleKinds()
+{
+    static const std::vector<const SampleKind*> kinds{
+        &CrystalSettings::kind(),
+        &MoleculeSettings::kind(),
+        &ParticleSample::kind(),
+    };
+    return kinds;
+}
+
+const Table& parameters()
+{
+    static const Table table = joined({titleRows(), sampleRows(), orientationRows(), beamRows(), samplingRows(),
+                                       detectorRows(), exposureRows(), seriesRows(), lookRows(), subjectRows()});
+    return table;
+}
+
+const std::vector<Study>& studies()
+{
+    static const std::vector<Study> list = [] {
+        std::vector<Study> all = commonStudies();
+        for (const SampleKind* kind : sampleKinds())
+            std::ranges::copy(static_cast<const Kind*>(kind)->studies(), std::back_inserter(all));
+        return all;
+    }();
+    return list;
+}
+
+} // namespace fringelight

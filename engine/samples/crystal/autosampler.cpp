@@ -1,0 +1,251 @@
+#include "engine/samples/crystal/autosampler.h"
+
+#include "engine/base/error.h"
+#include "engine/samples/crystal/shapes.h"
+#include "engine/sampling/sobol.h"
+
+namespace fringelight {
+namespace {
+
+constexpr size_t block = 256;
+constexpr size_t zones = 3; // the direct beam's peak, the rest of the forward scattering, and all else
+constexpr int topLevel = 8; // two million points a pixel
+constexpr size_t mostTasks = block << (2 * (topLevel - 1));
+constexpr int mostPasses = 60;
+
+// A stratum spans at most this much of any index through its facet and its slice, so it holds one reflection at most.
+constexpr double facetSpan = 0.4;
+constexpr double sliceSpan = 0.5;
+constexpr int mostStratumBits = 16;
+
+/// Rounding leaves about this error, which no replicate can see.
+constexpr double roundingError = 3e-5;
+
+/// How many strata the busiest pixel is cut into for a band, at most.
+double mostStrata(const Setup& setup, const Detector& detector)
+{
+    const double edge = setup.latticeInLab().rowwise().norm().maxCoeff();
+    const double pixelSpan = std::numbers::sqrt2 * edge * setup.spectrum.highestK() * detector.widestPixelAngle();
+    const double lever = detector.scatteringRange().second;
+    const double k = setup.spectrum.highestK();
+    const double sweptQ =
+        std::max({lever * std::ranges::max(setup.spectrum.bands, {}, &Band::width).width,
+                  lever * k * degree * std::max(setup.goniometer.rangeDeg, 3.0 * setup.sample->mosaicDeg()),
+                  k * 3.0 * milliradian * setup.beam.divergenceMrad});
+    return std::pow(std::max(pixelSpan / facetSpan, 1.0), 2) * std::max(edge * sweptQ / sliceSpan, 1.0);
+}
+
+/// A figure's faint fringes should be smooth too, so a tight tolerance starts every pixel one level up.
+cl_uint surveyLevel(const Setup& setup, Quality quality)
+{
+    return quality == Quality::Full && setup.sampling.tolerance < 0.004 ? 1 : 0;
+}
+
+double itemCost(const Setup& setup, double strata, cl_uint level)
+{
+    const double effects = (setup.hasTilts() ? 2.0 : 1.0) * (2.0 + pointCost(crystalOf(setup).settings)) / 3.0;
+    return effects * double(setup.spectrum.bands.size()) * (strata + (level == 0 ? 8.0 : 24.0));
+}
+
+struct Totals {
+    double photons = 0.0;
+    double error = 0.0;
+    double effort = 0.0;
+    double bestGain = 0.0;
+    double maxError = 0.0;
+
+    /// The errors of many pixels add up to their expectation, but those of a few may well exceed it.
+    double share() const { return photons > 0.0 ? (error + 1.5 * maxError) / photons : 0.0; }
+};
+
+} // namespace
+
+double AutoSampler::firstPassMs(const Setup& setup, const Target& target, Quality quality) const
+{
+    if (quality == Quality::Full && !m_crystal.isPrepared(setup))
+        return HUGE_VAL;
+    return m_surveyPacers[size_t(quality)].expectedMs(
+        target.length(), itemCost(setup, mostStrata(setup, target.detector()), surveyLevel(setup, quality)));
+}
+
+void AutoSampler::start(const Setup& setup, const DeviceTarget& target, Quality quality)
+{
+    if (mostStrata(setup, *setup.detector) > 1 << mostStratumBits)
+        throw KeyError("sampling.mode", "one pixel spans more than 30 000 reflections, which is past the limit of auto "
+                                        "sampling; use smaller pixels, a narrower band or oscillation, or \"fixed\"");
+    m_setup = &setup;
+    m_target = &target;
+    m_quality = quality;
+    m_progress = {};
+    m_surveyError.reset();
+    m_strata = mostStrata(setup, target.detector());
+    m_item = 0;
+    m_itemCount = target.length();
+
+    std::vector<kernel::Band> bands;
+    std::vector<float> profiles;
+    for (const Band& band : setup.spectrum.bands) {
+        bands.push_back({.k = float(band.k),
+                         .kRest = restOfFloat4(Vector3::Constant(band.k)).s[0],
+                         .width = float(band.width),
+                         .weight = float(band.weight),
+                         .profileStart = cl_uint(profiles.size()),
+                         .profileBins = cl_uint(band.profile.size())});
+        profiles.insert(profiles.end(), band.profile.begin(), band.profile.end());
+    }
+    m_crystal.load(m_compute, setup);
+    m_directions.upload(m_compute, sobolDirections());
+    m_bands.upload(m_compute, bands);
+    m_profiles.upload(m_compute, profiles);
+    m_errors.reserve<float>(m_compute, setup.detector->imageStarts().back()); // a draft is no larger
+    m_states.reserve<cl_uchar>(m_compute, setup.detector->imageStarts().back());
+}
+
+Progress AutoSampler::step()
+{
+    if (const std::optional<Progress> waiting = m_crystal.prepare(m_compute, *m_setup, m_quality))
+        return *waiting;
+    if (m_progress.passes == 0)
+        survey();
+    else
+        refine();
+    return m_progress;
+}
+
+cl::Kernel& AutoSampler::kernel(const char* name)
+{
+    const Setup& setup = *m_setup;
+    ProgramSource program = m_crystal.program({"samples/crystal/stratum.cl", "samples/crystal/stratummap.cl",
+                                               "samples/crystal/envelope.cl", "samples/crystal/steering.cl",
+                                               "samples/crystal/refinement.cl", "samples/crystal/autosample.cl"});
+    program.defines << QStringLiteral("BLOCK=%1U").arg(block) << QStringLiteral("TOP_LEVEL=%1").arg(topLevel)
+                    << QStringLiteral("FACET_SPAN=%1f").arg(facetSpan)
+                    << QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan)
+                    << QStringLiteral("MOST_STRATUM_BITS=%1U").arg(mostStratumBits);
+    if (setup.hasTilts()) {
+        program.files.insert(program.files.indexOf("samples/crystal/stratummap.cl"), "samples/crystal/tilts.cl");
+        program.defines << "TILTS";
+    }
+    return m_compute.kernel(program, name);
+}
+
+void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
+{
+    cl::Kernel& sampler = kernel("sampleAuto");
+    m_item = pacer.advance(
+        m_compute, m_item, m_itemCount, itemCost(*m_setup, m_strata, level), [&](size_t first, size_t end) {
+            m_compute.launch(sampler, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
+                             m_target->photons(), m_errors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
+                             level, cl_uint(m_quality == Quality::Draft), m_crystal.arguments(),
+                             m_crystal.intensities(), m_crystal.columns(), m_bands.buffer(),
+                             cl_uint(m_setup->spectrum.bands.size()), m_profiles.buffer(), m_directions.buffer());
+        });
+}
+
+void AutoSampler::survey()
+{
+    sample(m_surveyPacers[size_t(m_quality)], surveyLevel(*m_setup, m_quality), cl::Buffer());
+    m_progress.fraction = 0.4 * double(m_item) / double(m_itemCount);
+    if (m_item < m_itemCount)
+        return;
+    m_progress.passes = 1;
+    m_progress.final = m_quality == Quality::Draft;
+    m_blockTasks.clear();
+}
+
+void AutoSampler::refine()
+{
+    if (!m_surveyError) {
+        poolErrors();
+        planPass();
+        return;
+    }
+    if (m_item == m_itemCount)
+        listBatch();
+    sample(m_taskPacer, 1, m_tasks.buffer());
+    if (m_item < m_itemCount)
+        return;
+    m_compute.launch(kernel("combineReplicates"), 0, m_itemCount, m_tasks.buffer(), m_results.buffer(),
+                     m_target->photons(), m_errors.buffer(), m_states.buffer());
+    if (m_block < m_blockTasks.size())
+        return;
+    ++m_progress.passes;
+    if (m_setup->hasTilts())
+        poolErrors();
+    planPass();
+}
+
+void AutoSampler::poolErrors()
+{
+    m_compute.launch(kernel("poolErrors"), 0, m_target->length(), m_target->panels(), m_target->panelCount(),
+                     m_target->photons(), m_errors.buffer(), m_states.buffer(), cl_uint(m_progress.passes == 1),
+                     m_spareErrors.reserve<float>(m_compute, m_target->length()));
+    std::swap(m_errors, m_spareErrors);
+}
+
+void AutoSampler::planPass()
+{
+    const double tolerance = m_setup->sampling.tolerance;
+    const size_t blocks = (m_target->length() + block - 1) / block;
+    m_compute.launch(kernel("tallyBlocks"), 0, blocks, cl_uint(m_target->length()), m_target->photons(),
+                     m_errors.buffer(), m_states.buffer(), float(tolerance),
+                     m_tallies.reserve<kernel::Tally>(m_compute, zones * blocks));
+    const std::vector<kernel::Tally> tallies = m_compute.read<kernel::Tally>(m_tallies.buffer(), zones * blocks);
+    std::array<Totals, zones> totals;
+    for (size_t i = 0; i < tallies.size(); ++i) {
+        Totals& zone = totals[i % zones];
+        zone.photons += tallies[i].photons;
+        zone.error += tallies[i].error;
+        zone.effort += tallies[i].effort;
+        zone.maxError = std::max<double>(zone.maxError, tallies[i].maxError);
+        zone.bestGain = std::max<double>(zone.bestGain, tallies[i].bestGain);
+    }
+
+    // The estimate is itself uncertain, so the goal is well within the tolerance.
+    const double goal = 0.6 * tolerance;
+    for (size_t i = 0; i < zones; ++i) {
+        const Totals& zone = totals[i];
+        const bool open = zone.share() > goal && zone.bestGain > 0.01 * zone.error / zone.effort;
+        m_thresholds.s[i] = open ? float(std::min(2.0 * zone.error / zone.effort, zone.bestGain / 2.0)) : INFINITY;
+        m_dominants.s[i] = float(0.01 * zone.photons);
+    }
+    const bool onlyBeam = totals[1].photons + totals[2].photons == 0.0;
+    const double error = onlyBeam ? totals[0].share() : std::max(totals[1].share(), totals[2].share());
+    m_surveyError = m_surveyError.value_or(error);
+    m_progress.error = error + roundingError;
+    m_progress.fraction =
+        error > goal ? std::max(1.0 - 0.6 * std::log(error / goal) / std::log(std::max(*m_surveyError, error) / goal),
+                                m_progress.fraction)
+                     : 1.0;
+
+    m_starts.reserve<cl_uint>(m_compute, blocks);
+    launchListing(0, blocks, cl::Buffer());
+    m_blockTasks = m_compute.read<cl_uint>(m_starts.buffer(), blocks);
+    while (!m_blockTasks.empty() && m_blockTasks.back() == 0)
+        m_blockTasks.pop_back();
+    m_progress.final = m_blockTasks.empty() || m_progress.passes >= mostPasses;
+    m_progress.stoppedShort = m_progress.final && error > tolerance;
+    m_block = 0;
+}
+
+void AutoSampler::listBatch()
+{
+    const size_t firstBlock = m_block;
+    std::vector<cl_uint> starts(m_blockTasks.size());
+    m_item = 0;
+    m_itemCount = 0;
+    for (; m_block < m_blockTasks.size() && m_itemCount + m_blockTasks[m_block] <= mostTasks; ++m_block)
+        starts[m_block] = cl_uint(std::exchange(m_itemCount, m_itemCount + m_blockTasks[m_block]));
+    m_starts.upload(m_compute, starts);
+    m_results.reserve<cl_float2>(m_compute, m_itemCount);
+    launchListing(firstBlock, m_block, m_tasks.reserve<cl_uint2>(m_compute, m_itemCount));
+}
+
+void AutoSampler::launchListing(size_t firstBlock, size_t endBlock, const cl::Buffer& tasks)
+{
+    m_compute.launch(kernel("listTasks"), firstBlock, endBlock, cl_uint(m_target->length()), m_target->photons(),
+                     m_errors.buffer(), m_states.buffer(), float(m_setup->sampling.tolerance), m_thresholds,
+                     m_dominants, m_starts.buffer(), tasks);
+}
+
+} // namespace fringelight

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/compute/pacer.h"
+#include "engine/samples/crystal/devicecrystal.h"
+
+namespace fringelight {
+
+/// Integrates a crystal over each pixel and the spectrum until its own estimate of the error is within the tolerance.
+/// A survey of all pixels comes first. Each later pass redoes, with four times the points, the pixels where that
+/// removes most error. docs/sampling.md explains the method.
+class AutoSampler : public Integration {
+public:
+    AutoSampler(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}
+
+    double firstPassMs(const Setup& setup, const Target& target, Quality quality) const override;
+    void start(const Setup& setup, const DeviceTarget& target, Quality quality) override;
+    Progress step() override;
+
+private:
+    cl::Kernel& kernel(const char* name);
+    void sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks);
+    void survey();
+    void poolErrors();
+    void planPass();
+    void listBatch();
+    void refine();
+    void launchListing(size_t firstBlock, size_t endBlock, const cl::Buffer& tasks);
+
+    Compute& m_compute;
+    DeviceCrystal& m_crystal;
+    std::array<Pacer, 2> m_surveyPacers; ///< for each quality
+    Pacer m_taskPacer;
+    DeviceMemory m_bands;
+    DeviceMemory m_profiles;
+    DeviceMemory m_directions;
+    DeviceMemory m_errors;
+    DeviceMemory m_spareErrors;
+    DeviceMemory m_states;
+    DeviceMemory m_tallies;
+    DeviceMemory m_starts;
+    DeviceMemory m_tasks;
+    DeviceMemory m_results;
+
+    const Setup* m_setup = nullptr;
+    const DeviceTarget* m_target = nullptr;
+    Quality m_quality = Quality::Full;
+    Progress m_progress;
+    double m_strata = 1.0; ///< how many a typical pixel is cut into, for each band
+    std::optional<double> m_surveyError;
+    size_t m_item = 0; ///< of the survey or the batch: those below are done
+    size_t m_itemCount = 0;
+
+    // A pass lists its tasks in batches of whole blocks of pixels, which bounds its memory.
+    cl_float4 m_thresholds{}; ///< for each zone, of the gain
+    cl_float4 m_dominants{};  ///< and of the photons
+    std::vector<cl_uint> m_blockTasks;
+    size_t m_block = 0; ///< those below are listed
+};
+
+} // namespace fringelight

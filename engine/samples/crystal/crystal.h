@@ -1,0 +1,43 @@
+// A crystal with its files read, and what there is to say of it.
+#pragma once
+
+#include "engine/samples/crystal/unitcell.h"
+#include "engine/studies/study.h"
+
+namespace fringelight {
+
+class Crystal : public Specimen {
+public:
+    Crystal(const CrystalSettings& given, const std::shared_ptr<const UnitCell>& unit, double tableQMax)
+        : settings(given), unitCell(unit), qMax(tableQMax), m_lattice{unit, cellAxes(unit->cell), toVector(given.cells)}
+    {
+    }
+
+    CrystalSettings settings;
+    std::shared_ptr<const UnitCell> unitCell;
+    double qMax; ///< how far its tables go
+
+    bool operator==(const Crystal&) const = default;
+
+    /// The lengths of its box along a, b and c.
+    Vector3 edgesAngstrom() const { return Vector3(unitCell->cell.data()).cwiseProduct(m_lattice.cells); }
+    double sizeAngstrom() const override { return edgesAngstrom().maxCoeff(); }
+    double mosaicDeg() const override { return settings.mosaicDeg; }
+    const Lattice* lattice() const override { return &m_lattice; }
+
+private:
+    Lattice m_lattice;
+};
+
+/// The setup must be of one.
+inline const Crystal& crystalOf(const Setup& setup)
+{
+    return static_cast<const Crystal&>(*setup.sample);
+}
+
+/// Why its pattern is empty, or where it is not to be trusted.
+std::vector<Note> crystalNotes(const Setup& setup);
+QStringList crystalSentences(const Experiment& experiment);
+Captions crystalCaptions(const Crystal& crystal);
+
+} // namespace fringelight

@@ -1,0 +1,145 @@
+// A crystal in words: warnings, the sentences for a paper, and the captions of its keys.
+
+#include "engine/samples/aliasing.h"
+#include "engine/samples/crystal/crystal.h"
+#include "engine/samples/kind.h"
+
+namespace fringelight {
+namespace {
+
+QString spacing(double q)
+{
+    return QString::number(1.0 / q, 'g', 3) + " Å";
+}
+
+std::optional<Note> emptyDetectorNote(const Setup& setup)
+{
+    const UnitCell& unit = *crystalOf(setup).unitCell;
+    const auto [least, greatest] = setup.qRange();
+    if (unit.firstQ > 2.0 * setup.spectrum.highestK())
+        return Note{
+            QStringLiteral("No reflection exists at this energy: the widest lattice spacing, %1, needs more than "
+                           "%2 eV. Raise the energy.")
+                .arg(spacing(unit.firstQ))
+                .arg(setup.radiation().energyEvOf(unit.firstQ / 2.0), 0, 'f', 0),
+            true};
+    if (unit.firstQ > greatest)
+        return Note{
+            QStringLiteral("No reflection reaches the detector: the first is at %1, and the detector ends at %2. "
+                           "Raise the energy, or move the detector closer.")
+                .arg(spacing(unit.firstQ), spacing(greatest)),
+            true};
+    if (unit.lastQ < least)
+        return Note{QStringLiteral("No reflection reaches the detector: the data end at %1, and the detector begins at "
+                                   "%2. Lower the energy, or move the detector towards the beam.")
+                        .arg(spacing(unit.lastQ), spacing(least)),
+                    true};
+    return std::nullopt;
+}
+
+std::optional<Note> focusNote(const Setup& setup)
+{
+    const Beam& beam = setup.beam;
+    const Matrix3 edges = toVector(crystalOf(setup).settings.cells).asDiagonal() * setup.latticeInLab();
+    const double widthUm =
+        edges.leftCols(crystalOf(setup).settings.powder ? 3 : 2).rowwise().norm().maxCoeff() / angstromPerUm;
+    if ((!beam.photons && !beam.focusUm) || widthUm <= beam.focusDiameterUm())
+        return std::nullopt;
+    return Note{
+        QStringLiteral("The crystal is wider than the %1 µm focus, but is computed as if all of it were lit. Widen "
+                       "the focus, or give the size of the lit part.")
+            .arg(beam.focusDiameterUm()),
+        true};
+}
+
+QString structureCaption(const UnitCell& unit)
+{
+    const auto& [a, b, c, alpha, beta, gamma] = unit.cell;
+    QString text = unit.spaceGroup +
+                   QStringLiteral(" · %1 × %2 × %3 Å").arg(roundedText(a, 4), roundedText(b, 4), roundedText(c, 4));
+    if (alpha != 90.0 || beta != 90.0 || gamma != 90.0)
+        text +=
+            QStringLiteral(" · %1° %2° %3°").arg(roundedText(alpha, 4), roundedText(beta, 4), roundedText(gamma, 4));
+    QStringList contents;
+    if (!unit.formula.isEmpty() && !unit.synthetic)
+        contents << unit.formula << roundedText(unit.density, 3) + " g/cm³";
+    if (std::isfinite(unit.lastQ))
+        contents << "data end at " + roundedText(1.0 / unit.lastQ, 3) + " Å";
+    return contents.isEmpty() ? text : text + '\n' + contents.join(" · ");
+}
+
+QString sizeCaption(const Crystal& crystal)
+{
+    const bool large = crystal.edgesAngstrom().minCoeff() >= angstromPerUm;
+    const Vector3 size = crystal.edgesAngstrom() / (large ? angstromPerUm : angstromPerNm);
+    return QStringLiteral("%1 × %2 × %3 %4")
+        .arg(roundedText(size[0], 3), roundedText(size[1], 3), roundedText(size[2], 3), large ? "µm" : "nm");
+}
+
+QString solventWords(const CrystalSettings& settings)
+{
+    if (settings.solventDensity == 0.0)
+        return {};
+    if (settings.isExact())
+        return withNumbers(", and each atom displacing a solvent of %1 e/Å³", settings.solventDensity);
+    return withNumbers(", and a flat solvent of %1 e/Å³ with B = %2 Å²", settings.solventDensity, settings.solventB);
+}
+
+} // namespace
+
+std::vector<Note> crystalNotes(const Setup& setup)
+{
+    std::vector<Note> notes;
+    for (const std::optional<Note>& note : {emptyDetectorNote(setup), aliasingNote(setup), focusNote(setup)})
+        if (note)
+            notes.push_back(*note);
+    const CrystalSettings& settings = crystalOf(setup).settings;
+    if (settings.transform == CellTransform::Exact && !settings.isExact() && !settings.constantF)
+        notes.push_back(
+            {"The exact transform needs the atoms of a single crystal, so F is that of the nearest reflection.", true});
+    if (crystalOf(setup).unitCell->synthetic)
+        notes.push_back({"The cell is photosystem I's, but the intensities are synthetic."});
+    if (crystalOf(setup).unitCell->lacksDispersion)
+        notes.push_back({"Elements beyond uranium have no f′ and f″ here, and scatter normally.", true});
+    if (std::cbrt(crystalOf(setup).edgesAngstrom().prod()) > angstromPerUm)
+        notes.push_back(
+            {"Past a micrometre, extinction, which is left out here, would weaken a perfect crystal's strong spots."});
+    return notes;
+}
+
+QStringList crystalSentences(const Experiment& experiment)
+{
+    const CrystalSettings& settings = crystalOf(experiment).settings;
+    const UnitCell& unit = *crystalOf(experiment).unitCell;
+    const auto& [a, b, c, alpha, beta, gamma] = unit.cell;
+    const auto [na, nb, nc] = settings.cells;
+    QStringList text{
+        "The crystal was a" + QString(settings.shape == CrystalShape::Ellipsoid ? "n " : " ") +
+        choiceWord(experiment.scene, "crystal.shape") + withNumbers(" of %1 × %2 × %3 unit cells", na, nb, nc) +
+        withNumbers(" (a = %1 Å, b = %2 Å, c = %3 Å, α = %4°, β = %5°, γ = %6°", a, b, c, alpha, beta, gamma) +
+        (settings.constantF ? "" : ", " + unit.spaceGroup) + "), in the kinematic approximation."};
+    if (settings.constantF)
+        text << withNumbers("All reflections had |F| = %1.", *settings.constantF);
+    else if (!settings.reflections.isEmpty())
+        text << "Intensities were taken from " + sourceName(settings.reflections) + '.';
+    else
+        text << "Structure factors were computed from " + sourceName(settings.structure) +
+                    (unit.synthetic ? ", whose atoms are synthetic," : "") +
+                    formFactorWords(experiment.radiation(), settings.anomalous) + solventWords(settings) + '.';
+    if (settings.isExact())
+        text << "F was the continuous transform of one cell, with each symmetry copy kept whole.";
+    if (settings.resolutionAngstrom && !settings.constantF)
+        text << withNumbers("They were cut at %1 Å.", *settings.resolutionAngstrom);
+    if (settings.overallB != 0.0 && !settings.constantF)
+        text << withNumbers("An overall B of %1 Å² was added.", settings.overallB);
+    if (settings.mosaicDeg > 0.0 && !settings.powder)
+        text << withNumbers("The mosaic spread was Gaussian, of %1° FWHM.", settings.mosaicDeg);
+    return text;
+}
+
+Captions crystalCaptions(const Crystal& crystal)
+{
+    return {{"crystal.structure", structureCaption(*crystal.unitCell)}, {"crystal.cells", sizeCaption(crystal)}};
+}
+
+} // namespace fringelight

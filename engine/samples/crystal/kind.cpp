@@ -1,0 +1,220 @@
+// The crystal among the kinds of sample: what it offers, how it is made and computed, what it stores, and which files
+// it takes.
+#include "engine/samples/kind.h"
+
+#include "engine/samples/crystal/autosampler.h"
+#include "engine/samples/crystal/fixedgrid.h"
+#include "engine/samples/crystal/powder.h"
+#include "engine/studies/spots.h"
+
+namespace fringelight {
+namespace {
+
+/// For a cell that comes without atoms or reflections, in electrons.
+constexpr double usualConstantF = 100.0;
+
+class CrystalSource : public SpecimenSource {
+public:
+    std::unique_ptr<SpecimenSource> clone() const override { return std::make_unique<CrystalSource>(*this); }
+
+    void complete(Experiment& experiment) override
+    {
+        completeWith(experiment, m_cells.get(settingsOf(experiment), experiment.radiation(), experiment.tableQMax(),
+                                             experiment.energyEv));
+    }
+
+    bool completeRoughly(Experiment& experiment) override
+    {
+        const std::shared_ptr<const UnitCell> unit = m_cells.standIn(settingsOf(experiment), experiment.radiation(),
+                                                                     experiment.tableQMax(), experiment.energyEv);
+        if (unit)
+            completeWith(experiment, unit);
+        return unit != nullptr;
+    }
+
+private:
+    static const CrystalSettings& settingsOf(const Experiment& experiment)
+    {
+        return experiment.scene.physics.sample.as<CrystalSettings>();
+    }
+
+    void completeWith(Experiment& experiment, const std::shared_ptr<const UnitCell>& unit)
+    {
+        experiment.sample = m_crystals.get({settingsOf(experiment), unit, experiment.tableQMax()});
+        experiment.notes = crystalNotes(experiment);
+    }
+
+    UnitCellSource m_cells;
+    Interned<Crystal> m_crystals;
+};
+
+class CrystalModel : public Model {
+public:
+    explicit CrystalModel(Compute& compute)
+        : m_fixedGrid(compute, m_crystal), m_autoSampler(compute, m_crystal), m_powder(compute, m_crystal)
+    {
+    }
+
+    Integration& integrationFor(const Setup& setup, Audience /*audience*/) override
+    {
+        if (crystalOf(setup).settings.powder)
+            return m_powder;
+        if (setup.converges())
+            return m_autoSampler;
+        return m_fixedGrid;
+    }
+
+private:
+    DeviceCrystal m_crystal;
+    FixedGrid m_fixedGrid;
+    AutoSampler m_autoSampler;
+    Powder m_powder;
+};
+
+Record recordLattice(const FrameData& data)
+{
+    const Crystal& crystal = crystalOf(data.experiment());
+    const auto& [a, b, c, alpha, beta, gamma] = crystal.unitCell->cell;
+    const std::array<int, 3>& cells = crystal.settings.cells;
+    return {{{"/entry/sample/unit_cell_abc", std::vector{a, b, c}, {3}, "angstrom", true},
+             {"/entry/sample/unit_cell_alphabetagamma", std::vector{alpha, beta, gamma}, {3}, "deg", true},
+             matrixEntry("/entry/simulation/lattice", data.experiment().latticeInLab(), "angstrom"),
+             {"/entry/simulation/cells", std::vector(cells.begin(), cells.end()), {3}}}};
+}
+
+Record recordSpots(const FrameData& data)
+{
+    std::vector<int32_t> indices;
+    std::vector<int32_t> panels;
+    std::vector<double> positions;
+    std::vector<double> photons;
+    for (const Spot& spot : predictSpots(data.experiment(), data.expected)) {
+        indices.insert(indices.end(), spot.hkl.begin(), spot.hkl.end());
+        panels.push_back(spot.panel);
+        positions.insert(positions.end(), spot.position.begin(), spot.position.end());
+        photons.push_back(spot.photons);
+    }
+    const QString group = "/entry/simulation/spots/";
+    return {{{group + "frame", std::vector(panels.size(), data.experiment().frame)},
+             {group + "hkl", indices, {3}},
+             {group + "panel", panels},
+             {group + "position", positions, {2}, "pixel"},
+             {group + "photons", photons}}};
+}
+
+/// Chooses size, energy and distance so that a crystal of this cell shows spots and fringes. Panels that the user has
+/// placed are left where they are, with their beam.
+void fitToCell(Scene& scene, const Cell& cell)
+{
+    constexpr double usualCells = 7.0;    // five fringes between spots
+    constexpr double finestSpacing = 0.7; // in Å, past which atoms hardly scatter
+    const double edge = std::cbrt(cell[0] * cell[1] * cell[2]);
+    for (size_t i = 0; int& cells : scene.physics.sample.as<CrystalSettings>().cells)
+        cells = int(std::clamp(std::round(usualCells * edge / cell[i++]), 3.0, 20.0));
+    // Enough orders to make a pattern, few enough that the fringes between them are several pixels wide.
+    const double orders = std::clamp(edge / finestSpacing, 4.0, 10.0);
+    fitDetectorTo(scene, edge / orders);
+}
+
+class CrystalKind : public Kind {
+public:
+    QString heading() const override { return "crystal"; }
+    Sample defaults() const override { return CrystalSettings(); }
+    Table rows() const override { return crystalRows(); }
+
+    Offers offers(const Sample& sample) const override
+    {
+        const auto& crystal = sample.as<CrystalSettings>();
+        return {.orientation = !crystal.powder,
+                .lattice = true,
+                .latticeTable = !crystal.powder && crystal.shape == CrystalShape::Box,
+                .mosaic = crystal.mosaicDeg > 0.0};
+    }
+
+    QString fileOf(const Sample& sample) const override
+    {
+        const auto& crystal = sample.as<CrystalSettings>();
+        return crystal.structure.isEmpty() ? crystal.reflections : crystal.structure;
+    }
+
+    void validate(const Scene& scene) const override
+    {
+        if (fileOf(scene.physics.sample).isEmpty() && !scene.physics.sample.as<CrystalSettings>().constantF)
+            throw KeyError("crystal.structure", "missing; give a structure file, or crystal.reflections, or "
+                                                "crystal.cell with crystal.constant_f");
+    }
+
+    std::unique_ptr<SpecimenSource> makeSource() const override { return std::make_unique<CrystalSource>(); }
+    std::unique_ptr<Model> makeModel(Compute& compute) const override
+    {
+        return std::make_unique<CrystalModel>(compute);
+    }
+
+    std::vector<Dataset> datasets(const Scene& scene, int frame, const Resolve& /*resolve*/) const override
+    {
+        const Request counts(scene, frame, {});
+        std::vector<Dataset> all{{counts, recordLattice}};
+        if (scene.output.spots && scene.offers().spots())
+            all.push_back({.request = counts, .record = recordSpots, .wantsExpected = true});
+        return all;
+    }
+
+    QStringList sampleSentences(const Frame& frame) const override { return crystalSentences(*frame.experiment); }
+    Captions captions(const Experiment& experiment) const override { return crystalCaptions(crystalOf(experiment)); }
+
+    bool takes(const GivenFiles& files, const Scene& /*scene*/) const override
+    {
+        return files.paths.contains(FileRole::Structure) || files.paths.contains(FileRole::Reflections);
+    }
+
+    /// A new structure is a new sample. Reflections and a bare cell each complete what is there, unless they bring a
+    /// cell.
+    void take(const GivenFiles& files, Scene& scene, const Resolve& /*resolve*/) const override
+    {
+        changeKind(scene, *this);
+        auto& crystal = scene.physics.sample.as<CrystalSettings>();
+        const QString reflections = files[FileRole::Reflections];
+        const std::optional<Cell> dataCell = reflections.isEmpty() ? std::nullopt : readReflections(reflections).cell;
+        if (!files.structure.atoms.empty() || dataCell)
+            crystal = {.cells = crystal.cells,
+                       .transform = crystal.transform,
+                       .mosaicDeg = crystal.mosaicDeg,
+                       .powder = crystal.powder};
+        if (files.paths.contains(FileRole::Structure)) {
+            crystal.structure = files[FileRole::Structure];
+            crystal.cell.reset();
+        }
+        if (!reflections.isEmpty()) {
+            crystal.reflections = reflections;
+            crystal.constantF.reset();
+        }
+        if (files.structure.atoms.empty() && crystal.reflections.isEmpty())
+            crystal.constantF = crystal.constantF.value_or(usualConstantF);
+        if (const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell)
+            fitToCell(scene, *cell);
+    }
+
+    void suggest(const Experiment& experiment, Scene& suggested) const override
+    {
+        suggested.physics.sample = CrystalSettings{.cell = experiment.structureFactors().cell};
+    }
+
+    void completeEdit(Scene& scene, const Parameter& /*edited*/, const Scene& suggested) const override
+    {
+        auto& crystal = scene.physics.sample.as<CrystalSettings>();
+        if (crystal.structure.isEmpty() && !crystal.cell && suggested.physics.sample.is<CrystalSettings>())
+            crystal.cell = suggested.physics.sample.as<CrystalSettings>().cell;
+        if (fileOf(scene.physics.sample).isEmpty())
+            crystal.constantF = crystal.constantF.value_or(usualConstantF);
+    }
+};
+
+} // namespace
+
+const SampleKind& CrystalSettings::kind()
+{
+    static const CrystalKind kind;
+    return kind;
+}
+
+} // namespace fringelight

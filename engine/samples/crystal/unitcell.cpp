@@ -1,0 +1,220 @@
+#include "engine/samples/crystal/unitcell.h"
+
+#include "engine/base/error.h"
+#include "engine/io/formats.h"
+#include "engine/structure/symmetry.h"
+
+namespace fringelight {
+namespace {
+
+/// How far in Å⁻¹ a point can be from its nearest reflection.
+double roundingQ(const Cell& cell)
+{
+    const Matrix3 toQ = cellAxes(cell).inverse();
+    double longest = 0.0;
+    for (const double k : {-0.5, 0.5})
+        for (const double l : {-0.5, 0.5})
+            longest = std::max(longest, (toQ * Vector3(0.5, k, l)).norm());
+    return longest;
+}
+
+/// An empty table for these indices, with a border of zeros.
+Amplitudes borderedTable(const Vector3& low, const Vector3& high)
+{
+    const double count = (high - low + Vector3::Constant(3.0)).prod();
+    if (count > mostReflections)
+        throw KeyError("crystal.resolution_angstrom",
+                       QStringLiteral("the detector reaches %1 million reflections, and the limit is 67 million; set "
+                                      "this key to where the data should end, or move the detector back")
+                           .arg(count / 1e6, 0, 'f', 0));
+    return {low.cast<int>() - Miller::Ones(), high.cast<int>() + Miller::Ones()};
+}
+
+/// Calls `visit(hkl)` for a reflection and all that are equivalent to it.
+template <typename Visit>
+void forEquivalents(const Reflections& reflections, const Miller& hkl, Visit visit)
+{
+    for (const SymmetryOperation& operation : reflections.symmetry.operations) {
+        const Miller equivalent = operation.rotation.transpose() * hkl;
+        visit(equivalent);
+        if (reflections.friedel)
+            visit(-equivalent);
+    }
+}
+
+Amplitudes fromList(const Reflections& reflections, const Cell& cell, double qMax)
+{
+    const Matrix3 toQ = cellAxes(cell).inverse();
+    const auto forEachWithinQMax = [&](auto visit) {
+        for (const Reflection& reflection : reflections.list)
+            forEquivalents(reflections, reflection.hkl, [&](const Miller& hkl) {
+                if ((toQ * hkl.cast<double>()).norm() <= qMax)
+                    visit(hkl, reflection.intensity);
+            });
+    };
+    Eigen::AlignedBox3d box(Vector3::Zero());
+    forEachWithinQMax([&](const Miller& hkl, double) { box.extend(hkl.cast<double>()); });
+    Amplitudes table = borderedTable(box.min(), box.max());
+    forEachWithinQMax([&](const Miller& hkl, double intensity) { table[hkl] = float(std::sqrt(intensity)); });
+    return table;
+}
+
+double firstAllowedQ(const Symmetry& symmetry, const Cell& cell)
+{
+    const Matrix3 toQ = cellAxes(cell).inverse();
+    double first = HUGE_VAL;
+    forEachIndex(Miller::Constant(-4), Miller::Constant(4), [&](const Miller& hkl) {
+        if (const double q = (toQ * hkl.cast<double>()).norm(); q > 0.0 && q < first && allows(symmetry, hkl))
+            first = q;
+    });
+    return first;
+}
+
+/// F·exp(−B s²). A negative B may not take |F| past what a float can square.
+void applyOverallB(Amplitudes& amplitudes, const Cell& cell, double b)
+{
+    constexpr double largest = 1e9;
+    const Matrix3 toQ = cellAxes(cell).inverse();
+    amplitudes.forEach([&](const Miller& hkl) {
+        if (ComplexFloat& f = amplitudes[hkl]; f != 0.0F) {
+            const double factor = std::exp(-b * (toQ * hkl.cast<double>()).squaredNorm() / 4.0);
+            f = ComplexFloat(std::min(factor, largest / std::abs(f)) * std::complex<double>(f));
+        }
+    });
+}
+
+double lastMeasuredQ(const Reflections& reflections, const Cell& cell)
+{
+    const Matrix3 toQ = cellAxes(cell).inverse();
+    double last = 0.0;
+    for (const Reflection& reflection : reflections.list)
+        last = std::max(last, (toQ * reflection.hkl.cast<double>()).norm());
+    return last;
+}
+
+Cell chooseCell(const std::optional<Cell>& given, const Structure& structure, const Reflections& reflections,
+                const QString& structurePath)
+{
+    for (const std::optional<Cell>& cell : {given, structure.cell, reflections.cell})
+        if (cell)
+            return *cell;
+    if (!structure.atoms.empty())
+        throw InputError(structurePath, "has no unit cell, as is usual for NMR and cryo-EM models; it describes a "
+                                        "[molecule], or give crystal.cell to repeat it on a lattice");
+    throw KeyError("crystal.cell", "missing, and no file gives one; give [a, b, c, α, β, γ] in Å and degrees");
+}
+
+} // namespace
+
+UnitCellSource::Inputs::Inputs(const CrystalSettings& settings, const Radiation& radiation, double neededQMax,
+                               double energyEv)
+    : structure(settings.structure), reflections(settings.reflections), cell(settings.cell),
+      constantF(settings.constantF)
+{
+    if (constantF)
+        return;
+    resolutionAngstrom = settings.resolutionAngstrom;
+    qMax = neededQMax;
+    overallB = settings.overallB;
+    if (!settings.reflections.isEmpty())
+        return;
+    scattering = {&radiation, settings.anomalous ? std::optional(energyEv) : std::nullopt};
+    exact = settings.isExact();
+    solventDensity = settings.solventDensity;
+    solventB = settings.solventB;
+}
+
+std::shared_ptr<const UnitCell> UnitCellSource::get(const CrystalSettings& settings, const Radiation& radiation,
+                                                    double qMax, double energyEv)
+{
+    if (const Inputs inputs(settings, radiation, qMax, energyEv); !m_unitCell || inputs != m_inputs) {
+        m_unitCell = std::make_shared<UnitCell>(make(inputs));
+        m_inputs = inputs;
+    }
+    return m_unitCell;
+}
+
+std::shared_ptr<const UnitCell> UnitCellSource::standIn(const CrystalSettings& settings, const Radiation& radiation,
+                                                        double qMax, double energyEv) const
+{
+    const Inputs inputs(settings, radiation, qMax, energyEv);
+    const bool alike = inputs.structure == m_inputs.structure && inputs.reflections == m_inputs.reflections &&
+                       inputs.cell == m_inputs.cell && inputs.exact == m_inputs.exact && !inputs.constantF &&
+                       !m_inputs.constantF;
+    constexpr size_t smallTable = 20'000; // which is made anew at once
+    return m_unitCell && alike && inputs != m_inputs && m_unitCell->amplitudes.values.size() > smallTable ? m_unitCell
+                                                                                                          : nullptr;
+}
+
+UnitCell UnitCellSource::make(const Inputs& inputs)
+{
+    constexpr int uranium = 92;
+    const bool measured = !inputs.reflections.path.isEmpty();
+    const Structure& given = *m_structure.get(inputs.structure, [&] {
+        return std::make_shared<Structure>(inputs.structure.path.isEmpty() ? Structure()
+                                                                           : readStructure(inputs.structure.path));
+    });
+    const Reflections& reflections = *m_reflections.get(inputs.reflections, [&] {
+        return std::make_shared<Reflections>(measured ? readReflections(inputs.reflections.path) : Reflections());
+    });
+    const Cell cell = chooseCell(inputs.cell, given, reflections, inputs.structure.path);
+    const Structure structure = inCell(given, cell);
+    UnitCell unit;
+    unit.cell = cell;
+    unit.phased = !measured && !inputs.constantF;
+    unit.firstQ = firstAllowedQ(inputs.constantF ? Symmetry() : structure.symmetry, cell);
+    unit.spaceGroup = (measured && given.atoms.empty() ? reflections.symmetry : structure.symmetry).name;
+    unit.formula = formula(structure);
+    unit.density = densityGramsPerCm3(structure);
+    unit.synthetic = structure.synthetic && unit.phased;
+    unit.lacksDispersion = inputs.scattering.anomalousEv &&
+                           std::ranges::any_of(given.atoms, [](const Atom& atom) { return atom.element > uranium; });
+    if (inputs.constantF) {
+        unit.amplitudes.values = {float(*inputs.constantF)};
+        return unit;
+    }
+    if (!measured && structure.atoms.empty())
+        throw KeyError("crystal.structure",
+                       "this file gives a cell but no atoms; add crystal.reflections or crystal.constant_f");
+    if (inputs.exact) {
+        unit.contents = m_contents.get({inputs.structure, cell}, [&] { return cellContents(structure); });
+        unit.contents.scattering = inputs.scattering;
+        unit.contents.scattering.solventDensity = inputs.solventDensity;
+    }
+    const double cutQ = inputs.resolutionAngstrom ? (1.0 + 1e-12) / *inputs.resolutionAngstrom : HUGE_VAL;
+    unit.lastQ = std::min(measured ? lastMeasuredQ(reflections, cell) : HUGE_VAL, cutQ);
+    const double qMax = std::min(inputs.qMax + roundingQ(cell), cutQ);
+    unit.amplitudes = measured ? fromList(reflections, cell, qMax) : fromAtoms(inputs, structure, qMax);
+    if (inputs.overallB != 0.0)
+        applyOverallB(unit.amplitudes, cell, inputs.overallB);
+    if (!std::ranges::all_of(unit.amplitudes.values, [](ComplexFloat f) { return std::isfinite(std::norm(f)); }))
+        throw InputError(
+            (measured ? inputs.reflections : inputs.structure).path,
+            "some of its intensities are too large to hold; look for a negative displacement or a stray number");
+    return unit;
+}
+
+Amplitudes UnitCellSource::fromAtoms(const Inputs& inputs, const Structure& structure, double qMax)
+{
+    const Cell cell = cellOf(structure);
+    Amplitudes table = borderedTable(-highestIndices(cell, qMax), highestIndices(cell, qMax));
+    const Amplitudes& atoms = *m_atoms.get({inputs.structure, cell, qMax, inputs.scattering}, [&] {
+        return std::make_shared<Amplitudes>(atomAmplitudes(structure, qMax, inputs.scattering));
+    });
+    if (inputs.solventDensity == 0.0) {
+        atoms.forEach([&](const Miller& hkl) { table[hkl] = atoms.at(hkl); });
+        return table;
+    }
+    const Amplitudes& solvent = *m_solvent.get({inputs.structure, cell, qMax, {}}, [&] {
+        return std::make_shared<Amplitudes>(solventAmplitudes(structure, qMax));
+    });
+    const Matrix3 toQ = cellAxes(cell).inverse();
+    atoms.forEach([&](const Miller& hkl) {
+        const double blurred =
+            inputs.solventDensity * std::exp(-inputs.solventB * (toQ * hkl.cast<double>()).squaredNorm() / 4.0);
+        table[hkl] = atoms.at(hkl) + float(blurred) * solvent.at(hkl);
+    });
+    return table;
+}
+
+} // namespace fringelight

@@ -1,0 +1,73 @@
+// One unit cell and its structure factors: from atoms, from measured reflections, or constant.
+#pragma once
+
+#include "engine/base/files.h"
+#include "engine/base/memo.h"
+#include "engine/samples/crystal/settings.h"
+#include "engine/structure/cluster.h"
+#include "engine/structure/reflections.h"
+#include "engine/structure/structurefactors.h"
+
+#include <memory>
+
+namespace fringelight {
+
+struct UnitCell : StructureFactors {
+    QString spaceGroup;
+    QString formula;      ///< empty without atoms
+    double density = 0.0; ///< g/cm³; 0 without atoms
+    bool synthetic = false;
+    bool lacksDispersion = false; ///< whether anomalous scattering is wanted of an element that has no values
+    Cluster contents;             ///< for the exact transform alone
+};
+
+/// Makes unit cells, and keeps what it read and derived so that only the stale parts are redone. A copy shares those.
+class UnitCellSource {
+public:
+    /// With F for every point out to `qMax` in Å⁻¹. The same arguments always give the same values.
+    /// Throws InputError.
+    std::shared_ptr<const UnitCell> get(const CrystalSettings& settings, const Radiation& radiation, double qMax,
+                                        double energyEv);
+
+    /// The last one, if it has the same files and cell and the true one is not yet made. It can stand in for that
+    /// while a slider is moving.
+    std::shared_ptr<const UnitCell> standIn(const CrystalSettings& settings, const Radiation& radiation, double qMax,
+                                            double energyEv) const;
+
+private:
+    /// All that a unit cell depends on.
+    struct Inputs {
+        Inputs() = default;
+        Inputs(const CrystalSettings& settings, const Radiation& radiation, double qMax, double energyEv);
+
+        FileStamp structure;
+        FileStamp reflections;
+        std::optional<Cell> cell;
+        std::optional<double> constantF;
+        std::optional<double> resolutionAngstrom;
+        double qMax = 0.0;
+        Scattering scattering; ///< of the atoms alone
+        double solventDensity = 0.0;
+        double solventB = 0.0;
+        double overallB = 0.0;
+        bool exact = false;
+
+        bool operator==(const Inputs&) const = default;
+    };
+    template <typename Key, typename T>
+    using Shared = Memo<Key, std::shared_ptr<const T>>;
+    using AmplitudeKey = std::tuple<FileStamp, Cell, double, Scattering>;
+
+    UnitCell make(const Inputs& inputs);
+    Amplitudes fromAtoms(const Inputs& inputs, const Structure& structure, double qMax);
+
+    Shared<FileStamp, Structure> m_structure;
+    Shared<FileStamp, Reflections> m_reflections;
+    Memo<std::pair<FileStamp, Cell>, Cluster> m_contents;
+    Shared<AmplitudeKey, Amplitudes> m_atoms;
+    Shared<AmplitudeKey, Amplitudes> m_solvent;
+    Inputs m_inputs;
+    std::shared_ptr<const UnitCell> m_unitCell;
+};
+
+} // namespace fringelight

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/samples/particle/scatterer.h"
+
+namespace fringelight {
+
+/// Moments on a lattice, with what they need to radiate.
+struct Radiator {
+    cl::Buffer moments; ///< three boxes, in units of a cell's volume
+    Eigen::Vector3i box = Eigen::Vector3i::Zero();
+    double spacingUm = 0.0;
+    ScatteringProblem problem;
+};
+
+/// The far field of dipoles. Their transform Σ P·exp(−iK·r) is tabulated over K, an axis at a time, and then
+/// interpolated to about 1e-4; see kernels/samples/particle/dipolefar.cl.
+class DipoleFarField {
+public:
+    explicit DipoleFarField(Compute& compute) : m_compute(compute) {}
+
+    void tabulate(const Radiator& radiator);
+    void evaluate(const cl::Buffer& rays, size_t count, const cl::Buffer& field);
+
+private:
+    Compute& m_compute;
+    kernel::FarTable m_arguments{};
+    std::array<DeviceMemory, 3> m_matrices;
+    std::array<DeviceMemory, 3> m_stages; ///< the last is the table
+};
+
+} // namespace fringelight

@@ -1,0 +1,96 @@
+// The near field of solved dipoles, with a table of what a substrate reflects.
+#include "engine/samples/particle/dipolenearfield.h"
+
+#include "engine/base/error.h"
+
+namespace fringelight {
+namespace {
+
+/// A table's steps up to a distance in cells: fine near the source, and six to a radian far from it. So is
+/// stepsTo in the kernel.
+double stepsTo(double distance, double k)
+{
+    return 12.0 * std::log1p(distance) + 6.0 * k * distance;
+}
+
+/// The steps that cover these distances, rounded outwards so that a small move needs no new table.
+std::pair<int, int> stepsCovering(double nearest, double furthest, double k)
+{
+    return {16 * int(stepsTo(std::max(nearest, 0.0), k) / 16.0),
+            16 * int(stepsTo(std::max(furthest, 0.0), k) / 16.0) + 18};
+}
+
+std::vector<double> distancesAt(const std::pair<int, int>& steps, double k, double offset)
+{
+    std::vector<double> distances;
+    double distance = 0.0;
+    for (int step = steps.first; step < steps.second; ++step) {
+        for (int i = 0; i < 12; ++i) // Newton's method
+            distance += (step - stepsTo(distance, k)) / (12.0 / (1.0 + distance) + 6.0 * k);
+        distances.push_back(offset + distance);
+    }
+    return distances;
+}
+
+} // namespace
+
+cl_int4 DipoleNearField::tabulateReflection(const Radiator& radiator, const Region& region, double leastZ)
+{
+    const ScatteringProblem& problem = radiator.problem;
+    const Particle& particle = *problem.particle;
+    const double k = problem.wavenumber() * radiator.spacingUm;
+    const Vector3 center = problem.light.rotation.transpose() * region.centerUm / radiator.spacingUm;
+    const double radius = (region.radiusUm + 1.2 * particle.radiusUm()) / radiator.spacingUm;
+    const double height = center.z() + 2.0 * particle.heightUm() / radiator.spacingUm - leastZ;
+    const std::pair rhoSteps = stepsCovering(center.head<2>().norm() - radius, center.head<2>().norm() + radius, k);
+    const std::pair zSteps = stepsCovering(height - radius, height + radius, k);
+    if (k * radius > 2.0 * pi * 15.0 || std::max(rhoSteps.second, zSteps.second) > 2000)
+        throw KeyError(region.centerUm.norm() > 2.0 * region.radiusUm ? "slice.center_um" : "slice.fast_um",
+                       "above a substrate, a slice may be some 20 wavelengths wide and 40 from the "
+                       "particle; give a smaller or a nearer one");
+    const Mirror mirror{problem.surface().value_or(Surface()).index, particle.settings.substrate.reflection};
+    m_tabulated.get({mirror, k, leastZ, rhoSteps, zSteps}, [&] {
+        m_reflection.upload(m_compute,
+                            reflectionTable(mirror, k, distancesAt(rhoSteps, k, 0.0), distancesAt(zSteps, k, leastZ)));
+        return true;
+    });
+    return {{rhoSteps.first, zSteps.first, rhoSteps.second - rhoSteps.first, zSteps.second - zSteps.first}};
+}
+
+void DipoleNearField::evaluate(const Radiator& radiator, const cl::Buffer& materials, const Region& region,
+                               const cl::Buffer& points, size_t count, const cl::Buffer& field)
+{
+    const ScatteringProblem& problem = radiator.problem;
+    const Particle& particle = *problem.particle;
+    const Eigen::Vector3i& box = radiator.box;
+    const double gap = particle.heightUm() / radiator.spacingUm - particle.grid->middle().z();
+    const bool reflects = particle.settings.substrate.isPresent();
+    kernel::NearDipoles near{.middle = toFloat4(particle.grid->middle(), radiator.spacingUm),
+                             .box = {{box[0], box[1], box[2], box.prod()}},
+                             .steps = reflects ? tabulateReflection(radiator, region, gap) : cl_int4(),
+                             .k = float(problem.wavenumber() * radiator.spacingUm),
+                             .gap = float(gap)};
+    for (int i = 0; i < 3; ++i)
+        near.toSample[i] = toFloat4(problem.light.rotation.col(i));
+    const auto kernel = [&](const char* name) -> cl::Kernel& {
+        return m_compute.kernel({{"samples/particle/vectorfield.cl", "samples/particle/dipolenear.cl"},
+                                 QStringList(reflects ? 1 : 0, "SUBSTRATE")},
+                                name);
+    };
+
+    // A large lattice comes in several launches, so that none is long.
+    const auto cells = size_t(std::clamp((m_compute.isGpu() ? 5e9 : 2e7) / double(count), 64.0, 1e9));
+    m_compute.launchInParts(box.prod(), cells, [&](size_t first, size_t end) {
+        m_compute.launch(kernel("dipoleScatteredField"), 0, count / m_compute.width(), points, near, materials,
+                         radiator.moments, cl_uint(first), cl_uint(end), m_reflection.buffer(), field);
+    });
+
+    std::vector<ComplexFloat> factors(3); // E/P in a filled cell
+    for (const Eigen::Vector3cd& material : particle.indices(problem.light.k))
+        for (const std::complex<double> m : material)
+            factors.emplace_back(m == 1.0 ? 0.0 : 4.0 * pi / (m * m - 1.0));
+    m_compute.launch(kernel("dipoleInternalField"), 0, count, points, near, materials, radiator.moments,
+                     m_factors.upload(m_compute, factors), field);
+}
+
+} // namespace fringelight

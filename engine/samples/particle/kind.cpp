@@ -1,0 +1,169 @@
+// How a particle is computed, which files it takes, and what an edit of one of its keys brings with it.
+#include "engine/samples/particle/kind.h"
+
+#include "engine/io/examples.h"
+#include "engine/samples/particle/model.h"
+#include "engine/samples/particle/scattering.h"
+#include "engine/samples/particle/spectra.h"
+#include "engine/scene/series.h"
+
+namespace fringelight {
+namespace {
+
+ParticleSettings& settingsIn(Scene& scene)
+{
+    return scene.physics.sample.as<ParticleSample>().particle;
+}
+
+double meanWavelengthUm(const Beam& beam)
+{
+    constexpr double orangeEv = 2.0; // for a spectrum that is still in its file
+    return wavelengthUm(beam.radiation->kOf(beam.meanEnergyEv().value_or(orangeEv)));
+}
+
+/// If the beam comes from below the substrate, turns the sample so that it falls on it at 45°, and swings the detector
+/// to the reflected beam.
+void lightFromAbove(Physics& physics)
+{
+    if ((physics.sampleRotation() * Vector3::UnitZ()).z() <= 0.0)
+        return;
+    physics.orientation = {.turnDeg = {0.0, 135.0, 0.0}};
+    physics.goniometer = {};
+    physics.detector.twoThetaDeg = 90.0;
+}
+
+/// Each material that the scene lacks gets an index of its own, and the spacing suits the wavelength.
+void takeDipoles(Scene& scene, const QString& path)
+{
+    constexpr double dipolesPerWavelength = 20.0;
+    ParticleSettings& particle = settingsIn(scene);
+    particle = {.dipoles = path,
+                .dipoleUm = roundedTo(meanWavelengthUm(scene.physics.beam) / dipolesPerWavelength, 2),
+                .index = particle.index,
+                .indexFile = particle.indexFile,
+                .mediumIndex = particle.mediumIndex,
+                .substrate = particle.substrate};
+    particle.substrate.heightUm.reset();
+    particle.index.resize(readDipoles(path).materials, {1.7, 0.0});
+    scene.look.title.clear();
+    scene.look.lesson = {};
+}
+
+/// The wavelength moves into the table, if it is not there.
+void takeMaterial(Scene& scene, const Parameter& row, const QString& path)
+{
+    const IndexTable table = readIndexTable(path);
+    row.assign(scene, path);
+    double um = meanWavelengthUm(scene.physics.beam);
+    if (um < table.rows.front().wavelengthUm || um > table.rows.back().wavelengthUm) {
+        um = table.rows[table.rows.size() / 2].wavelengthUm;
+        parameter("beam.wavelength_nm").assign(scene, Numbers{1e3 * um});
+    }
+    if (row.section() == "particle.substrate") {
+        settingsIn(scene).method = ParticleMethod::Dipoles;
+        if (table.at(um).imag() > 0.0)
+            lightFromAbove(scene.physics);
+    }
+}
+
+/// A new shape has its own number of materials, and an ellipsoid should not look like the sphere that it was.
+void completeShape(ParticleSettings& particle)
+{
+    for (std::vector<IndexPair>* list : {&particle.index, &particle.indexY, &particle.indexZ})
+        if (!list->empty())
+            list->resize(particle.is(ParticleShape::CoatedSphere) ? 2 : 1, {2.0, 0.1});
+    if (particle.aspect == ParticleSettings().aspect && particle.shape == ParticleShape::Ellipsoid)
+        particle.aspect = {0.5, 0.5};
+}
+
+/// Each plane is seen whole, on the scale that suits it.
+void completePlane(Look& look)
+{
+    constexpr std::array scales{Scale::Logarithmic, Scale::SquareRoot, Scale::Linear};
+    View& view = look.view;
+    view = {.aspect = view.aspect,
+            .scale = scales[size_t(view.aspect.plane)],
+            .colorMap = view.colorMap,
+            .frame = view.frame,
+            .cameraDeg = view.cameraDeg};
+    look.figure.crop.reset();
+}
+
+} // namespace
+
+const SampleKind& ParticleSample::kind()
+{
+    static const ParticleKind kind;
+    return kind;
+}
+
+void ParticleKind::validate(const Scene& scene) const
+{
+    const QString& sweep = scene.series.sweep;
+    if (sweep.startsWith("particle.") && !sweptPart(sweep).row.applies(scene))
+        throw KeyError("series.sweep", sweep + " has no effect on this particle; sweep another key");
+}
+
+std::unique_ptr<Model> ParticleKind::makeModel(Compute& compute) const
+{
+    return std::make_unique<ParticleModel>(compute);
+}
+
+std::vector<Study> ParticleKind::studies() const
+{
+    std::vector<Study> all = scatteringStudies();
+    all.insert(all.end(), {crossSectionSpectrum(), absorbanceSpectrum()});
+    return all;
+}
+
+bool ParticleKind::takes(const GivenFiles& files, const Scene& /*scene*/) const
+{
+    return files.paths.contains(FileRole::Dipoles) || files.paths.contains(FileRole::Material);
+}
+
+void ParticleKind::take(const GivenFiles& files, Scene& scene, const Resolve& /*resolve*/) const
+{
+    if (!scene.physics.sample.is<ParticleSample>())
+        scene = exampleOf(*this);
+    if (files.paths.contains(FileRole::Dipoles))
+        takeDipoles(scene, files[FileRole::Dipoles]);
+    if (files.paths.contains(FileRole::Material))
+        takeMaterial(scene, files.key != nullptr ? *files.key : parameter("particle.index_file"),
+                     files[FileRole::Material]);
+}
+
+void ParticleKind::suggest(const Experiment& experiment, Scene& suggested) const
+{
+    const LitParticle& lit = litParticleOf(experiment);
+    const std::vector<double> points = spectrumPoints(experiment);
+    const double heightUm = std::ceil(angstromPerUm * lit.particle->heightUm()) / angstromPerUm;
+    suggested.physics.sample = ParticleSample{
+        .particle = {.grid = lit.particle->grid->size.x(),
+                     .substrate = {.index = IndexPair{1.5, 0.0}, .heightUm = heightUm}},
+        .slice = lit.slice,
+        .microscope = {.fieldUm = lit.microscope.fieldUm},
+        .spectrum = {{{roundedTo(wavelengthNm(points.front()), 6), roundedTo(wavelengthNm(points.back()), 6)}},
+                     int(points.size())}};
+}
+
+void ParticleKind::completeEdit(Scene& scene, const Parameter& edited, const Scene& /*suggested*/) const
+{
+    auto& sample = scene.physics.sample.as<ParticleSample>();
+    ParticleSettings& particle = sample.particle;
+    if (edited.key == "particle.shape" || (edited.key == "particle.dipoles" && particle.dipoles.isEmpty()))
+        completeShape(particle);
+    if (edited.key == "view.plane")
+        completePlane(scene.look);
+    if (View& view = scene.look.view; edited.key == "slice.time_deg" && view.aspect.quantity <= Quantity::Magnitude) {
+        view.aspect.quantity = Quantity::Real; // since time leaves the others as they are
+        view.rangePhotons.reset();
+    }
+    if (edited.key == "condenser.aperture" && sample.condenser.obscuration >= sample.condenser.aperture)
+        sample.condenser.obscuration = 0.0;
+    if (edited.key != "particle.method" && !particle.isPlainSphere())
+        particle.method = ParticleMethod::Dipoles;
+    if (edited.key == "particle.substrate.index" && particle.substrate.index && (*particle.substrate.index)[1] > 0.0)
+        lightFromAbove(scene.physics);
+}
+
+} // namespace fringelight

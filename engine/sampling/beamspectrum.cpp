@@ -1,0 +1,65 @@
+#include "engine/sampling/beamspectrum.h"
+
+#include <complex>
+#include <numeric>
+
+namespace fringelight {
+namespace {
+
+double middleOfBin(const Band& band, size_t bin)
+{
+    return band.k + ((double(bin) + 0.5) / double(band.profile.size()) - 0.5) * band.width;
+}
+
+/// Out to four standard deviations, which leaves out 6e-5 of it.
+Band gaussian(double k, double fwhm, size_t bins)
+{
+    const double sigma = fwhm / fwhmPerSigma;
+    Band band{.k = k, .width = std::min(8.0 * sigma, 1.9 * k), .profile = std::vector<double>(bins)};
+    for (size_t i = 0; i < bins; ++i)
+        band.profile[i] = std::exp(-0.5 * std::pow((middleOfBin(band, i) - k) / sigma, 2));
+    return band;
+}
+
+/// Chaotic light: complex white noise, smoothed to the width of a spike, under a Gaussian envelope.
+Band sase(double k, double fwhm, double spikeFwhm, Random random)
+{
+    const auto bins = size_t(std::clamp(8.0 * (8.0 * fwhm / fwhmPerSigma) / spikeFwhm, 512.0, 32768.0));
+    Band band = gaussian(k, fwhm, bins);
+    const double sigma =
+        std::min(std::numbers::sqrt2 * spikeFwhm / fwhmPerSigma / band.width, 1.0) * double(bins); // of the field
+    std::vector<double> window(2 * size_t(3.0 * sigma) + 1);
+    for (size_t i = 0; i < window.size(); ++i)
+        window[i] = std::exp(-0.5 * std::pow((double(i) - double(window.size() - 1) / 2.0) / sigma, 2));
+    std::vector<std::complex<double>> noise(bins + window.size());
+    std::ranges::generate(noise, [&] { return std::complex<double>{random.normal(), random.normal()}; });
+    for (size_t i = 0; i < bins; ++i)
+        band.profile[i] *=
+            std::norm(std::inner_product(window.begin(), window.end(), &noise[i], std::complex<double>()));
+    return band;
+}
+
+std::vector<Band> bandsAbout(double k, const Beam& beam, const std::function<Random()>& spikes)
+{
+    const double width = beam.bandwidth * k;
+    if (beam.spectrum == SpectrumShape::TwoColor)
+        return {{.k = k * (1.0 - beam.separation / 2.0), .width = width, .weight = 1.0 - beam.upperShare},
+                {.k = k * (1.0 + beam.separation / 2.0), .width = width, .weight = beam.upperShare}};
+    if (beam.spectrum == SpectrumShape::TopHat || width == 0.0)
+        return {{.k = k, .width = width}};
+    return {beam.spectrum == SpectrumShape::Gaussian ? gaussian(k, width, 2048)
+                                                     : sase(k, width, beam.spikeWidth * k, spikes())};
+}
+
+} // namespace
+
+Spectrum spectrumOf(const Beam& beam, const std::function<Random()>& spikes)
+{
+    std::vector<Band> bands;
+    for (const auto& [wavelengthAngstrom, weight] : beam.sharpLines())
+        bands.push_back({.k = 1.0 / wavelengthAngstrom, .weight = weight});
+    return normalizedSpectrum(
+        bands.empty() ? bandsAbout(beam.radiation->kOf(beam.meanEnergyEv().value_or(0.0)), beam, spikes) : bands);
+}
+
+} // namespace fringelight

@@ -1,0 +1,49 @@
+// A setup together with where it came from and what there is to say of it, and an image of that.
+#pragma once
+
+#include "engine/sampling/integration.h"
+#include "engine/scene/scene.h"
+
+namespace fringelight {
+
+/// What the values of a picture are.
+struct Legend {
+    enum class Range { Positive, Signed, Cyclic };
+
+    QString title = "photons per pixel";
+    QString unit = "photons";
+    Range range = Range::Positive;
+
+    bool operator==(const Legend&) const = default;
+};
+
+/// A request, resolved.
+struct Experiment : Setup {
+    Scene scene; ///< with this frame's own values
+    int frame = 0;
+    double nominalEnergyEv = 0.0;
+    double energyEv = 0.0;                ///< the same with this frame's jitter
+    std::shared_ptr<const Canvas> canvas; ///< how the target is laid out in a picture
+    Legend legend;
+    std::vector<Note> notes;
+
+    /// The place in the lab that is drawn at a point of the canvas: on a panel's plane in mm, or on the Plane in µm.
+    Vector3 onPanel(size_t panel, QPointF point) const
+    {
+        return detector->panels[panel].toLab() * canvas->positionOn(panel, point).homogeneous();
+    }
+    Vector3 onPlane(QPointF point) const { return plane.at(canvas->positionOn(0, point)); }
+    /// How far that is from the Plane's middle, rightwards and downwards.
+    Vector2 fromMiddleUm(QPointF point) const { return plane.fromMiddleUm(canvas->positionOn(0, point)); }
+};
+
+/// What is known of the image that a renderer holds.
+struct Frame {
+    Request request;
+    std::shared_ptr<const Experiment> experiment;
+    int binning = 1; ///< a draft has pixels this many times as wide
+    Progress progress;
+    double deviceMs = 0.0; ///< the device's time so far, drafts included
+};
+
+} // namespace fringelight

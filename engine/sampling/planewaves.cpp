@@ -1,0 +1,133 @@
+#include "engine/sampling/planewaves.h"
+
+#include "engine/base/error.h"
+#include "engine/sampling/sobol.h"
+
+namespace fringelight {
+namespace {
+
+constexpr double mostPointsPerPixel = 1e7;
+
+std::vector<QuadratureNode> nodesOf(const std::vector<Band>& lines)
+{
+    std::vector<QuadratureNode> nodes;
+    nodes.reserve(lines.size());
+    for (const Band& line : lines)
+        nodes.push_back({line.k, line.weight});
+    std::ranges::sort(nodes, {}, &QuadratureNode::x);
+    return nodes;
+}
+
+/// A pattern holds no wave faster than exp(2πi q·r) for r the sample's size. Each rule is made for that wave.
+void integrateSmoothly(PlaneWaves& waves, const Setup& setup, const Detector& detector, int doublings)
+{
+    const Spectrum& spectrum = setup.spectrum;
+    const double perQ = 2.0 * pi * setup.sample->sizeAngstrom();
+    const double perAngle = perQ * spectrum.highestK() + 6.0; // Ω and P vary too
+    // A particle's inner field changes with the wavelength and the orientation, even towards the beam.
+    const double lever = setup.radiation().optical ? 4.0 : setup.detector->scatteringRange().second;
+    const double range = setup.goniometer.rangeDeg * degree;
+    const double sigma = milliradian * setup.beam.divergenceMrad / fwhmPerSigma;
+    const double inPixel = perAngle * detector.widestPixelAngle();
+    const double width = std::ranges::max(spectrum.bands, {}, &Band::width).width;
+    const auto denser = [&](double phase) {
+        return setup.radiation().optical && phase > 0.0 ? std::ldexp(phase + 1.5, doublings) : phase;
+    };
+    const double inBand = denser(perQ * lever * width);
+    const double inRange = denser(perAngle * lever * range);
+    const double inBeam = denser(4.0 * perAngle * sigma * std::max(lever, 1.0)) / 4.0;
+    waves.needsCheck = setup.radiation().optical && inBand + inRange + inBeam > 0.0;
+    const auto points = [](double phase) { return 1.0 + phase / 2.0; };
+    if (std::pow(points(inPixel) * points(10.0 * inBeam), 2) * points(inBand) * points(inRange) > mostPointsPerPixel)
+        throw KeyError("sampling.mode",
+                       "one pixel needs more than ten million points, which is past the limit of auto sampling; use "
+                       "smaller pixels, a narrower band, divergence or oscillation, or \"fixed\"");
+
+    const double goal = setup.sampling.tolerance / 6.0;
+    size_t parts = finePartsFor(inBand);
+    for (const Band& band : spectrum.bands)
+        parts = std::max(parts, band.profile.size());
+    const QuadratureRule pixel = evenRule(inPixel, goal);
+    const std::vector<QuadratureNode> fine = nodesOf(spectrum.lines(int(parts)));
+    const QuadratureRule lines = width > 0.0 ? gaussRule(fine, inBand / width, goal) : QuadratureRule{fine};
+    const QuadratureRule oscillation = evenRule(inRange, goal);
+    const QuadratureRule beam = normalRule(inBeam, goal);
+    waves.subpixels = pixel.nodes;
+    waves.lines = lines.nodes;
+    waves.tilts.clear();
+    for (const QuadratureNode& angle : oscillation.nodes)
+        for (const QuadratureNode& x : beam.nodes)
+            for (const QuadratureNode& y : beam.nodes)
+                waves.tilts.push_back({turnBy(angle.x * range * setup.goniometer.direction()).matrix(),
+                                       turnBy(sigma * Vector3(x.x, y.x, 0.0)) * Vector3::UnitZ(),
+                                       angle.weight * x.weight * y.weight});
+    waves.error = 2.0 * pixel.error + lines.error + oscillation.error + 2.0 * beam.error;
+}
+
+} // namespace
+
+/// The oscillation is cut into equal steps. The mosaic and the divergence take Sobol's points, with their mirror
+/// images.
+Tilt fixedTilt(const Setup& setup, int index, int count)
+{
+    if (count == 1)
+        return {};
+    const std::array<double, sobolDimensions> uniform = sobolPoint(1 + index / 2);
+    const auto gaussianPair = [&](size_t first) {
+        const double radius = (index % 2 == 0 ? 1.0 : -1.0) * std::sqrt(-2.0 * std::log(uniform[first])) / fwhmPerSigma;
+        return Vector3(radius * std::cos(2.0 * pi * uniform[first + 1]),
+                       radius * std::sin(2.0 * pi * uniform[first + 1]), 0.0);
+    };
+    const double angle = ((index + 0.5) / count - 0.5) * setup.goniometer.rangeDeg * degree;
+    const Vector3 mosaic = gaussianPair(0) + gaussianPair(4).x() * Vector3::UnitZ();
+    return {
+        (turnBy(setup.sample->mosaicDeg() * degree * mosaic) * turnBy(angle * setup.goniometer.direction())).matrix(),
+        turnBy(milliradian * setup.beam.divergenceMrad * gaussianPair(2)) * Vector3::UnitZ(), 1.0 / count};
+}
+
+std::vector<QuadratureNode> fieldAnglesOf(const Beam& beam)
+{
+    const double angle = beam.polarizationAngleDeg * degree;
+    std::vector<QuadratureNode> angles{{angle, (1.0 + beam.polarization) / 2.0},
+                                       {angle + pi / 2.0, (1.0 - beam.polarization) / 2.0}};
+    std::erase_if(angles, [](const QuadratureNode& node) { return node.weight == 0.0; });
+    return angles;
+}
+
+PlaneWave meanWave(const Setup& setup)
+{
+    return {.k = setup.spectrum.meanK(),
+            .rotation = setup.rotation,
+            .fieldAngle = setup.beam.polarizationAngleDeg * degree};
+}
+
+PlaneWaves::PlaneWaves(const Setup& setup)
+    : mean(meanWave(setup)), subpixels{{0.0, 1.0}}, lines{{mean.k, 1.0}}, tilts(1), fieldAngles{{mean.fieldAngle, 1.0}}
+{
+}
+
+PlaneWaves::PlaneWaves(const Setup& setup, const Detector& detector, int doublings) : PlaneWaves(setup)
+{
+    if (setup.radiation().optical)
+        fieldAngles = fieldAnglesOf(setup.beam);
+    if (setup.converges()) {
+        integrateSmoothly(*this, setup, detector, doublings);
+        return;
+    }
+    subpixels = midpointRule(setup.sampling.subpixels).nodes;
+    lines = nodesOf(setup.spectrum.lines(setup.sampling.wavelengths));
+    std::erase_if(lines, [](const QuadratureNode& node) { return node.weight == 0.0; });
+    tilts.resize(setup.hasTilts() ? setup.sampling.tilts : 1);
+    for (int i = 0; Tilt & tilt : tilts)
+        tilt = fixedTilt(setup, i++, int(tilts.size()));
+}
+
+PlaneWave PlaneWaves::operator[](size_t index) const
+{
+    const QuadratureNode& angle = fieldAngles[index % fieldAngles.size()];
+    const Tilt& tilt = tilts[index / fieldAngles.size() % tilts.size()];
+    const QuadratureNode& line = lines[index / fieldAngles.size() / tilts.size()];
+    return {line.x, tilt.turn * mean.rotation, tilt.beam, angle.x, line.weight * tilt.weight * angle.weight};
+}
+
+} // namespace fringelight

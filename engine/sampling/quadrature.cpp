@@ -1,0 +1,107 @@
+#include "engine/sampling/quadrature.h"
+
+#include <Eigen/Eigenvalues>
+
+#include <complex>
+#include <span>
+
+namespace fringelight {
+namespace {
+
+/// A wider span is cut into pieces of this many radians, so that no rule needs a high degree.
+constexpr double widestPhase = 20.0;
+constexpr int mostNodes = 12;
+
+std::complex<double> meanPhasor(std::span<const QuadratureNode> nodes, double omega)
+{
+    std::complex<double> sum;
+    for (const QuadratureNode& node : nodes)
+        sum += node.weight * std::polar(1.0, omega * node.x);
+    return sum;
+}
+
+/// Stieltjes's recurrence gives the distribution's orthogonal polynomials, and Golub and Welsch's eigenproblem their
+/// zeros and weights.
+QuadratureRule pieceRule(std::span<const QuadratureNode> piece, double omega, double goal)
+{
+    Eigen::ArrayXd x(piece.size());
+    Eigen::ArrayXd now(piece.size()); // √weight times the latest polynomial
+    for (int i = 0; const QuadratureNode& node : piece) {
+        x[i] = node.x;
+        now[i++] = std::sqrt(node.weight);
+    }
+    const double total = now.square().sum();
+    const std::array truths{meanPhasor(piece, omega), meanPhasor(piece, 0.7 * omega)};
+    Eigen::ArrayXd before = Eigen::ArrayXd::Zero(x.size());
+    Eigen::VectorXd diagonal(mostNodes);
+    Eigen::VectorXd beside(mostNodes);
+    for (int count = 1; count <= mostNodes && count < x.size(); ++count) {
+        const double norm = now.matrix().norm();
+        now /= norm;
+        beside[count - 1] = norm;
+        diagonal[count - 1] = (x * now.square()).sum();
+        before = std::exchange(now, Eigen::ArrayXd((x - diagonal[count - 1]) * now - norm * before));
+
+        Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver;
+        solver.computeFromTridiagonal(diagonal.head(count), beside.segment(1, count - 1));
+        QuadratureRule rule;
+        for (int i = 0; i < count; ++i)
+            rule.nodes.push_back({solver.eigenvalues()[i], total * std::pow(solver.eigenvectors()(0, i), 2)});
+        rule.error = std::max(std::abs(meanPhasor(rule.nodes, omega) - truths[0]),
+                              std::abs(meanPhasor(rule.nodes, 0.7 * omega) - truths[1]));
+        if (rule.error <= goal * total)
+            return rule;
+    }
+    return {{piece.begin(), piece.end()}};
+}
+
+} // namespace
+
+QuadratureRule gaussRule(const std::vector<QuadratureNode>& distribution, double omega, double goal)
+{
+    std::vector<QuadratureNode> fine = distribution;
+    std::erase_if(fine, [](const QuadratureNode& node) { return node.weight <= 0.0; });
+    const double span = fine.back().x - fine.front().x;
+    const double width = 1.000001 * span / std::max(std::ceil(omega * span / widestPhase), 1.0);
+    QuadratureRule rule;
+    for (auto first = fine.begin(); first != fine.end();) {
+        const auto end =
+            std::find_if(first, fine.end(), [&](const QuadratureNode& node) { return node.x > first->x + width; });
+        const QuadratureRule piece = pieceRule({first, end}, omega, goal);
+        rule.nodes.insert(rule.nodes.end(), piece.nodes.begin(), piece.nodes.end());
+        rule.error += piece.error;
+        first = end;
+    }
+    return rule;
+}
+
+int finePartsFor(double omega)
+{
+    return int(std::min(64.0 + 40.0 * omega, 1e6));
+}
+
+QuadratureRule midpointRule(int parts)
+{
+    QuadratureRule rule;
+    for (int i = 0; i < parts; ++i)
+        rule.nodes.push_back({(i + 0.5) / parts - 0.5, 1.0 / parts});
+    return rule;
+}
+
+QuadratureRule evenRule(double omega, double goal)
+{
+    return gaussRule(midpointRule(finePartsFor(omega)).nodes, omega, goal);
+}
+
+QuadratureRule normalRule(double omega, double goal)
+{
+    constexpr double sigmas = 10.0;
+    std::vector<QuadratureNode> fine = midpointRule(finePartsFor(omega)).nodes;
+    for (QuadratureNode& node : fine) {
+        node.x *= sigmas;
+        node.weight *= sigmas * std::exp(-node.x * node.x / 2.0) / std::sqrt(2.0 * std::numbers::pi);
+    }
+    return gaussRule(fine, omega, goal);
+}
+
+} // namespace fringelight

@@ -1,0 +1,71 @@
+#include "engine/scene/physics.h"
+
+namespace fringelight {
+namespace {
+
+Rotation sliderTurn(const std::array<double, 3>& turnDeg)
+{
+    return Eigen::AngleAxisd(turnDeg[2] * degree, Vector3::UnitZ()) *
+           Eigen::AngleAxisd(turnDeg[1] * degree, Vector3::UnitY()) *
+           Eigen::AngleAxisd(turnDeg[0] * degree, Vector3::UnitX());
+}
+
+} // namespace
+
+Rotation Orientation::rotation() const
+{
+    const auto [w, x, y, z] = quaternion;
+    return sliderTurn(turnDeg) * Rotation(w, x, y, z).normalized();
+}
+
+Orientation Orientation::turned(const Rotation& turn) const
+{
+    const Matrix3 m = (turn * sliderTurn(turnDeg)).matrix();
+    // Of the two sets of angles that give this matrix, the one whose z is nearer the old z keeps the sliders steady.
+    double z = std::atan2(m(1, 0), m(0, 0));
+    z = turnDeg[2] * degree + std::remainder(z - turnDeg[2] * degree, pi);
+    const Matrix3 rest = Eigen::AngleAxisd(-z, Vector3::UnitZ()) * m;
+    const auto tidy = [](double angle) { return std::round(std::remainder(angle / degree, 360.0) * 1e6) / 1e6; };
+    return {.quaternion = quaternion,
+            .turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)}};
+}
+
+std::vector<std::array<double, 2>> Beam::sharpLines() const
+{
+    return anode ? kAlphaDoublet(*anode) : lines;
+}
+
+std::optional<double> Beam::meanEnergyEv() const
+{
+    if (wavelengthAngstrom)
+        return radiation->energyEvOf(1.0 / *wavelengthAngstrom);
+    if (wavelengthNm)
+        return radiation->energyEvOf(kOfNm(*wavelengthNm));
+    if (lines.empty() && !anode)
+        return energyEv;
+    double energy = 0.0;
+    double total = 0.0;
+    for (const auto& [wavelength, weight] : sharpLines()) {
+        energy += weight * radiation->energyEvOf(1.0 / wavelength);
+        total += weight;
+    }
+    return energy / total;
+}
+
+std::array<double, 2> DetectorSettings::beamCenter() const
+{
+    return beamCenterPx.value_or(std::array{pixels[0] / 2.0, pixels[1] / 2.0});
+}
+
+void Physics::turnSample(const Rotation& turn)
+{
+    orientation = orientation.turned(goniometer.middle().inverse() * turn * goniometer.middle());
+}
+
+void Physics::placeSample(const Rotation& rotation)
+{
+    const Rotation own = (goniometer.middle().inverse() * rotation).normalized();
+    orientation = {.quaternion = {own.w(), own.x(), own.y(), own.z()}};
+}
+
+} // namespace fringelight

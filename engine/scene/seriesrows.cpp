@@ -1,0 +1,220 @@
+// The keys that steer the computation: how the sample is turned, how finely it is sampled, and what a series holds.
+#include "engine/scene/rows.h"
+#include "engine/scene/series.h"
+
+namespace fringelight {
+namespace {
+
+using enum Placement;
+
+bool hasOrientation(const Scene& scene)
+{
+    return scene.offers().orientation;
+}
+
+bool isFixed(const Scene& scene)
+{
+    return !scene.physics.converges() && scene.plane() != ViewPlane::Microscope;
+}
+
+QString quaternionObjection(const Value& value)
+{
+    return isZero(value) ? "four zeros are no rotation; give [1, 0, 0, 0] to leave the sample unturned" : "";
+}
+
+} // namespace
+
+Table orientationRows()
+{
+    return {
+        {.key = "orientation.turn_deg",
+         .field = field(&Scene::physics, &Physics::orientation, &Orientation::turnDeg),
+         .label = "Turn",
+         .unit = "°",
+         .help = "Right-handed turns about the lab's x, then y (up), then z (the beam), after the quaternion. They "
+                 "bring other spots into diffraction.",
+         .placement = InSight,
+         .limits = {-1e6, 1e6},
+         .slider = {-180, 180},
+         .playSeconds = 120.0,
+         .components = {"x", "y", "z"},
+         .applies = hasOrientation},
+        {.key = "orientation.quaternion",
+         .field = field(&Scene::physics, &Physics::orientation, &Orientation::quaternion),
+         .label = "Quaternion",
+         .help = "The rotation from the sample's frame to the lab's, of any length. The turns start from it.",
+         .limits = {-1e9, 1e9},
+         .components = {"w", "x", "y", "z"},
+         .applies = hasOrientation,
+         .objection = quaternionObjection},
+        {.key = "goniometer.range_deg",
+         .field = field(&Scene::physics, &Physics::goniometer, &Goniometer::rangeDeg),
+         .label = "Oscillation",
+         .unit = "°",
+         .help =
+             "How far the goniometer turns during an exposure. Every spot that passes through diffraction is recorded.",
+         .limits = {0, 360},
+         .slider = {0.01, 10},
+         .logarithmic = true,
+         .applies = hasOrientation},
+        {.key = "goniometer.start_deg",
+         .field = field(&Scene::physics, &Physics::goniometer, &Goniometer::startDeg),
+         .label = "Start angle",
+         .unit = "°",
+         .help = "The goniometer's angle when the exposure begins: a right-handed turn, after the orientation.",
+         .limits = {-1e6, 1e6},
+         .slider = {-180, 180},
+         .playSeconds = 120.0,
+         .applies = hasOrientation},
+        {.key = "goniometer.axis",
+         .field = field(&Scene::physics, &Physics::goniometer, &Goniometer::axis),
+         .label = "Axis",
+         .help = "The direction of the goniometer's axis in the lab, of any length.",
+         .limits = {-1e9, 1e9},
+         .components = {"x", "y", "z"},
+         .applies = hasOrientation,
+         .objection = [](const Value& value) -> QString {
+             return isZero(value) ? "three zeros are no direction; give [1, 0, 0] for a horizontal axis" : "";
+         }},
+    };
+}
+
+Table samplingRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::physics, &Physics::sampling, pointer); };
+    return {
+        {.key = "sampling.mode",
+         .field = member(&Sampling::mode),
+         .label = "Mode",
+         .help = "Auto integrates each pixel and the spectrum to the tolerance, for a sample of any size. Fixed "
+                 "samples a regular grid, as other programs do, and misses the peaks of a large crystal.",
+         .placement = InSight,
+         .choices = {"auto", "fixed"},
+         .choiceTitles = {"auto", "fixed grid"},
+         .applies = [](const Scene& scene) { return hasOrientation(scene) && scene.plane() != ViewPlane::Microscope; }},
+        {.key = "sampling.tolerance",
+         .field = member(&Sampling::tolerance),
+         .label = "Tolerance",
+         .help = "The share of the photons that may be misplaced: 0.1 for a draft, 0.001 for publication.",
+         .placement = InSight,
+         .limits = {1e-4, 1},
+         .slider = {0.1, 0.001},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return !isFixed(scene); }},
+        {.key = "sampling.subpixels",
+         .field = member(&Sampling::subpixels),
+         .label = "Sub-pixels",
+         .unit = "a side",
+         .help = "Samples along each side of a pixel. Too few for the fringes give false spots and moiré.",
+         .placement = InSight,
+         .limits = {1, 4096},
+         .slider = {1, 32},
+         .logarithmic = true,
+         .applies = isFixed},
+        {.key = "sampling.wavelengths",
+         .field = member(&Sampling::wavelengths),
+         .label = "Wavelengths",
+         .help = "Equal parts of the band, each sampled at its middle. Too few break a streak into dots.",
+         .placement = InSight,
+         .limits = {1, 1e5},
+         .slider = {1, 200},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return isFixed(scene) && scene.physics.beam.sharpLines().empty(); }},
+        {.key = "sampling.tilts",
+         .field = member(&Sampling::tilts),
+         .label = "Tilts",
+         .help = "How many orientations and beam directions stand for the mosaic, the divergence and the oscillation.",
+         .placement = InSight,
+         .limits = {1, 1e5},
+         .slider = {1, 1000},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return isFixed(scene) && scene.physics.hasTilts(); }},
+        {.key = "sampling.lattice_factor",
+         .field = member(&Sampling::latticeFactor),
+         .label = "Lattice factor",
+         .help = "Whether the fixed grid computes the lattice factor or reads it from a table. The pictures agree; "
+                 "direct is faster.",
+         .choices = {"direct", "table"},
+         .applies = [](const Scene& scene) { return isFixed(scene) && scene.offers().latticeTable; }},
+    };
+}
+
+Table seriesRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::series, pointer); };
+    const auto isSeries = [](const Scene& scene) { return scene.series.frames > 1; };
+    const auto sweeps = [](const Scene& scene) { return scene.series.frames > 1 && !scene.series.sweep.isEmpty(); };
+    return {
+        {.key = "series.frames",
+         .field = member(&Series::frames),
+         .label = "Frames",
+         .help = "How many frames an HDF5 export holds.",
+         .placement = InSight,
+         .limits = {1, 1e7},
+         .slider = {1, 1e4},
+         .logarithmic = true},
+        {.key = "series.orientation",
+         .field = member(&Series::orientation),
+         .label = "Orientation",
+         .help = "The same in each frame; uniformly random; or a scan, in which each frame begins where the last one's "
+                 "oscillation ended.",
+         .choices = {"fixed", "random", "scan"}},
+        {.key = "series.size_spread",
+         .field = member(&Series::sizeSpread),
+         .label = "Size spread",
+         .help = "The standard deviation of the logarithm of the crystal's size, from shot to shot.",
+         .limits = {0, 3},
+         .slider = {0, 1},
+         .applies = [](const Scene& scene) { return scene.series.frames > 1 && scene.offers().lattice; }},
+        {.key = "series.energy_jitter",
+         .field = member(&Series::energyJitter),
+         .label = "Energy jitter",
+         .unit = "ΔE/E",
+         .help = "The standard deviation of the photon energy, from shot to shot.",
+         .limits = {0, 0.1},
+         .slider = {1e-5, 0.03},
+         .logarithmic = true,
+         .applies = isSeries},
+        {.key = "series.new_spikes",
+         .field = member(&Series::newSpikes),
+         .label = "New SASE spikes in each shot",
+         .help = "Whether each frame has its own SASE spectrum.",
+         .applies =
+             [](const Scene& scene) {
+                 return scene.series.frames > 1 && scene.physics.beam.spectrum == SpectrumShape::Sase;
+             }},
+        {.key = "series.sweep",
+         .field = member(&Series::sweep),
+         .label = "Sweep",
+         .help = "A numeric key to change from frame to frame, such as beam.energy_ev, or one number of it, such as "
+                 "orientation.turn_deg[1].",
+         .offers = sweepableNames,
+         .applies = isSeries,
+         .objection = sweepObjection},
+        {.key = "series.sweep_range",
+         .field = member(&Series::sweepRange),
+         .label = "From, to",
+         .help = "The swept key's values in the first frame and in the last.",
+         .limits = {-1e36, 1e36},
+         .components = {"first", "last"},
+         .required = true,
+         .applies = sweeps},
+        {.key = "series.sweep_logarithmic",
+         .field = member(&Series::sweepLogarithmic),
+         .label = "Sweep in equal ratios",
+         .help = "Whether the sweep goes in equal ratios rather than in equal steps.",
+         .applies = sweeps},
+        {.key = "output.spots",
+         .field = field(&Scene::output, &Output::spots),
+         .label = "Export predicted spots",
+         .help = "Also stores each frame's spots in HDF5, with indices, position and photons.",
+         .applies = [](const Scene& scene) { return scene.offers().spots(); }},
+        {.key = "output.field",
+         .field = field(&Scene::output, &Output::field),
+         .label = "Export the complex field",
+         .help = "Also stores each frame's complex far field in HDF5, at pixel centres and the mean photon energy.",
+         .applies = [](const Scene& scene) { return scene.offers().farField; }},
+    };
+}
+
+} // namespace fringelight

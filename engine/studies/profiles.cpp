@@ -1,0 +1,106 @@
+#include "engine/studies/profiles.h"
+
+namespace fringelight {
+namespace {
+
+/// A curve with a trace for the simulated picture, and one for the measured if there is one.
+Curve curveOfPictures(const Evidence& evidence, Curve curve,
+                      const std::function<std::vector<double>(const Picture&)>& read)
+{
+    const Findings& findings = evidence.findings;
+    curve.logarithmic = evidence.experiment.legend.range == Legend::Range::Positive;
+    curve.traces.push_back({findings.measured ? "simulated" : "", read(*findings.picture)});
+    if (findings.measured)
+        curve.traces.push_back({"measured", read(*findings.measured)});
+    return curve;
+}
+
+Curve lineCut(const Evidence& evidence)
+{
+    if (!evidence.overlay.cut)
+        throw NoFinding("There is no line to plot. Switch on Line cut (overlay.cut).");
+    const Experiment& experiment = evidence.experiment;
+    const std::array<double, 4>& ends = *evidence.overlay.cut;
+    const QPointF start = experiment.canvas->pointAt(ends[0], ends[1]);
+    const QPointF span = experiment.canvas->pointAt(ends[2], ends[3]) - start;
+    const int steps = std::max(int(std::lround(std::max(std::abs(span.x()), std::abs(span.y())))), 1);
+    const double length = experiment.fillsPlane()
+                              ? (experiment.fromMiddleUm(start + span) - experiment.fromMiddleUm(start)).norm()
+                              : std::hypot(span.x(), span.y());
+    Curve curve{.xTitle = experiment.fillsPlane() ? "along the line (µm)" : "along the line (pixels)",
+                .yTitle = experiment.legend.title};
+    for (int i = 0; i <= steps; ++i)
+        curve.x.push_back(length * i / steps);
+    return curveOfPictures(evidence, curve, [&](const Picture& picture) {
+        std::vector<double> values;
+        for (int i = 0; i <= steps; ++i) {
+            const float value = picture.at(start + span * i / steps);
+            values.push_back(isData(value) ? value : NAN);
+        }
+        return values;
+    });
+}
+
+/// Calls `visit(point, radius)` for each pixel of the canvas. The radius is 2 sin θ, or on a plane in µm.
+template <typename Visit>
+void forEachRadius(const Experiment& experiment, Visit visit)
+{
+    const auto overPixels = [&](const QRect& bounds, auto radiusAt) {
+        for (int y = bounds.top(); y <= bounds.bottom(); ++y)
+            for (int x = bounds.left(); x <= bounds.right(); ++x)
+                visit(QPointF(x + 0.5, y + 0.5), radiusAt(QPointF(x + 0.5, y + 0.5)));
+    };
+    if (experiment.fillsPlane())
+        overPixels({{0, 0}, experiment.canvas->size},
+                   [&](QPointF point) { return experiment.fromMiddleUm(point).norm(); });
+    for (const Canvas::Pane& pane : experiment.canvas->panes)
+        overPixels(pane.bounds.toRect(), [&](QPointF point) { return (pane.rayAt(point) - Vector3::UnitZ()).norm(); });
+}
+
+Curve radialAverage(const Evidence& evidence)
+{
+    constexpr int mostRings = 4096;
+    const Experiment& experiment = evidence.experiment;
+    const QSize size = experiment.canvas->size;
+    const std::pair range = experiment.fillsPlane()
+                                ? std::pair(0.0, experiment.plane.fromMiddleUm(Vector2::Zero()).norm())
+                                : experiment.detector->scatteringRange();
+    const int rings = std::clamp(int(0.5 * std::hypot(size.width(), size.height())), 1, mostRings);
+    const double step = std::max(range.second - range.first, 1e-12) / rings;
+    const LengthUnit unit = experiment.radiation().lengthUnit;
+    const double xPerRadius = experiment.fillsPlane() ? 1.0 : unit.angstrom * experiment.spectrum.meanK();
+    Curve curve{.xTitle = experiment.fillsPlane() ? "from the middle (µm)"
+                                                  : QStringLiteral("|q| = 1/d (%1⁻¹)").arg(unit.name),
+                .yTitle = "mean " + experiment.legend.title};
+    for (int i = 0; i < rings; ++i)
+        curve.x.push_back(xPerRadius * (range.first + (i + 0.5) * step));
+    return curveOfPictures(evidence, curve, [&](const Picture& picture) {
+        Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(rings);
+        Eigen::ArrayXd counts = sums;
+        forEachRadius(experiment, [&](QPointF point, double radius) {
+            if (const float value = picture.at(point); isData(value)) {
+                const int ring = int(std::clamp((radius - range.first) / step, 0.0, rings - 1.0));
+                sums[ring] += value;
+                ++counts[ring];
+            }
+        });
+        sums /= counts;
+        return std::vector(sums.begin(), sums.end());
+    });
+}
+
+} // namespace
+
+Study cutStudy()
+{
+    return {.name = cutSubject, .title = "Line cut", .start = inOneStep(lineCut), .takes = [](const Overlay& overlay) {
+                return Overlay{.cut = overlay.cut};
+            }};
+}
+
+Study radialStudy()
+{
+    return {.name = radialSubject, .title = "Radial average", .start = inOneStep(radialAverage)};
+}
+
+} // namespace fringelight

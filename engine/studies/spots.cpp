@@ -1,0 +1,223 @@
+#include "engine/studies/spots.h"
+
+#include "engine/base/error.h"
+
+namespace fringelight {
+namespace {
+
+/// How close a reflection comes to diffracting, and where it goes then.
+struct Approach {
+    double miss = HUGE_VAL; ///< outwards from the Ewald sphere, in Å⁻¹
+    Vector3 ray = Vector3::UnitZ();
+};
+
+/// At the wavelength of the spectrum that suits it best.
+Approach approach(const Vector3& q, const Spectrum& spectrum)
+{
+    const double bragg = braggK(q);
+    Approach best;
+    for (const Band& band : spectrum.bands) {
+        const double k = std::clamp(bragg, band.k - band.width / 2.0, band.k + band.width / 2.0);
+        const Vector3 ray = q + k * Vector3::UnitZ();
+        if (const double miss = ray.norm() - k; std::abs(miss) < std::abs(best.miss))
+            best = {miss, ray};
+    }
+    return best;
+}
+
+/// The angles of the oscillation at which a reflection may be closest: where it crosses the sphere of the mean
+/// wavelength, or as near to there as the range allows.
+std::vector<double> likelyAngles(const Vector3& q, const Goniometer& goniometer, double k)
+{
+    if (goniometer.rangeDeg == 0.0)
+        return {0.0};
+    const Vector3 axis = goniometer.direction();
+    const double along = axis.dot(q) * axis.z(); // q_z(φ) = along + swing.x·cos φ + swing.y·sin φ
+    const Vector2 swing(q.z() - along, axis.cross(q).z());
+    const double opening =
+        std::acos(std::clamp((-q.squaredNorm() / (2.0 * k) - along) / std::max(swing.norm(), 1e-12), -1.0, 1.0));
+    const double half = goniometer.rangeDeg * degree / 2.0;
+    std::vector<double> angles;
+    for (const double sign : {-1.0, 1.0})
+        angles.push_back(
+            std::clamp(std::remainder(std::atan2(swing.y(), swing.x()) + sign * opening, 2.0 * pi), -half, half));
+    if (std::abs(angles[0] - angles[1]) < 1e-3)
+        angles.pop_back();
+    return angles;
+}
+
+/// How far from the Ewald sphere a reflection can be and still be touched, in Å⁻¹.
+double shellMargin(const Setup& setup, double qMax)
+{
+    return peakAxes(setup).norm() + qMax * (tiltSpread(setup) + setup.goniometer.rangeDeg * degree / 2.0);
+}
+
+/// Calls `visit(hkl)` for the reflections near the shell between the spheres of the shortest and the longest
+/// wavelength. Each row along l meets it in two stretches at most.
+template <typename Visit>
+void forEachNearShell(const Setup& setup, double qMax, Visit visit)
+{
+    const double margin = shellMargin(setup, qMax);
+    const Matrix3 toQ = setup.latticeInLab().inverse();
+    const Miller highest = highestIndices(setup.structureFactors().cell, qMax).cast<int>();
+    const Vector3 step = toQ.col(2);
+    const auto insideSphere = [&](const Vector3& start, double k, double radius) {
+        const Vector3 fromCenter = start + k * Vector3::UnitZ();
+        const double middle = -fromCenter.dot(step) / step.squaredNorm();
+        const double room = radius * std::abs(radius) - (fromCenter + middle * step).squaredNorm();
+        const double half = room > 0.0 ? std::sqrt(room / step.squaredNorm()) : -1.0;
+        const double end = highest[2] + 1.0;
+        return std::pair{int(std::ceil(std::clamp(middle - half, -end, end))),
+                         int(std::floor(std::clamp(middle + half, -end, end)))};
+    };
+    const double lowest = setup.spectrum.lowestK();
+    const double greatest = setup.spectrum.highestK();
+    forEachIndex({-highest[0], -highest[1], 0}, {highest[0], highest[1], 0}, [&](const Miller& row) {
+        if (row[1] == 0)
+            throwIfInterrupted();
+        const Vector3 start = toQ * row.cast<double>();
+        auto [first, last] = insideSphere(start, greatest, greatest + margin);
+        const auto [firstReached, lastReached] = insideSphere(start, 0.0, qMax);
+        first = std::max(first, firstReached);
+        last = std::min(last, lastReached);
+        const auto [firstInner, lastInner] = insideSphere(start, lowest, lowest - margin);
+        for (int l = first; l <= last; ++l) {
+            if (l >= firstInner && l <= lastInner)
+                l = lastInner;
+            else
+                visit(Miller(row[0], row[1], l));
+        }
+    });
+}
+
+/// About how many rows and reflections forEachNearShell tries.
+double searchEffort(const Setup& setup, double qMax)
+{
+    const Cell& cell = setup.structureFactors().cell;
+    const Spectrum& spectrum = setup.spectrum;
+    const double thickness =
+        2.0 * shellMargin(setup, qMax) + qMax * qMax / 4.0 * (1.0 / spectrum.lowestK() - 1.0 / spectrum.highestK());
+    return qMax * qMax * (cell[0] * cell[1] + 4.0 * std::min(thickness, qMax) * setup.latticeInLab().determinant());
+}
+
+double photonsAround(const Vector2& center, double radius, const Panel& panel, const float* pixels)
+{
+    double sum = 0.0;
+    for (int s = std::max(int(center.y() - radius), 0); s < std::min<double>(center.y() + radius, panel.height); ++s)
+        for (int f = std::max(int(center.x() - radius), 0); f < std::min<double>(center.x() + radius, panel.width); ++f)
+            if ((Vector2(f + 0.5, s + 0.5) - center).norm() <= radius)
+                sum += pixels[size_t(s) * panel.width + f];
+    return sum;
+}
+
+} // namespace
+
+Excitations excitedReflections(const Setup& setup, double qMax)
+{
+    const StructureFactors& factors = setup.structureFactors();
+    const Matrix3 toQ = setup.latticeInLab().inverse();
+    const Matrix3 peak = peakAxes(setup);
+    const double tilt = tiltSpread(setup);
+    const double k = setup.spectrum.meanK();
+    Excitations excited;
+    forEachNearShell(setup, qMax, [&](const Miller& hkl) {
+        const Vector3 q = toQ * hkl.cast<double>();
+        if (hkl.isZero() || factors.intensity(hkl) == 0.0 || q.norm() > qMax)
+            return;
+        for (const double angle : likelyAngles(q, setup.goniometer, k)) {
+            const Matrix3 turn = Eigen::AngleAxisd(angle, setup.goniometer.direction()).matrix();
+            const auto [miss, ray] = approach(turn * q, setup.spectrum);
+            const Vector3 normal = ray.normalized();
+            const double width = (normal.transpose() * turn * peak).norm() + q.norm() * tilt;
+            if (std::abs(miss) > width)
+                continue;
+            // The sphere cuts the peak's ellipsoid, and is brightest where it comes nearest in the peak's own measure.
+            const Matrix3 spread =
+                turn * peak * (turn * peak).transpose() +
+                tilt * tilt * (q.squaredNorm() * Matrix3::Identity() - turn * q * (turn * q).transpose());
+            excited.push_back({.hkl = hkl,
+                               .ray = (ray - miss * spread * normal / normal.dot(spread * normal)).normalized(),
+                               .strength = factors.intensity(hkl) * std::pow(1.0 - std::pow(miss / width, 2), 3)});
+        }
+    });
+    return excited;
+}
+
+Excitations excitedWithin(const Setup& setup, double effort)
+{
+
+    double qMax = detectedQMax(setup);
+    while (searchEffort(setup, qMax) > effort)
+        qMax *= 0.9;
+    return excitedReflections(setup, qMax);
+}
+
+double tiltSpread(const Setup& setup)
+{
+    return setup.sample->mosaicDeg() * degree + milliradian * setup.beam.divergenceMrad;
+}
+
+Matrix3 peakAxes(const Setup& setup)
+{
+    return setup.latticeInLab().inverse() * setup.sample->lattice()->cells.cwiseInverse().asDiagonal();
+}
+
+double spotRadius(const Setup& setup, const Miller& hkl)
+{
+    const Matrix3 toQ = setup.latticeInLab().inverse();
+    const double blur = (toQ * hkl.cast<double>()).norm() * setup.sample->mosaicDeg() * degree +
+                        setup.spectrum.meanK() * milliradian * setup.beam.divergenceMrad;
+    const double radiusQ =
+        std::min(3.0 * peakAxes(setup).colwise().norm().maxCoeff() + 2.0 * blur, toQ.colwise().norm().minCoeff() / 2.0);
+    return radiusQ / setup.spectrum.meanK();
+}
+
+double detectedQMax(const Setup& setup)
+{
+    return setup.qRange().second + setup.latticeInLab().inverse().colwise().norm().minCoeff();
+}
+
+std::vector<Spot> landedSpots(const Detector& detector, const Excitations& excited)
+{
+    std::vector<Spot> spots;
+    for (size_t i = 0; i < detector.panels.size(); ++i) {
+        const Matrix3 toPanel = detector.panels[i].toLab().inverse();
+        for (const Excitation& each : excited)
+            if (const Vector3 hit = toPanel * each.ray; hit.z() > 0.0 && detector.panels[i].contains(hit.hnormalized()))
+                spots.push_back(
+                    {.hkl = each.hkl, .panel = int(i), .position = hit.hnormalized(), .strength = each.strength});
+    }
+    return spots;
+}
+
+std::vector<Spot> predictSpots(const Setup& setup, const std::vector<float>& expected)
+{
+    if (searchEffort(setup, detectedQMax(setup)) > 5e7)
+        throw KeyError("output.spots", "more than 50 million reflections are near to diffracting, which is the limit; "
+                                       "move the detector back, narrow the band, or give false");
+    const Detector& detector = *setup.detector;
+    const std::vector<size_t> starts = detector.imageStarts();
+    std::vector<Spot> spots = landedSpots(detector, excitedReflections(setup, detectedQMax(setup)));
+    for (Spot& spot : spots) {
+        const Panel& panel = detector.panels[spot.panel];
+        const double pixelsPerRadian = panel.at(spot.position.x(), spot.position.y()).norm() / panel.fastMm.norm();
+        spot.photons = photonsAround(spot.position, spotRadius(setup, spot.hkl) * pixelsPerRadian + 1.0, panel,
+                                     &expected[starts[spot.panel]]);
+    }
+    return spots;
+}
+
+Study excitedStudy()
+{
+    constexpr double effort = 4e6; // under a second
+    return {.name = excitedSubject,
+            .form = StudyForm::Aid,
+            .start = inOneStep([](const Evidence& evidence) { return excitedWithin(evidence.experiment, effort); }),
+            .suits = [](const Offers& offers) { return offers.spots(); },
+            .isImplied =
+                [](const Questions& questions) {
+                    return questions.overlay.labels || questions.subjects.contains(ewaldSubject);
+                }};
+}
+
+} // namespace fringelight
