@@ -4,8 +4,8 @@ set(FRINGELIGHT_TEST_NAMES "*" CACHE STRING "A pattern for the names of the test
 
 # The quick tier, `ctest -L quick`, reaches every folder of engine/ and app/ within a minute on two cores. It has these
 # tests whole,
-set(quick engine/detector engine/engine engine/fixedgrid engine/formats engine/fuzz engine/molecule engine/scene
-  engine/structure app/figure)
+set(quick engine/detector engine/engine engine/fixedgrid engine/formats engine/fuzz engine/molecule
+  engine/programs engine/quadrature engine/radiation engine/scene engine/structure app/figure)
 # and of each of these a part, which runs as NAME-quick and is left out of NAME. An unknown function fails both.
 set(quick_engine/analysis aZoneAxisLiesAlongTheBeamAndAReflectionObeysBragg theMagnifierSharesOutEachPixelsPhotons
   theRadialAverageOfWaterPeaksAtItsRing aMeasuredImageTakesTheDetectorsLayout theReadoutAndTheMethodsStateKnownValues)
@@ -20,12 +20,12 @@ set(quick_engine/particle theProductIsTheDoubleSum miesSeriesGivesKnownEfficienc
 set(quick_app/author fromTheScreenToTheJournal vectorFilesHaveTheirSizeAndRealText ticksAreWhereTheirValuesAre)
 set(quick_app/commands renderWritesWhatWasComputed aScanCarriesItsAnglesAndItsGeometry aFailedRunHarmsNothing
   misuseIsBadInput devicesMarksTheDefault)
+set(quick_app/display screenAndExportAgreeOnEveryScaleAndMap)
 set(quick_app/explorer whatIsThatSpotAndWhyIsItThere)
 set(quick_app/mishaps filesOfVersionOneOpen aLostDeviceLeavesAnotherOnOffer)
 set(quick_app/molecules aMoleculeIsOpenedTurnedAndExported)
 set(quick_app/teacher aTeacherWritesALesson)
-set(quick_app/window screenAndExportAgreeOnEveryScaleAndMap dropTurnExportAndReopen everyKeyHasAControlOrAReason
-  badInputKeepsTheLastGoodPicture)
+set(quick_app/window dropTurnExportAndReopen everyKeyHasAControlOrAReason badInputKeepsTheLastGoodPicture)
 
 # These take longest, so they start first and no core is left alone with one at the end.
 set(longest app/teacher app/window app/mishaps engine/autosampling)
@@ -41,14 +41,20 @@ function(add_case test)
   endif()
 endfunction()
 
-# A folder is one program, and each of its files test_NAME.cpp a test that the program runs when given NAME.
+# engine/ and app/ are one program each, and mirror the folders that they test. Each file test_NAME.cpp is a test that
+# the program runs when given NAME. A folder is compiled as one unit, so private names must differ within it.
 function(add_suite folder)
-  file(GLOB cases CONFIGURE_DEPENDS ${folder}/test_${FRINGELIGHT_TEST_NAMES}.cpp)
+  file(GLOB_RECURSE cases CONFIGURE_DEPENDS ${folder}/test_${FRINGELIGHT_TEST_NAMES}.cpp)
   add_executable(${folder}-tests ${cases} ${folder}/main.cpp support/fixtures.cpp)
-  set_target_properties(${folder}-tests PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+  set_target_properties(${folder}-tests PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${folder}/main.cpp support/fixtures.cpp PROPERTIES UNITY_GROUP support)
   target_link_libraries(${folder}-tests PRIVATE ${folder} Qt6::Test ZLIB::ZLIB)
   target_precompile_headers(${folder}-tests PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QtTest> <future>)
   foreach(case ${cases})
+    cmake_path(GET case PARENT_PATH place)
+    cmake_path(RELATIVE_PATH place)
+    string(MAKE_C_IDENTIFIER ${place} group)
+    set_source_files_properties(${case} PROPERTIES UNITY_GROUP ${group})
     string(REGEX REPLACE ".*/test_(.*)\\.cpp" "\\1" name ${case})
     set(test ${folder}/${name})
     set(command ${ARGN} $<TARGET_FILE:${folder}-tests> ${name})
@@ -65,9 +71,10 @@ endfunction()
 get_directory_property(parts VARIABLES)
 list(FILTER parts INCLUDE REGEX "^quick_.*/")
 foreach(test ${quick} ${parts} ${longest})
-  string(REGEX REPLACE "^(quick_)?(.*)/" "\\2/test_" file ${test}.cpp)
-  if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-    message(FATAL_ERROR "${test} is listed, but there is no tests/${file}")
+  string(REGEX REPLACE "^(quick_)?(.*)/" "\\2/test_" pattern ${test}.cpp)
+  file(GLOB_RECURSE file ${pattern})
+  if(NOT file)
+    message(FATAL_ERROR "${test} is listed, but no folder of tests has its file")
   endif()
 endforeach()
 

@@ -2,7 +2,6 @@
 #include "engine/io/scenefile.h"
 #include "engine/samples/crystal/crystal.h"
 #include "engine/samples/molecule/molecule.h"
-#include "engine/sampling/quadrature.h"
 #include "engine/studies/autocorrelation.h"
 #include "tests/support/fixtures.h"
 
@@ -153,23 +152,6 @@ private slots:
             QCOMPARE_LT(errorOf(scene), 1.5e-3);
         }
         QCOMPARE_LT(errorOf(moleculeScene(writeFile("small.pdb", smallPdb().replace("11.00", "12.30")))), 1e-4);
-    }
-
-    void gaussRulesIntegrateWaves()
-    {
-        for (const double omega : {0.0, 0.4, 7.0, 300.0}) {
-            const auto mean = [&](const QuadratureRule& rule) {
-                return std::accumulate(rule.nodes.begin(), rule.nodes.end(), 0.0,
-                                       [&](double sum, const QuadratureNode& node) {
-                                           return sum + node.weight * std::cos(omega * node.x);
-                                       });
-            };
-            QCOMPARE_LT(
-                std::abs(mean(evenRule(omega, 1e-4)) - (omega > 0.0 ? std::sin(omega / 2.0) / (omega / 2.0) : 1.0)),
-                2e-4);
-            QCOMPARE_LT(std::abs(mean(normalRule(omega, 1e-4)) - std::exp(-omega * omega / 2.0)), 1e-3);
-            QCOMPARE_LT(double(evenRule(omega, 1e-4).nodes.size()), 4.0 + omega / 2.0);
-        }
     }
 
     void autoSamplingMeetsItsTolerance()

@@ -1,4 +1,3 @@
-#include "engine/compute/programs.h"
 #include "engine/pipeline/engine.h"
 #include "tests/support/particles.h"
 
@@ -166,17 +165,6 @@ private slots:
         QVERIFY(rig.waitFor([&](const News&) { return outcomes.size() == 2; }));
         outcomes.sort();
         QCOMPARE(outcomes, (QStringList{"", "it broke"}));
-    }
-
-    void aKernelThatFailsShowsItsLog()
-    {
-        QString message;
-        try {
-            buildProgram(testDevice().context(), testDevice().device(), "kernel void broken() { misspelt = 1; }", "");
-        } catch (const Error& error) {
-            message = error.what();
-        }
-        QVERIFY2(message.contains("misspelt"), qPrintable(message));
     }
 };
 

@@ -1,4 +1,3 @@
-#include "engine/sampling/beamspectrum.h"
 #include "engine/scene/series.h"
 #include "engine/studies/spots.h"
 #include "tests/support/fixtures.h"
@@ -132,25 +131,6 @@ private slots:
         COMPARE_WITHIN(total(blurred.data), photons, 0.002);
         COMPARE_WITHIN(blurred.at(18, 10), blurred.at(15, 10) / 2.0, 0.015);
         COMPARE_WITHIN(blurred.at(15, 7), blurred.at(15, 10) / 2.0, 0.015);
-    }
-
-    void spectraHaveTheirMoments()
-    {
-        const auto spikes = [] { return Random(1); };
-        const double k = 9000.0 / evAngstrom;
-        const Spectrum gaussian =
-            spectrumOf({.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Gaussian}, spikes);
-        COMPARE_WITHIN(gaussian.widthAtHalfMaximum(), 0.01 * k, 0.002);
-        COMPARE_WITHIN(1.0 / spectrumOf({.anode = Anode::Copper}, spikes).meanK(), 1.5418, 1e-4);
-
-        // Chaotic light has an exponential distribution of intensities, whose mean square is twice its squared mean.
-        const Spectrum sase = spectrumOf(
-            {.energyEv = 9000.0, .bandwidth = 0.01, .spectrum = SpectrumShape::Sase, .spikeWidth = 1e-5}, spikes);
-        const auto meanSquare = [](const Band& band) {
-            return Eigen::Map<const Eigen::ArrayXd>(band.profile.data(), std::ssize(band.profile)).square().mean();
-        };
-        COMPARE_WITHIN(meanSquare(sase.bands.front()), 2.0 * meanSquare(gaussian.bands.front()), 0.1);
-        COMPARE_WITHIN(sase.meanK(), k, 1e-3);
     }
 
     void spectraReadAsSaved()

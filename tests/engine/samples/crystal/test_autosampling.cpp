@@ -1,6 +1,5 @@
 #include "engine/io/scenefile.h"
 #include "engine/samples/crystal/devicecrystal.h"
-#include "engine/sampling/sobol.h"
 #include "tests/support/reference.h"
 
 #include <set>
@@ -74,21 +73,6 @@ class TestAutoSampling : public QObject {
     }
 
 private slots:
-    void sobolPointsFillEachAxisEvenly()
-    {
-        const std::vector<SobolPoint>& directions = sobolDirections();
-        for (size_t dimension = 0; dimension < sobolDimensions; ++dimension) {
-            std::set<uint32_t> bins;
-            for (uint32_t index = 0; index < 1024; ++index) {
-                uint32_t digits = 0;
-                for (size_t bit = 0; bit < 10; ++bit)
-                    digits ^= (index >> bit & 1U) * directions[bit][dimension];
-                bins.insert(digits >> 22U);
-            }
-            QCOMPARE(bins.size(), 1024U);
-        }
-    }
-
     void laueTotal_data()
     {
         QTest::addColumn<int>("cells");

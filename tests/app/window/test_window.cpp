@@ -2,7 +2,7 @@
 #include "engine/io/png.h"
 #include "engine/pipeline/opening.h"
 #include "tests/app/lessons.h"
-#include "tests/app/viewer.h"
+#include "tests/app/screen.h"
 
 #include <QComboBox>
 #include <QMenu>
@@ -10,41 +10,6 @@
 
 namespace fringelight {
 namespace {
-
-Picture pictureOf(const Scene& scene)
-{
-    Resolver resolver;
-    Renderer renderer(testDevice(), resolver);
-    renderer.render(Request(scene));
-    return renderer.readPicture();
-}
-
-QImage plainPicture(const Scene& scene)
-{
-    const Picture picture = pictureOf(scene);
-    return colorize(picture, {scene.look.view.colorMap, {scene.look.view, picture.info.levels}});
-}
-
-/// The share of the picture's pixels whose colour on screen is more than a step of the table from the export's.
-double disagreement(Viewer& viewer)
-{
-    const QImage screen = viewer.settled();
-    const QImage figure = plainPicture(viewer.scene());
-    const QRectF place = viewer.pattern().place();
-    int wrong = 0;
-    for (int y = 0; y < figure.height(); ++y) {
-        for (int x = 0; x < figure.width(); ++x) {
-            const QPointF point = place.topLeft() + QPointF((x + 0.5) / figure.width() * place.width(),
-                                                            (y + 0.5) / figure.height() * place.height());
-            const QRgb shown = screen.pixel(int(point.x()), int(point.y()));
-            wrong += std::abs(qGray(shown) - qGray(figure.pixel(x, y))) > 2 ||
-                             std::abs(qBlue(shown) - qBlue(figure.pixel(x, y))) > 6
-                         ? 1
-                         : 0;
-        }
-    }
-    return double(wrong) / figure.width() / figure.height();
-}
 
 class TestWindow : public QObject {
     Q_OBJECT
@@ -126,65 +91,6 @@ private slots:
             QTest::qWait(i % 3);
         }
         QCOMPARE(disagreement(viewer), 0.0);
-    }
-
-    void screenAndExportAgreeOnEveryScaleAndMap()
-    {
-        Viewer viewer;
-        for (int i = 0; i < 4; ++i) {
-            viewer.document().edit(
-                [&](Scene& scene) { scene.look.view = {.scale = Scale(i % 3), .colorMap = ColorMap(i)}; });
-            QCOMPARE(disagreement(viewer), 0.0);
-        }
-    }
-
-    void sharedAndCopiedPicturesAreEqual()
-    {
-        Viewer shared({.sharing = true});
-        Viewer copied({.sharing = false});
-        shared.settled();
-        if (shared.pattern().shown().value_or(Shown()).pixels->texture == 0)
-            QSKIP("this device shares no textures");
-        for (const int side : {300, 1500, 90}) {
-            for (Viewer* viewer : {&shared, &copied})
-                viewer->document().edit([&](Scene& scene) { scene.physics.detector.pixels = {side, side - 20}; });
-            shared.raise();
-            const QImage picture = shared.settled();
-            copied.raise();
-            QCOMPARE(copied.settled(), picture);
-        }
-        QTRY_VERIFY(shared.status().contains("shared") && copied.status().contains("copied"));
-    }
-
-    void singlePixelSpotsSurviveShrinking()
-    {
-        Viewer viewer;
-        viewer.document().edit([](Scene& scene) {
-            crystalIn(scene).cells = {20'000, 20'000, 20'000};
-            scene.physics.detector = {
-                .pixels = {1901, 40}, .pixelMm = {0.05, 0.2}, .distanceMm = 100.0, .beamStopMm = 1.0};
-            scene.physics.beam.bandwidth = 0.03;
-            scene.physics.sampling = {};
-            scene.look.view.colorMap = ColorMap::Gray;
-            scene.look.view.rangePhotons = {1e7, 1.001e7};
-        });
-        const QImage screen = viewer.settled();
-        const Picture picture = pictureOf(viewer.scene());
-        const QRectF place = viewer.pattern().place();
-        int spots = 0;
-        for (int i = 0; i < std::ssize(picture.values); ++i) {
-            if (picture.values[i] < 1.001e7F)
-                continue;
-            ++spots;
-            const QPoint pixel(i % 1901, i / 1901);
-            const QPoint point = (place.topLeft() + (pixel + QPointF(0.5, 0.5)) * place.width() / 1901).toPoint();
-            int brightest = 0;
-            for (int j = 0; j < 16; ++j)
-                if (const QPoint nearby = point + QPoint(j % 4 - 2, j / 4 - 2); screen.valid(nearby))
-                    brightest = std::max(brightest, qGray(screen.pixel(nearby)));
-            QCOMPARE(brightest, 255);
-        }
-        QCOMPARE_GT(spots, 10);
     }
 
     void theWheelZoomsAtTheCursorAndComputesNothing()

@@ -203,7 +203,7 @@ private slots:
     /// The files in tests/version1 are never remade: every later version must open them as they are.
     void filesOfVersionOneOpen()
     {
-        const QDir folder(QFINDTESTDATA("../version1"));
+        const QDir folder(QFINDTESTDATA("../../version1"));
         for (const QString kind : {"crystal", "molecule", "particle"}) {
             Scene scene = loadScene(folder.filePath(kind + ".toml")).scene;
             for (const QString ending : {".h5", ".png"})

@@ -1,0 +1,28 @@
+#include "engine/compute/programs.h"
+#include "tests/support/fixtures.h"
+
+namespace fringelight {
+namespace {
+
+class TestPrograms : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aKernelThatFailsShowsItsLog()
+    {
+        QString message;
+        try {
+            buildProgram(testDevice().context(), testDevice().device(), "kernel void broken() { misspelt = 1; }", "");
+        } catch (const Error& error) {
+            message = error.what();
+        }
+        QVERIFY2(message.contains("misspelt"), qPrintable(message));
+    }
+};
+
+const bool enrolledPrograms = enroll<TestPrograms>("programs");
+
+} // namespace
+} // namespace fringelight
+
+#include "test_programs.moc"
