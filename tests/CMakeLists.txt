@@ -4,8 +4,9 @@ set(FRINGELIGHT_TEST_NAMES "*" CACHE STRING "A pattern for the names of the test
 
 # The quick tier, `ctest -L quick`, reaches every folder of engine/ and app/ within a minute on two cores. It has these
 # tests whole,
-set(quick engine/detector engine/engine engine/fixedgrid engine/formats engine/fuzz engine/molecule
-  engine/programs engine/quadrature engine/radiation engine/scene engine/structure app/figure)
+set(quick engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
+  engine/molecule engine/plane engine/programs engine/quadrature engine/radiation engine/scene engine/staleness
+  engine/structure engine/threads app/figure)
 # and of each of these a part, which runs as NAME-quick and is left out of NAME. An unknown function fails both.
 set(quick_engine/analysis aZoneAxisLiesAlongTheBeamAndAReflectionObeysBragg theMagnifierSharesOutEachPixelsPhotons
   theRadialAverageOfWaterPeaksAtItsRing aMeasuredImageTakesTheDetectorsLayout theReadoutAndTheMethodsStateKnownValues)
@@ -20,6 +21,7 @@ set(quick_engine/particle theProductIsTheDoubleSum miesSeriesGivesKnownEfficienc
 set(quick_app/author fromTheScreenToTheJournal vectorFilesHaveTheirSizeAndRealText ticksAreWhereTheirValuesAre)
 set(quick_app/commands renderWritesWhatWasComputed aScanCarriesItsAnglesAndItsGeometry aFailedRunHarmsNothing
   misuseIsBadInput devicesMarksTheDefault)
+set(quick_app/disk theWindowFollowsItsMeasuredFile)
 set(quick_app/display screenAndExportAgreeOnEveryScaleAndMap)
 set(quick_app/explorer whatIsThatSpotAndWhyIsItThere)
 set(quick_app/mishaps filesOfVersionOneOpen aLostDeviceLeavesAnotherOnOffer)
@@ -75,6 +77,19 @@ foreach(test ${quick} ${parts} ${longest})
   file(GLOB_RECURSE file ${pattern})
   if(NOT file)
     message(FATAL_ERROR "${test} is listed, but no folder of tests has its file")
+  endif()
+  if(NOT test IN_LIST longest OR test IN_LIST quick)
+    list(APPEND quickFiles ${file})
+  endif()
+endforeach()
+
+# Nor may a folder.
+file(GLOB_RECURSE folders RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine/*.h ${PROJECT_SOURCE_DIR}/app/*.h)
+list(TRANSFORM folders REPLACE "[^/]+$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder ${folders})
+  if(NOT quickFiles MATCHES "/tests/${folder}")
+    message(FATAL_ERROR "The quick tier has nothing of tests/${folder}")
   endif()
 endforeach()
 

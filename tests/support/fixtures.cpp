@@ -56,15 +56,21 @@ double relativeError(const FieldImage& field, const FieldImage& truth)
     return (asVector(field) - asVector(truth)).norm() / asVector(truth).norm();
 }
 
+Findings answered(StudyRunner& runner, Renderer& renderer, const Questions& questions)
+{
+    runner.step(renderer, questions);
+    while (!runner.findings().complete)
+        runner.step(renderer, questions);
+    return runner.findings();
+}
+
 Findings studied(const Scene& scene, const std::set<Subject>& subjects)
 {
     Resolver resolver;
     Renderer renderer(testDevice(), resolver);
     renderer.render(Request(scene));
     StudyRunner runner;
-    while (!runner.findings().complete)
-        runner.step(renderer, {scene.look.overlay, scene.look.measured, subjects});
-    return runner.findings();
+    return answered(runner, renderer, {scene.look.overlay, scene.look.measured, subjects});
 }
 
 Scene smallScene()
@@ -178,6 +184,13 @@ QString writeFile(const QString& name, const QByteArray& content)
     if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
         throw Error(file.errorString());
     return file.fileName();
+}
+
+QString writeLink(const QString& name, const QString& target)
+{
+    if (!QFile::link(target, scratchPath(name)))
+        throw Error("cannot make the link " + name);
+    return scratchPath(name);
 }
 
 QByteArray gzipped(const QByteArray& content)

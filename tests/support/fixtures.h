@@ -61,6 +61,8 @@ std::vector<FieldImage> renderField(Scene scene);
 /// ‖field − truth‖ / ‖truth‖
 double relativeError(const FieldImage& field, const FieldImage& truth);
 
+/// Steps the runner until it has answered.
+Findings answered(StudyRunner& runner, Renderer& renderer, const Questions& questions);
 /// All that the engine works out for a scene whose figure has these subjects.
 Findings studied(const Scene& scene, const std::set<Subject>& subjects = {});
 
@@ -104,6 +106,9 @@ Image binned(const Rendered& rendered, int factor);
 /// A path in a folder that lasts as long as the tests.
 QString scratchPath(const QString& name);
 QString writeFile(const QString& name, const QByteArray& content);
+
+/// Makes a symbolic link in that folder, which holds `target` as it is given, and returns its path.
+QString writeLink(const QString& name, const QString& target);
 
 /// The message of the InputError that `action` throws.
 template <typename Action>

@@ -150,6 +150,59 @@ private slots:
         scene.physics.beam.energyEv = 9000.0;
         VERIFY_CONTAINS(Resolver().resolve(Request(scene)).notes.at(0).text, "No reflection reaches the detector");
     }
+
+    void anAtomsPlaceIsThePhaseOfItsWave()
+    {
+        const Cell cell{7.0, 9.0, 11.0, 81.0, 97.0, 108.0};
+        const Vector3 x(0.1, 0.27, 0.62);
+        const Structure structure{.cell = cell,
+                                  .atoms = {{.element = 8, .positionAngstrom = cellAxes(cell).transpose() * x}}};
+        for (const Summation summation : {Summation::Direct, Summation::Fft}) {
+            const Amplitudes f = atomAmplitudes(structure, 0.7, {}, summation);
+            forEachIndex(Miller::Constant(-2), Miller::Constant(2), [&](const Miller& hkl) {
+                const std::complex<double> wave = std::polar(1.0, 2.0 * pi * x.dot(hkl.cast<double>()));
+                QCOMPARE_LT(std::abs(std::complex<double>(f.at(hkl) / std::abs(f.at(hkl))) - wave), 1e-3);
+            });
+        }
+    }
+
+    void aCrystalKeepsItsPhases_data()
+    {
+        QTest::addColumn<QString>("structure");
+        QTest::addColumn<Miller>("hkl");
+        QTest::addColumn<double>("phaseDeg");
+        // With sodium at the origin F = 4 (f_Na ± f_Cl), and chlorine scatters more.
+        QTest::newRow("rock salt, even") << "builtin:rock-salt" << Miller(2, 0, 0) << 0.0;
+        QTest::newRow("rock salt, odd") << "builtin:rock-salt" << Miller(1, 1, 1) << 180.0;
+        // With atoms at the origin and at ¼ ¼ ¼, F = 4 f (1 + i^(h + k + l)).
+        QTest::newRow("silicon 1 1 1") << "builtin:silicon" << Miller(1, 1, 1) << -45.0;
+        QTest::newRow("silicon 1 1 -1") << "builtin:silicon" << Miller(1, 1, -1) << 45.0;
+        QTest::newRow("silicon 2 2 0") << "builtin:silicon" << Miller(2, 2, 0) << 0.0;
+    }
+
+    void aCrystalKeepsItsPhases()
+    {
+        QFETCH(const QString, structure);
+        QFETCH(const Miller, hkl);
+        QFETCH(const double, phaseDeg);
+        Scene scene = smallScene();
+        crystalIn(scene) = {.structure = structure, .overallB = 2.0};
+        scene.physics.detector.distanceMm = 20.0;
+        const Experiment experiment = resolved(scene);
+        const std::complex<double> f = experiment.structureFactors().amplitude(hkl);
+        QVERIFY(experiment.structureFactors().phased);
+        QCOMPARE_LT(std::abs(f / std::abs(f) - std::polar(1.0, phaseDeg * degree)), 1e-5);
+    }
+
+    /// Not even beside a model whose own F is negative there.
+    void measuredReflectionsHaveNoPhases()
+    {
+        const CrystalSettings settings{.structure = "builtin:rock-salt",
+                                       .reflections = writeFile("salt.hkl", "1 1 1 18\n")};
+        const std::shared_ptr<const UnitCell> unit = UnitCellSource().get(settings, xRays, 1.0, 9000.0);
+        QVERIFY(!unit->phased);
+        QCOMPARE(unit->amplitude({1, 1, 1}), ComplexFloat(18.0F, 0.0F));
+    }
 };
 
 const bool enrolledStructure = enroll<TestStructure>("structure");
