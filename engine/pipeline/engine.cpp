@@ -4,7 +4,22 @@
 
 #include <list>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace fringelight {
+namespace {
+
+/// glibc keeps what is freed for the thread that had it, and a closed scene's tables are tens of megabytes each.
+void returnFreedMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
+} // namespace
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
@@ -81,6 +96,7 @@ private:
             m_renderer = std::make_unique<Renderer>(*m_compute, m_resolver);
             m_compute->releasePrograms();
         }
+        m_holdsFreedMemory = true;
     }
 
     void openDevice(const QString& choice)
@@ -168,6 +184,8 @@ private:
         m_pictureStale = false;
         if (!m_rendering) {
             m_restUntil = {};
+            if (std::exchange(m_holdsFreedMemory, false)) // by now the resolver and the window have let go too
+                returnFreedMemory();
             m_studying = m_questions.has_value();
             m_studyFrom = std::min(m_published + 30ms, m_studied + 250ms); // a steady drag gets some findings too
         }
@@ -245,6 +263,7 @@ private:
     bool m_rendering = false;
     bool m_pictureStale = false;
     bool m_studying = false;
+    bool m_holdsFreedMemory = false;
     Clock::time_point m_started;
     Clock::time_point m_published; ///< of this request's last picture
     Clock::time_point m_reported;

@@ -149,6 +149,11 @@ std::shared_ptr<const UnitCell> UnitCellSource::standIn(const CrystalSettings& s
 UnitCell UnitCellSource::make(const Inputs& inputs)
 {
     constexpr int uranium = 92;
+    if (inputs.structure != m_inputs.structure) { // the new one may never replace these
+        m_contents.clear();
+        m_atoms.clear();
+        m_solvent.clear();
+    }
     const bool measured = !inputs.reflections.path.isEmpty();
     const Structure& given = *m_structure.get(inputs.structure, [&] {
         return std::make_shared<Structure>(inputs.structure.path.isEmpty() ? Structure()
