@@ -31,6 +31,7 @@ find_path(VKFFT_INCLUDE vkFFT.h REQUIRED)
 find_path(GEMMI_INCLUDE gemmi/model.hpp REQUIRED)
 
 # Most of the compiler's time goes on Eigen's and Qt's templates, so each folder's sources are compiled as one.
+# Private names must therefore differ within a folder.
 function(join_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
