@@ -95,7 +95,7 @@ Progress FixedGrid::step()
     const cl_uint visitEnd = std::min(side * side, m_subpixel + std::max(samplesPerVisit / m_lineCount, 1U));
     const size_t items = m_target->length() / m_compute.width();
     cl::Kernel& kernel = m_compute.kernel(program(m_sampling.latticeFactor, m_crystal), "fixedGrid");
-    const cl_uint4 subpixels{{side, m_subpixel, visitEnd, m_subpixel == 0 && m_tilt == 0 ? 1U : 0U}};
+    const auto afresh = cl_uint(m_subpixel == 0 && m_tilt == 0);
     const double cost = (visitEnd - m_subpixel) * subpixelCost(*m_setup, m_lineCount);
 
     const auto advance = [&](const auto&... tables) {
@@ -103,7 +103,7 @@ Progress FixedGrid::step()
             m_compute, m_item, items, cost, [&](size_t first, size_t end) {
                 m_compute.launch(kernel, first, end, m_target->panels(), m_target->panelCount(), m_target->mask(),
                                  m_target->photons(), tiltedCrystal(), m_crystal.intensities(), m_lines.buffer(),
-                                 m_lineCount, subpixels, tables...);
+                                 m_lineCount, side, m_subpixel, visitEnd, afresh, tables...);
             });
     };
     if (m_sampling.latticeFactor == LatticeFactor::Table)

@@ -96,14 +96,14 @@ INLINE bool holdsSpot(const Steering* steering, const Stratum* stratum)
 }
 
 // Step 4: shares out a stream's points, of which it would ordinarily have 2^pointBits for each strategy. The balance
-// heuristic weights each density by its number of points, so a favoured peak's minor is multiplied to match.
+// heuristic weights each density by its number of points, so a favoured peak's weight is multiplied to match.
 INLINE Allocation allocatePoints(Steering* steering, const Stratum* stratum, Effort effort, uint pointBits)
 {
     const uint period = periodFor(effort);
     const bool favorsPeak = period > 0 && ANY(steering->best == ALL_AXES);
     if (favorsPeak) {
         pointBits = effort.draft ? pointBits + 1 : FAVORED_POINT_BITS;
-        steering->minor[ALL_AXES] *= period << pointBits;
+        steering->weight[ALL_AXES] *= period << pointBits;
     } else if (effort.survey && holdsSpot(steering, stratum)) {
         pointBits += effort.draft ? 0 : SPOT_EXTRA_BITS;
     }
@@ -140,74 +140,75 @@ typedef struct {
     const Band* band;
     global const float* profiles; // of the bands
     bool draft;                   // so that one value of the exact transform will do for a stratum
-} Scatterer;
+} IntegrandFactors;
 
 // The |F|² that a stratum's points share, so that few need to look up their own. From a table it is the reflection's.
 // A draft of the exact transform takes it at the peak, if that is here, and otherwise at the stratum's centre.
 INLINE real sharedIntensity(const Steering* steering, const Stratum* stratum, const Pixel* pixel,
-                            const Scatterer* scatterer)
+                            const IntegrandFactors* factors)
 {
-    const Crystal* crystal = scatterer->crystal;
+    const Crystal* crystal = factors->crystal;
 #ifdef EXACT_TRANSFORM
     const Vec center = pointAt(broadcast(0.0f), stratum, pixel, crystal).delta;
     const Vec delta = selectVec(steering->best == ALL_AXES, broadcast(0.0f), center);
-    return scatterer->draft ? intensityNear(stratum->reflection, delta, scatterer->intensities, crystal) : 0.0f;
+    return factors->draft ? intensityNear(stratum->reflection, delta, factors->intensities, crystal) : 0.0f;
 #else
-    return intensityOf(stratum->reflection, scatterer->intensities, &crystal->table);
+    return intensityOf(stratum->reflection, factors->intensities, &crystal->table);
 #endif
 }
 
 // |F|² at a point whose nearest reflection is `shift` from the stratum's.
-INLINE real intensityAt(Point point, Vec shift, const Stratum* stratum, const Scatterer* scatterer, real shared)
+INLINE real intensityAt(Point point, Vec shift, const Stratum* stratum, const IntegrandFactors* factors, real shared)
 {
 #ifdef EXACT_TRANSFORM
-    const bool needsOwn = !scatterer->draft;
+    const bool needsOwn = !factors->draft;
 #else
     const bool needsOwn = ANY(maxNorm(shift) != 0.0f && point.weight > 0.0f);
 #endif
     if (!needsOwn)
         return shared;
-    return intensityNear(plus(stratum->reflection, shift), minus(point.delta, shift), scatterer->intensities,
-                         scatterer->crystal);
+    return intensityNear(plus(stratum->reflection, shift), minus(point.delta, shift), factors->intensities,
+                         factors->crystal);
 }
 
 // The spectrum at t₃, with a mean of 1 over a band that has a profile.
-INLINE real profileAt(real t, const Stratum* stratum, const Scatterer* scatterer)
+INLINE real profileAt(real t, const Stratum* stratum, const IntegrandFactors* factors)
 {
-    const Band* band = scatterer->band;
+    const Band* band = factors->band;
     const real bin = maximum((stratum->inBand + t * (stratum->dk / band->width)) * (float)band->profileBins, 0.0f);
-    return gather(scatterer->profiles + band->profileStart, toBits(minimum(bin, band->profileBins - 1.0f)));
+    return gather(factors->profiles + band->profileStart, toBits(minimum(bin, band->profileBins - 1.0f)));
 }
 
 // Step 6: f(t) = lattice factor / (Na·Nb·Nc) · Ω·P · |F|² · spectrum, with Ω in units of the pixel's solid angle.
-INLINE real integrand(Vec t, const Stratum* stratum, const Pixel* pixel, const Scatterer* scatterer, real shared)
+// A prism's term takes its share of that, and a swept tilt gives its own weight.
+INLINE real integrand(Vec t, const Stratum* stratum, const Pixel* pixel, const IntegrandFactors* factors, real shared)
 {
-    const Crystal* crystal = scatterer->crystal;
+    const Crystal* crystal = factors->crystal;
     const Point point = pointAt(t, stratum, pixel, crystal);
     const Vec shift = nearestReflection(point.delta);
-    real f = shapeFactor(minus(point.delta, shift), crystal, scatterer->columns) * crystal->cells.w * point.weight *
+    real f = shapeFactor(minus(point.delta, shift), crystal, factors->columns) * crystal->cells.w * point.weight *
              shareOfTerm(point.delta, stratum->term, crystal);
 #ifdef TILTS
     f *= sweptWeight(stratum, t.z);
 #endif
-    f *= intensityAt(point, shift, stratum, scatterer, shared);
-    if (scatterer->band->profileBins > 0)
-        f *= profileAt(t.z, stratum, scatterer);
+    f *= intensityAt(point, shift, stratum, factors, shared);
+    if (factors->band->profileBins > 0)
+        f *= profileAt(t.z, stratum, factors);
     return point.weight > 0.0f ? f : 0.0f;
 }
 
 // Steps 3 to 7: the mean of f over each lane's stratum, as (1/n) · Σ over strategies and points of f(t) / density(t).
-INLINE real meanOverStratum(const Stratum* stratum, const Pixel* pixel, const Scatterer* scatterer, Effort effort,
+INLINE real meanOverStratum(const Stratum* stratum, const Pixel* pixel, const IntegrandFactors* factors, Effort effort,
                             Stream stream, uint pointBits, constant uint8* directions)
 {
-    Steering steering = steer(stratum, pixel, scatterer->crystal, effort.draft ? DRAFT_REFITS : REFITS); // step 3
-    const real shared = sharedIntensity(&steering, stratum, pixel, scatterer);
+    Steering steering = steer(stratum, pixel, factors->crystal, effort.draft ? DRAFT_REFITS : REFITS); // step 3
+    const real shared = sharedIntensity(&steering, stratum, pixel, factors);
     const Allocation allocation = allocatePoints(&steering, stratum, effort, pointBits); // step 4
     const SobolPoint start = firstPoint(stream, effort.chunk, allocation.pointBits, directions);
 
     real sum = 0.0f;
     for (int strategy = UNIFORM; strategy < STRATEGIES; ++strategy) {
-        const boolean used = steering.minor[strategy] > 0.0f;
+        const boolean used = steering.weight[strategy] > 0.0f;
         if (!ANY(used) || sitsOut(allocation, strategy, effort.turn))
             continue;
         const Matrix toPoint = drawsToPoint(steering.jacobian, strategy);
@@ -216,7 +217,7 @@ INLINE real meanOverStratum(const Stratum* stratum, const Pixel* pixel, const Sc
             const Vec t = drawPoint(&steering, strategy, toPoint, inUnitCube(sobol)); // step 5
             const boolean inside = used && maxNorm(t) <= 0.5f;
             if (ANY(inside)) {
-                const real f = integrand(t, stratum, pixel, scatterer, shared);  // step 6
+                const real f = integrand(t, stratum, pixel, factors, shared);    // step 6
                 sum += inside ? divide(f, combinedDensity(&steering, t)) : 0.0f; // step 7
             }
             sobol = nextPoint(sobol, i, stream, directions);
@@ -226,28 +227,29 @@ INLINE real meanOverStratum(const Stratum* stratum, const Pixel* pixel, const Sc
 }
 
 // The same, summed over the integrand's terms. Only a hexagonal prism has more than one.
-INLINE real sumOverTerms(Stratum* stratum, const Pixel* pixel, const Scatterer* scatterer, Effort effort, Stream stream,
-                         uint pointBits, constant uint8* directions)
+INLINE real sumOverTerms(Stratum* stratum, const Pixel* pixel, const IntegrandFactors* factors, Effort effort,
+                         Stream stream, uint pointBits, constant uint8* directions)
 {
-    const uint firstTerm = effort.draft ? TERMS : 0; // number TERMS is all of them at once
-    const uint endTerm = TERMS + effort.draft;
+    // Term number TERMS is all of them at once, which is all that a draft takes.
+    const uint firstTerm = effort.draft ? TERMS : 0;
+    const uint endTerm = effort.draft ? TERMS + 1 : TERMS;
     real sum = 0.0f;
     for (stratum->term = firstTerm; stratum->term < endTerm; ++stratum->term)
-        sum += meanOverStratum(stratum, pixel, scatterer, effort, stream, pointBits, directions);
+        sum += meanOverStratum(stratum, pixel, factors, effort, stream, pointBits, directions);
     return sum;
 }
 
 #ifdef TILTS
 // A stream's uniform number for each variable that has a range and is not swept. They take the Sobol dimensions that
 // t leaves, in order.
-INLINE void drawTilts(real* draws, uint swept, const Scatterer* scatterer, Stream stream, uint chunk,
+INLINE void drawTilts(real* draws, uint swept, const IntegrandFactors* factors, Stream stream, uint chunk,
                       constant uint8* directions)
 {
     uint drawn = 0;
 #pragma unroll
     for (uint i = 0; i < VARIABLES; ++i) {
         draws[i] = 0.5f;
-        if (i != swept && spanOf(i, scatterer->band, scatterer->crystal) > 0.0f) {
+        if (i != swept && spanOf(i, factors->band, factors->crystal) > 0.0f) {
             const uint dimension = drawn < POINT_DIMENSION ? drawn : drawn + 3;
             draws[i] = unitInterval(firstDigits(stream, chunk, 0, dimension, directions));
             ++drawn;
@@ -280,9 +282,10 @@ INLINE float2 addToReplicates(float2 sums, real streamMeans, uint first)
 }
 
 // Steps 2 to 7: two replicates of the mean of f over a pixel and a band. In a draft only their mean is an estimate.
-INLINE float2 meanOverBand(const Pixel* pixel, const Scatterer* scatterer, Effort effort, constant uint8* directions)
+INLINE float2 meanOverBand(const Pixel* pixel, const IntegrandFactors* factors, Effort effort,
+                           constant uint8* directions)
 {
-    const Stratification strata = stratify(pixel, scatterer->band, scatterer->crystal); // step 2
+    const Stratification strata = stratify(pixel, factors->band, factors->crystal); // step 2
     const uint stratumBits = 2 * strata.facetBits + strata.sliceBits;
     const uint replicateBits = effort.draft ? 0 : 1;
     const uint streamBits = streamBitsFor(stratumBits, replicateBits, effort);
@@ -291,18 +294,18 @@ INLINE float2 meanOverBand(const Pixel* pixel, const Scatterer* scatterer, Effor
     for (uint first = 0; first < 1U << (streamBits + replicateBits); first += WIDTH) {
         // From the lowest up, the bits of a lane's number are its replicate, its stratum, and its share of that.
         const bits number = (first + lane()) >> replicateBits;
-        const bits replicate = (first + lane()) & replicateBits;
+        const bits replicate = (first + lane()) & ((1U << replicateBits) - 1);
         const bits index = number & ((1U << stratumBits) - 1);
         const Stream stream = {hash(effort.seed + 2 * index + replicate), number >> stratumBits,
                                streamBits - stratumBits};
         effort.turn = scalarHash(effort.seed + first) + effort.chunk;
         real draws[VARIABLES];
 #ifdef TILTS
-        drawTilts(draws, strata.swept, scatterer, stream, effort.chunk, directions);
+        drawTilts(draws, strata.swept, factors, stream, effort.chunk, directions);
 #endif
-        Stratum stratum = stratumAt(index, strata, draws, pixel, scatterer->band, scatterer->crystal);
+        Stratum stratum = stratumAt(index, strata, draws, pixel, factors->band, factors->crystal);
         const uint pointBits = sub_sat(effort.pointBits, streamBits);
-        const real means = sumOverTerms(&stratum, pixel, scatterer, effort, stream, pointBits, directions);
+        const real means = sumOverTerms(&stratum, pixel, factors, effort, stream, pointBits, directions);
         sums = addToReplicates(sums, means, first);
     }
     return sums * ((effort.draft ? 2.0f : 1.0f) / (1U << streamBits));
@@ -360,9 +363,9 @@ kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint pa
     float2 replicates = 0.0f;
     for (uint i = 0; i < bandCount; ++i) {
         const Band band = bands[i];
-        const Scatterer scatterer = {&crystal, intensities, columns, &band, profiles, draft};
+        const IntegrandFactors factors = {&crystal, intensities, columns, &band, profiles, draft};
         const Effort effort = effortFor(task, level, i, survey, draft);
-        replicates += band.weight * meanOverBand(&pixel, &scatterer, effort, directions);
+        replicates += band.weight * meanOverBand(&pixel, &factors, effort, directions);
     }
     replicates = fmin(replicates * pixel.solidAngle * crystal.scale, MOST_PHOTONS);
 

@@ -4,6 +4,7 @@
 
 #define UNROLL (WIDTH == 1 ? 2 : 1) // of the loop over lines; a CPU has no registers to spare
 
+// OpenCL has no structs of images, so what the lattice factor reads ends each list of parameters, and of arguments.
 #ifdef LATTICE_TABLE
 #define TABLE_PARAMETERS , read_only image2d_t tableA, read_only image2d_t tableB, read_only image2d_t tableC
 #define TABLES , tableA, tableB, tableC
@@ -50,7 +51,11 @@ INLINE real latticeFactor(Vec delta, const Crystal* crystal TABLE_PARAMETERS)
 #else
 #define TABLE_PARAMETERS , global const float4* columns
 #define TABLES , columns
-#define latticeFactor shapeFactor
+
+INLINE real latticeFactor(Vec delta, const Crystal* crystal TABLE_PARAMETERS)
+{
+    return shapeFactor(delta, crystal, columns);
+}
 #endif
 
 // Σ over the lines of weight · |F|² · lattice factor, for one direction, whose indices are hkl = k·g.
@@ -138,13 +143,14 @@ INLINE Vec indicesPerK(Vec u, const Crystal* crystal)
 
 // photons = fluence · rₑ² · mean over the sub-pixels of [ Ω · P · Σ over the lines of weight · |F|² · lattice factor ]
 // Each line is (k, weight / (Na·Nb·Nc)), and they are in the order of k.
-// `subpixels` is (n, the first to do, the one to stop before, whether to start afresh).
+// Of the `side` × `side` sub-pixels it adds those from `firstSubpixel` up to `endSubpixel`, or starts `afresh`.
 // Launch: an item for each WIDTH entries of the image.
 // Adds those sub-pixels' part to photons, or writes it if afresh. Masked pixels are 0.
 // Accuracy: that of h in a float, so about 1e-6·N of the amplitude.
 kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
                       global float* photons, const Crystal crystal, global const float* intensities,
-                      global const float2* lines, uint lineCount, uint4 subpixels TABLE_PARAMETERS)
+                      global const float2* lines, uint lineCount, uint side, uint firstSubpixel, uint endSubpixel,
+                      uint afresh TABLE_PARAMETERS)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)
@@ -152,8 +158,7 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
     const uint pixel = item * WIDTH;
     global const Panel* panel = panelOf(pixel, panels, panelCount);
     const Vec corner = pixelCorners(pixel, panel);
-    const float n = subpixels.x;
-    const bool afresh = subpixels.w;
+    const float n = side;
     const float3 fast = panel->fast.xyz / n;
     const float3 slow = panel->slow.xyz / n;
 #ifndef EXACT_TRANSFORM
@@ -166,8 +171,8 @@ kernel void fixedGrid(uint first, uint end, global const Panel* panels, uint pan
 #endif
 
     real sum = 0.0f;
-    float2 at = (float2)(subpixels.y % subpixels.x, subpixels.y / subpixels.x) + 0.5f; // in sub-pixels
-    for (uint i = subpixels.y; i < subpixels.z; ++i) {
+    float2 at = (float2)(firstSubpixel % side, firstSubpixel / side) + 0.5f; // in sub-pixels
+    for (uint i = firstSubpixel; i < endSubpixel; ++i) {
         const Vec r = plus(corner, broadcast(at.x * fast + at.y * slow));
         const real inverseDistance = inverseSqrt(dotProduct(r, r));
         const Vec u = times(inverseDistance, r);

@@ -69,11 +69,13 @@ INLINE boolean hasSeveralAxes(integer strategy)
 }
 
 typedef struct {
-    Vec delta;              // δ₀
-    Matrix jacobian;        // J
-    Envelope h, k, l;       // of each index
-    real minor[STRATEGIES]; // the largest minor of each strategy's rows of J; 0 where it is not worth using
-    integer best;           // the strategy with the greatest density
+    Vec delta;        // δ₀
+    Matrix jacobian;  // J
+    Envelope h, k, l; // of each index
+    // Of each strategy in the combined density: the largest minor of its rows of J, times its number of points relative
+    // to the others'. It is 0 where the strategy is not worth using.
+    real weight[STRATEGIES];
+    integer best; // the strategy with the greatest density
 } Steering;
 
 // Fits δ₀ and J to the exact indices around the point `t`, by central differences.
@@ -121,12 +123,12 @@ INLINE void chooseStrategies(Steering* s, float3 peakWidths, Vec sag)
                                      fabs(dotProduct(j.x, crossProduct(j.y, j.z)))}; // h, k, l
     real highest = 1.0f;
     s->best = UNIFORM;
-    s->minor[UNIFORM] = 1.0f;
+    s->weight[UNIFORM] = 1.0f;
 #pragma unroll
     for (int strategy = 1; strategy < STRATEGIES; ++strategy) {
         const real peak = minors[strategy] * peakFactor(strategy, AXIS_H, s->h) * peakFactor(strategy, AXIS_K, s->k) *
                           peakFactor(strategy, AXIS_L, s->l);
-        s->minor[strategy] = peak > 1.0f ? minors[strategy] : 0.0f;
+        s->weight[strategy] = peak > 1.0f ? minors[strategy] : 0.0f;
         s->best = peak > highest ? strategy : s->best;
         highest = maximum(peak, highest);
     }
@@ -222,13 +224,13 @@ INLINE Vec drawPoint(const Steering* s, int strategy, Matrix toPoint, Vec unifor
     return apply(toPoint, vec(h, k, l));
 }
 
-// Step 7: the density of t, summed over the strategies. Each has its minor times the product of p(δ) over its axes.
+// Step 7: the density of t, summed over the strategies. Each has its weight times the product of p(δ) over its axes.
 INLINE real combinedDensity(const Steering* s, Vec t)
 {
     const Vec delta = plus(s->delta, apply(s->jacobian, t));
     const real h = densityOf(s->h, delta.x);
     const real k = densityOf(s->k, delta.y);
     const real l = densityOf(s->l, delta.z);
-    const real* m = s->minor;
+    const real* m = s->weight;
     return m[0] + h * m[1] + k * (m[2] + h * m[3]) + l * (m[4] + h * m[5] + k * (m[6] + h * m[7]));
 }

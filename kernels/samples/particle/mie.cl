@@ -74,14 +74,18 @@ INLINE Series sumSeries(float mu, global const float8* radial, uint terms, float
 
 // The total field within the sphere and the scattered one outside it. With θ measured from a wave, that wave gives
 //     E = E∥ · (r̂ sin θ Σ Aₙπₙ + θ̂ Σ (Bₙπₙ + Cₙτₙ)) + E⊥ · φ̂ Σ (Bₙτₙ + Cₙπₙ).
+// In Bohren and Huffman's notation (1983, chapter 4), with Eₙ = iⁿ(2n + 1)/(n(n + 1)), the radial functions are
+//     Aₙ = −i·Eₙ·pₙ·n(n + 1)·ζₙ(z)/z²,   Bₙ = Eₙ·qₙ·ζₙ(z)/z,   Cₙ = −i·Eₙ·pₙ·ζₙ′(z)/z.
+// Within the sphere z = mkr, ζ = ψ, p = dₙ and q = cₙ. Outside it z = kr, ζ = ξ, p = −aₙ and q = −bₙ.
 // In the scalar approximation, what counts of each wave's solution is the component along its own polarisation.
+// That is scalarField.xyz, if scalarField.w is set.
 // Launch: an item for each point, from 0.
 // Reads points, as slice.cl takes them, waves, and radial, whose rows have Aₙ, Bₙ and Cₙ for each of the `terms`.
 // Writes field, and each point's weight: 1 within the sphere and 0 outside.
 // Accuracy: that of cubic interpolation in kr.
 kernel void mieNearField(uint first, uint end, global float* points, global const Wave* waves, uint waveCount, float k,
                          float sizeParameter, global const float8* radial, uint terms, RadialRows insideRows,
-                         RadialRows outsideRows, float4 scalar, global float* field)
+                         RadialRows outsideRows, float4 scalarField, global float* field)
 {
     const uint point = get_global_id(0);
     if (point >= end)
@@ -113,8 +117,8 @@ kernel void mieNearField(uint first, uint end, global float* points, global cons
         const float2 ePerpendicular = component(phiHat, e);
         Field ofWave = scaleField(eParallel, addFields(fieldAlong(sinTheta * u, sumR), fieldAlong(thetaHat, sumTheta)));
         ofWave = addFields(ofWave, fieldAlong(phiHat, cmul(ePerpendicular, sumPhi)));
-        if (scalar.w != 0.0f)
-            ofWave = fieldAlong(scalar.xyz, component(tiltedTo(a, scalar.xyz), ofWave));
+        if (scalarField.w != 0.0f)
+            ofWave = fieldAlong(scalarField.xyz, component(tiltedTo(a, scalarField.xyz), ofWave));
         total = addFields(total, ofWave);
     }
     points[3 * (size_t)end + point] = within;

@@ -1,6 +1,8 @@
 // Solves the dipoles' equations, made symmetric by s = √(polarisability):  A x = x − s·(G + R)·s x = s·E = b,  P = s x.
+// G is the field that a dipole has at another directly, and R by way of a substrate; interaction.cl applies both.
 //
-// The method is conjugate orthogonal conjugate residuals (COCR; see engine/samples/particle/solver.h). One iteration is
+// The method is conjugate orthogonal conjugate residuals (COCR; see engine/samples/particle/solver.h). One iteration,
+// with the step α, is
 //     updateSolution  x += α p,   r −= α Ap
 //     finishProduct   Ar, once interaction.cl has been applied to s·r
 //     updateScalars   ρ = r·Ar,   β = ρ / the ρ before
@@ -29,12 +31,12 @@ typedef struct {
     float4 total, lost;
 } KahanSum;
 
-INLINE void addTo(KahanSum* s, float4 term)
+INLINE void addTo(KahanSum* kahan, float4 term)
 {
-    term -= s->lost;
-    const float4 total = s->total + term;
-    s->lost = (total - s->total) - term;
-    s->total = total;
+    term -= kahan->lost;
+    const float4 total = kahan->total + term;
+    kahan->lost = (total - kahan->total) - term;
+    kahan->total = total;
 }
 
 // Pairwise, over a work-group. The result is in the first entry.
@@ -68,10 +70,10 @@ kernel void illuminate(uint first, uint end, int4 box, float4 middle, global con
     const uint cell = first + get_global_id(0);
     if (cell >= end)
         return;
-    const float3 r = convert_float3(cellAt(cell, box)) - middle.xyz;
+    const float3 position = convert_float3(cellAt(cell, box)) - middle.xyz;
     Field e = fieldOf(0.0f, 0.0f);
     for (uint i = 0; i < waveCount && materials[cell]; ++i)
-        e = addFields(e, scaleField(exp(-dot(waves[i].decay.xyz, r)) * phasor(dot(waves[i].k.xyz, r)),
+        e = addFields(e, scaleField(exp(-dot(waves[i].decay.xyz, position)) * phasor(dot(waves[i].k.xyz, position)),
                                     fieldOf(waves[i].re.xyz, waves[i].im.xyz)));
     roots += 3 * materials[cell];
     b[cell] = cmul(roots[0], (float2)(e.re.x, e.im.x));
@@ -111,7 +113,7 @@ kernel void finishProduct(uint first, uint end, int4 box, global SolverState* st
                           global float2* av, global float4* sums)
 {
     local float4 shared[GROUP];
-    KahanSum s = {(float4)0.0f, (float4)0.0f};
+    KahanSum kahan = {(float4)0.0f, (float4)0.0f};
     FOR_CELLS(cell)
     {
         const uint padded = paddedIndex(cellAt(cell, box), box);
@@ -124,9 +126,9 @@ kernel void finishProduct(uint first, uint end, int4 box, global SolverState* st
             av[i] = result;
             terms += (float4)(cmul(value, result), value * value);
         }
-        addTo(&s, terms);
+        addTo(&kahan, terms);
     }
-    storeGroupSum(s.total, shared, state, sums);
+    storeGroupSum(kahan.total, shared, state, sums);
 }
 
 // The next search direction: p = r + β p and Ap = Ar + β Ap.
@@ -138,16 +140,16 @@ kernel void updateDirection(uint first, uint end, int4 box, global SolverState* 
     local float4 shared[GROUP];
     const float2 beta = state->beta;
     const bool afresh = beta.x == 0.0f && beta.y == 0.0f;
-    KahanSum s = {(float4)0.0f, (float4)0.0f};
+    KahanSum kahan = {(float4)0.0f, (float4)0.0f};
     box.w *= 3; // the three boxes as one
     FOR_CELLS(i)
     {
         const float2 next = afresh ? ar[i] : ar[i] + cmul(beta, ap[i]);
         p[i] = afresh ? r[i] : r[i] + cmul(beta, p[i]);
         ap[i] = next;
-        addTo(&s, (float4)(cmul(next, next), 0.0f, 0.0f));
+        addTo(&kahan, (float4)(cmul(next, next), 0.0f, 0.0f));
     }
-    storeGroupSum(s.total, shared, state, sums);
+    storeGroupSum(kahan.total, shared, state, sums);
 }
 
 // The true residual, r = b − Ax.
@@ -157,16 +159,16 @@ kernel void trueResidual(uint first, uint end, int4 box, global SolverState* sta
                          global const float2* ax, global float2* r, global float4* sums)
 {
     local float4 shared[GROUP];
-    KahanSum s = {(float4)0.0f, (float4)0.0f};
+    KahanSum kahan = {(float4)0.0f, (float4)0.0f};
     FOR_CELLS(cell)
     {
         FOR_AXES(axis, i, cell)
         {
             r[i] = b[i] - ax[i];
-            addTo(&s, (float4)(b[i] * b[i], r[i] * r[i]));
+            addTo(&kahan, (float4)(b[i] * b[i], r[i] * r[i]));
         }
     }
-    storeGroupSum(s.total, shared, state, sums);
+    storeGroupSum(kahan.total, shared, state, sums);
 }
 
 // a/b for numbers whose squares may be beyond a float.
@@ -190,6 +192,8 @@ INLINE bool mustStop(global const SolverState* state, float2 alpha)
 }
 
 // Adds up the groups' sums, and takes the step in the scalars that follows that stage. Once it has stopped, α stays 0.
+// The four sums are two pairs: after trueResidual, the parts of ‖b‖² and of ‖r‖²; after finishProduct, r·Ar and the
+// parts of ‖r‖²; after updateDirection, Ap·Ap and nothing.
 // Launch: one work-group.
 // Reads sums. Updates state.
 kernel void updateScalars(uint first, uint end, global SolverState* state, global const float4* sums, uint stage)
