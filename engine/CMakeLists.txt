@@ -14,7 +14,7 @@ target_compile_definitions(engine PUBLIC
 target_link_libraries(engine
   PUBLIC Qt6::Core OpenCL::OpenCL Eigen3::Eigen HDF5::HDF5 Threads::Threads
   PRIVATE Qt6::Gui tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
-target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <QMap> <future>)
+target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <future> <map>)
 join_by_folder(engine)
 
 # GCC 12 sees an overrun that is not there in a string that gemmi's header builds.

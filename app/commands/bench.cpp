@@ -105,8 +105,8 @@ int runLiveBench(const Options& options)
         if (latencies.size() == warmUp)
             whole.start();
         if (latencies.size() > warmUp) {
-            const QSize computed = shown.info.canvas / shown.frame.binning;
-            leastSide = std::min({leastSide, computed.width(), computed.height()});
+            const double computed = double(shown.info.canvas.minCoeff()) / shown.frame.binning;
+            leastSide = std::min(leastSide, qRound(computed));
         }
         if (latencies.size() >= warmUp + 60 && whole.elapsed() > 3000) {
             result["display"] = shown.pixels->texture != 0 ? "shared" : "copied";

@@ -144,13 +144,13 @@ public:
         m_clear->setToolTip(tr("Do without this file"));
         m_clear->setAutoRaise(true);
         addLine(new QLabel(row.label), {m_choose, m_clear});
-        if (row.builtins.isEmpty()) {
+        if (row.builtins.empty()) {
             connect(m_choose, &QPushButton::clicked, this, [this] { emit fileWanted({}); });
         } else {
             m_choose->setMenu(new QMenu(this));
             m_choose->menu()->addAction(tr("From a file…"), this, [this] { emit fileWanted({}); });
             m_choose->menu()->addSeparator();
-            for (const auto& [title, name] : row.builtins.toStdMap())
+            for (const auto& [title, name] : row.builtins)
                 m_choose->menu()->addAction(title, this, [this, builtin = name] { emit fileWanted(builtin); });
         }
         connect(m_clear, &QToolButton::clicked, this, [this] { emit edited({}); });
@@ -160,7 +160,7 @@ protected:
     void showValue(const Value& value, bool given) override
     {
         const QString path = Coding<QString>::decode(value);
-        const QString name = parameter().builtins.key(path, QFileInfo(path).fileName().remove("builtin:"));
+        const QString name = parameter().builtinTitle(path).value_or(QFileInfo(path).fileName().remove("builtin:"));
         const QString brief = fontMetrics().elidedText(name, Qt::ElideMiddle, 24 * fontMetrics().averageCharWidth());
         m_choose->setText(given ? QString(brief).replace('&', "&&") : tr("Choose…"));
         m_clear->setVisible(given);

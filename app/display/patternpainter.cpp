@@ -60,7 +60,7 @@ void PatternPainter::bindPicture(const Shown& shown)
     waitUntilDrawn();
     layer.pixels = shown.pixels;
     if (layer.pixels->texture == 0)
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, shown.info.size.width(), shown.info.size.height(), 0, GL_RED, GL_FLOAT,
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, shown.info.size.x(), shown.info.size.y(), 0, GL_RED, GL_FLOAT,
                      layer.pixels->values.data());
 }
 
@@ -100,12 +100,12 @@ void PatternPainter::paint(const Shown& shown, const QRectF& place, const QRectF
     const QRectF onScreen = toPixels.mapRect(place);
     bindColors(transfer.suited(map));
     bindPicture(shown);
-    const QPointF stride(shown.info.extent.width() / onScreen.width(), shown.info.extent.height() / onScreen.height());
+    const QPointF stride(shown.info.extent.x() / onScreen.width(), shown.info.extent.y() / onScreen.height());
     const double low = transfer.measure(transfer.low);
     m_program.bind();
     m_program.setUniformValue("picture", 0);
     m_program.setUniformValue("colors", 1);
-    glUniform2i(m_program.uniformLocation("size"), shown.info.size.width(), shown.info.size.height());
+    glUniform2i(m_program.uniformLocation("size"), shown.info.size.x(), shown.info.size.y());
     m_program.setUniformValue(
         "origin", QPointF(-onScreen.left() * stride.x(), (m_screen.height() - onScreen.top()) * stride.y()));
     m_program.setUniformValue("stride", QPointF(stride.x(), -stride.y()));

@@ -31,7 +31,7 @@ void SharedHandover::releaseImages()
 {
     for (Slot& slot : m_slots) {
         slot.image = {};
-        slot.capacity = {0, 0};
+        slot.capacity.setZero();
     }
 }
 
@@ -62,8 +62,8 @@ cl::Context SharedHandover::contextFor(const cl::Device& device)
 
 bool SharedHandover::passesTestPattern(const cl::Context& context, const cl::Device& device)
 {
-    const QSize size(7, 5);
-    std::vector<float> sent(size_t(size.width()) * size.height());
+    const PixelSize size(7, 5);
+    std::vector<float> sent(size_t(size.x()) * size.y());
     std::iota(sent.begin(), sent.end(), 0.5F);
     cl::CommandQueue queue(context, device);
     const Slot& slot = copyToTexture(queue, cl::Buffer(queue, sent.begin(), sent.end(), true), size);
@@ -74,27 +74,27 @@ bool SharedHandover::passesTestPattern(const cl::Context& context, const cl::Dev
     gl.glGenFramebuffers(1, &framebuffer);
     gl.glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl.glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, slot.pixels->texture, 0);
-    gl.glReadPixels(0, 0, size.width(), size.height(), GL_RED, GL_FLOAT, received.data());
+    gl.glReadPixels(0, 0, size.x(), size.y(), GL_RED, GL_FLOAT, received.data());
     gl.glDeleteFramebuffers(1, &framebuffer);
     gl.glFinish();
     return received == sent;
 }
 
 const SharedHandover::Slot& SharedHandover::copyToTexture(cl::CommandQueue& queue, const cl::Buffer& picture,
-                                                          QSize size)
+                                                          const PixelSize& size)
 {
     const auto free = std::ranges::find_if(m_slots, [](const Slot& slot) { return slot.pixels.use_count() == 1; });
     Slot& slot = free != m_slots.end() ? *free : m_slots.emplace_back();
-    if (const QSize capacity = slot.capacity.expandedTo(size); capacity != slot.capacity) {
+    if (const PixelSize capacity = slot.capacity.cwiseMax(size); capacity != slot.capacity) {
         QOpenGLFunctions& gl = *m_gl->functions();
         slot.image = {};
-        slot.capacity = {0, 0};
+        slot.capacity.setZero();
         if (slot.pixels->texture == 0)
             gl.glGenTextures(1, &slot.pixels->texture);
         gl.glBindTexture(GL_TEXTURE_2D, slot.pixels->texture);
         gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         gl.glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        gl.glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, capacity.width(), capacity.height(), 0, GL_RED, GL_FLOAT, nullptr);
+        gl.glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, capacity.x(), capacity.y(), 0, GL_RED, GL_FLOAT, nullptr);
         gl.glBindTexture(GL_TEXTURE_2D, 0);
         gl.glFinish();
         slot.image =
@@ -104,13 +104,13 @@ const SharedHandover::Slot& SharedHandover::copyToTexture(cl::CommandQueue& queu
     // The window finishes its drawing before it lets go of a texture, and the queue finishes before it gets one.
     const std::vector<cl::Memory> images{slot.image};
     queue.enqueueAcquireGLObjects(&images);
-    queue.enqueueCopyBufferToImage(picture, slot.image, 0, {0, 0, 0}, {size_t(size.width()), size_t(size.height()), 1});
+    queue.enqueueCopyBufferToImage(picture, slot.image, 0, {0, 0, 0}, {size_t(size.x()), size_t(size.y()), 1});
     queue.enqueueReleaseGLObjects(&images);
     queue.finish();
     return slot;
 }
 
-std::shared_ptr<const Pixels> SharedHandover::take(Compute& compute, const cl::Buffer& picture, QSize size)
+std::shared_ptr<const Pixels> SharedHandover::take(Compute& compute, const cl::Buffer& picture, const PixelSize& size)
 {
     try {
         if (m_sharing)

@@ -17,18 +17,18 @@ public:
 
     cl::Context contextFor(const cl::Device& device) override;
     int mostSide() const override { return m_mostSide; }
-    std::shared_ptr<const Pixels> take(Compute& compute, const cl::Buffer& picture, QSize size) override;
+    std::shared_ptr<const Pixels> take(Compute& compute, const cl::Buffer& picture, const PixelSize& size) override;
 
 private:
     /// A texture as both sides know it. It is free while nobody else holds its pixels.
     struct Slot {
         std::shared_ptr<Pixels> pixels = std::make_shared<Pixels>();
-        QSize capacity{0, 0};
+        PixelSize capacity = PixelSize::Zero();
         cl::ImageGL image;
     };
 
     bool makeGlCurrent();
-    const Slot& copyToTexture(cl::CommandQueue& queue, const cl::Buffer& picture, QSize size);
+    const Slot& copyToTexture(cl::CommandQueue& queue, const cl::Buffer& picture, const PixelSize& size);
     bool passesTestPattern(const cl::Context& context, const cl::Device& device);
     void releaseImages();
 

@@ -135,10 +135,10 @@ double Transfer::measure(double photons) const
     return scale == Scale::SquareRoot ? std::copysign(std::sqrt(std::abs(photons)), photons) : photons;
 }
 
-QImage colorize(const Picture& picture, const Coloring& coloring, const QRectF& crop, QSize size)
+QImage colorize(const Picture& picture, const Coloring& coloring, const Box2& crop, QSize size)
 {
-    const double perCanvas = picture.info.extent.width() / picture.info.canvas.width();
-    const QSizeF stride(perCanvas * crop.width() / size.width(), perCanvas * crop.height() / size.height());
+    const double perCanvas = picture.info.extent.x() / picture.info.canvas.x();
+    const QSizeF stride(perCanvas * crop.sizes().x() / size.width(), perCanvas * crop.sizes().y() / size.height());
     if (std::max(stride.width(), stride.height()) > 2.0)
         return colorize(picture.halved(), coloring, crop, size);
     // Along each side, a pixel covers the centres of two of the picture's at most.
@@ -160,14 +160,14 @@ QImage colorize(const Picture& picture, const Coloring& coloring, const QRectF& 
     QImage image(size, coloring.veil ? QImage::Format_ARGB32 : QImage::Format_RGB32);
     if (image.isNull())
         throw std::bad_alloc();
-    const int width = picture.info.size.width();
+    const int width = picture.info.size.x();
     for (int y = 0; y < size.height(); ++y) {
-        const auto [top, bottom] = covered(perCanvas * crop.top(), stride.height(), y, picture.info.size.height());
+        const auto [top, bottom] = covered(perCanvas * crop.min().y(), stride.height(), y, picture.info.size.y());
         const float* upper = &picture.values[size_t(top) * width];
         const float* lower = &picture.values[size_t(bottom) * width];
         auto* row = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < size.width(); ++x) {
-            const auto [left, right] = covered(perCanvas * crop.left(), stride.width(), x, width);
+            const auto [left, right] = covered(perCanvas * crop.min().x(), stride.width(), x, width);
             row[x] = colorOf(std::max({upper[left], upper[right], lower[left], lower[right]}));
         }
     }
@@ -176,7 +176,8 @@ QImage colorize(const Picture& picture, const Coloring& coloring, const QRectF& 
 
 QImage colorize(const Picture& picture, const Coloring& coloring)
 {
-    return colorize(picture, coloring, {{0, 0}, picture.info.canvas}, picture.info.size);
+    return colorize(picture, coloring, {Vector2::Zero(), picture.info.canvas.cast<double>()},
+                    {picture.info.size.x(), picture.info.size.y()});
 }
 
 } // namespace fringelight

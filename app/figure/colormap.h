@@ -49,7 +49,7 @@ struct Coloring {
 };
 
 /// A part of the canvas, in `size` pixels. Where that shrinks it, a pixel takes the brightest of those that it covers.
-QImage colorize(const Picture& picture, const Coloring& coloring, const QRectF& crop, QSize size);
+QImage colorize(const Picture& picture, const Coloring& coloring, const Box2& crop, QSize size);
 /// Pixel for pixel.
 QImage colorize(const Picture& picture, const Coloring& coloring);
 

@@ -54,8 +54,8 @@ Figure::Figure(Findings findings, Scene scene, Medium medium, std::optional<Leve
     if (ofPattern) {
         const PatternFigure pattern(m_findings, m_scene, m_levels, m_bare);
         if (m_bare) {
-            width = pattern.crop().width() * (m_raw ? 1 : pattern.panes());
-            m_font.setPixelSize(std::max(int(std::min(pattern.crop().width(), pattern.crop().height()) / 56.0), 10));
+            width = pattern.crop().sizes().x() * (m_raw ? 1 : pattern.panes());
+            m_font.setPixelSize(std::max(int(pattern.crop().sizes().minCoeff() / 56.0), 10));
         }
         m_size = {width, pattern.layOut(width, m_font).second};
     } else {
@@ -114,7 +114,7 @@ QImage Figure::rawImage() const
 {
     constexpr double white = 65535.0;
     const Picture& picture = *m_findings.picture;
-    const QRect crop = croppedPixels(*m_findings.frame.experiment->canvas, m_scene.look.figure);
+    const Box2 crop = croppedPixels(*m_findings.frame.experiment->canvas, m_scene.look.figure);
     const bool isSigned = m_findings.frame.experiment->legend.range != Legend::Range::Positive;
     const double zero = isSigned ? 32768.0 : 0.0;
     const auto size = [](float value) { return isData(value) ? std::abs(value) : 0.0F; };
@@ -122,14 +122,14 @@ QImage Figure::rawImage() const
                                                       : size(std::ranges::max(picture.values, {}, size));
     const double step =
         top <= 0.0 || (m_scene.exposure.noise && !m_scene.showsField() && top <= white) ? 1.0 : top / (white - zero);
-    QImage image(crop.size(), QImage::Format_Grayscale16);
+    QImage image(toQSizeF(crop.sizes()).toSize(), QImage::Format_Grayscale16);
     if (image.isNull())
         throw std::bad_alloc();
-    for (int y = 0; y < crop.height(); ++y) {
+    for (int y = 0; y < image.height(); ++y) {
         auto* row = reinterpret_cast<quint16*>(image.scanLine(y));
-        for (int x = 0; x < crop.width(); ++x)
-            row[x] = quint16(std::lround(
-                std::clamp(zero + picture.at(crop.topLeft() + QPointF(x + 0.5, y + 0.5)) / step, 0.0, white)));
+        for (int x = 0; x < image.width(); ++x)
+            row[x] = quint16(
+                std::lround(std::clamp(zero + picture.at(crop.min() + Vector2(x + 0.5, y + 0.5)) / step, 0.0, white)));
     }
     image.setText("PhotonsPerStep", numberText(step));
     return image;

@@ -22,7 +22,7 @@ void paintReciprocalAxes(QPainter& painter, const Viewport& viewport, const PenC
     for (int i = 0; i < 3; ++i) {
         const Vector3 axis = viewport.experiment.latticeInLab().inverse().col(i).normalized();
         const double across = ray.cross(axis).norm();
-        const std::optional<QPointF> towards = pane.pointOf(ray + 1e-3 * axis);
+        const std::optional<Vector2> towards = pane.pointOf(ray + 1e-3 * axis);
         if (across < 0.12 || !towards)
             continue; // it points along the beam
         QLineF arrow(origin, viewport.toPaper(*towards));
@@ -65,7 +65,7 @@ void paintMagnifier(QPainter& painter, const Viewport& viewport, const Overlay& 
                     const Coloring& coloring)
 {
     const PenColors colors(groundColor(coloring.map));
-    const QRectF pixels = magnifiedRegion(*viewport.experiment.canvas, overlay);
+    const Box2 pixels = magnifiedRegion(*viewport.experiment.canvas, overlay);
     const QRectF region = viewport.toPaper(pixels);
     const QRectF inset = magnifierInset(viewport, overlay);
     painter.setPen(penFor(painter, colors.pick, 1.3));
@@ -83,13 +83,13 @@ void paintMagnifier(QPainter& painter, const Viewport& viewport, const Overlay& 
         painter.drawImage(inset, colorize(*picture, coloring));
         painter.setRenderHint(QPainter::SmoothPixmapTransform, false);
     }
-    const double pitch = inset.width() / pixels.width();
+    const double pitch = inset.width() / pixels.sizes().x();
     painter.setPen(penFor(painter, faded(Qt::gray, 0.55), 0.8));
-    for (int i = 1; i < pixels.width() && pitch > 0.6 * lineHeight(painter); ++i) { // the detector's own pixels
+    for (int i = 1; i < pixels.sizes().x() && pitch > 0.6 * lineHeight(painter); ++i) { // the detector's own pixels
         painter.drawLine(QLineF(inset.topLeft(), inset.bottomLeft()).translated(i * pitch, 0.0));
         painter.drawLine(QLineF(inset.topLeft(), inset.topRight()).translated(0.0, i * pitch));
     }
-    const QString text = QStringLiteral("%1 × %1 px").arg(pixels.width());
+    const QString text = QStringLiteral("%1 × %1 px").arg(pixels.sizes().x());
     paintTag(painter, {inset.topLeft(), tagSize(painter.font(), text)}, text, colors.pick, colors);
     painter.setPen(penFor(painter, colors.pick, 1.3));
     painter.setBrush(Qt::NoBrush);
@@ -103,7 +103,7 @@ QRectF magnifierInset(const Viewport& viewport, const Overlay& overlay)
     const QRectF seen = viewport.seen();
     const double side = 0.42 * std::min(seen.width(), seen.height());
     const double gap = 0.03 * side;
-    const QPointF region = viewport.toPaper(magnifiedRegion(*viewport.experiment.canvas, overlay).center());
+    const QPointF region = viewport.toPaper(magnifiedRegion(*viewport.experiment.canvas, overlay).center().eval());
     return {region.x() > seen.center().x() ? seen.left() + gap : seen.right() - gap - side,
             region.y() > seen.center().y() ? seen.top() + gap : seen.bottom() - gap - side, side, side};
 }

@@ -38,19 +38,19 @@ CanvasAxes planeAxes(const Experiment& experiment)
 CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit)
 {
     const Canvas& canvas = *experiment.canvas;
-    const QRectF whole({0, 0}, canvas.size);
-    const QPointF beam = Viewport{experiment, whole, whole}.beam().value_or(whole.center());
-    const QPointF through(std::clamp(beam.x(), 0.0, whole.width()), std::clamp(beam.y(), 0.0, whole.height()));
+    const Box2 whole = canvas.bounds();
+    const Vector2 beam = canvas.beam().value_or(whole.center());
+    const Vector2 through = beam.cwiseMax(whole.min()).cwiseMin(whole.max());
     if (unit == AxisUnit::Millimeters) {
         const size_t panel = canvas.panelNear(through);
         const double pixelMm =
-            (experiment.onPanel(panel, through + QPointF(1.0, 0.0)) - experiment.onPanel(panel, through)).norm();
+            (experiment.onPanel(panel, through + Vector2::UnitX()) - experiment.onPanel(panel, through)).norm();
         return {"across (mm)", "up (mm)",
                 [=](double at, bool upright) { return pixelMm * (upright ? beam.y() - at : at - beam.x()); }};
     }
     const Vector3 ahead = canvas.rayAt(through);
     const auto twoThetaAt = [&canvas, through, middle = std::atan2(-ahead.x(), ahead.z())](double at, bool upright) {
-        const Vector3 ray = canvas.rayAt(upright ? QPointF(through.x(), at) : QPointF(at, through.y()));
+        const Vector3 ray = canvas.rayAt(upright ? Vector2(through.x(), at) : Vector2(at, through.y()));
         return upright ? std::asin(ray.y()) : middle + std::remainder(std::atan2(-ray.x(), ray.z()) - middle, 2.0 * pi);
     };
     if (unit == AxisUnit::Degrees)
@@ -64,10 +64,11 @@ CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit)
 
 } // namespace
 
-QRect croppedPixels(const Canvas& canvas, const FigureSettings& figure)
+Box2 croppedPixels(const Canvas& canvas, const FigureSettings& figure)
 {
     const auto [left, top, right, bottom] = figure.crop.value_or(std::array{0.0, 0.0, 1.0, 1.0});
-    return QRectF(canvas.pointAt(left + 1e-9, top + 1e-9), canvas.pointAt(right - 1e-9, bottom - 1e-9)).toAlignedRect();
+    return {Vector2(canvas.pointAt(left + 1e-9, top + 1e-9).array().floor()),
+            Vector2(canvas.pointAt(right - 1e-9, bottom - 1e-9).array().ceil())};
 }
 
 PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, bool bare)
@@ -80,8 +81,9 @@ PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const
 Viewport PatternFigure::viewportFor(const QRectF& window) const
 {
     const Experiment& experiment = *m_findings.frame.experiment;
-    const double scale = window.width() / m_crop.width();
-    return {experiment, {window.topLeft() - scale * m_crop.topLeft(), scale * QSizeF(experiment.canvas->size)}, window};
+    const double scale = window.width() / m_crop.sizes().x();
+    const QPointF corner = window.topLeft() - QPointF(scale * m_crop.min().x(), scale * m_crop.min().y());
+    return {experiment, {corner, scale * toQSizeF(experiment.canvas->bounds().sizes())}, window};
 }
 
 std::pair<Axis, Axis> PatternFigure::axes(AxisUnit unit) const
@@ -92,16 +94,16 @@ std::pair<Axis, Axis> PatternFigure::axes(AxisUnit unit) const
     if (unit != AxisUnit::Pixels && !inColumn)
         measure = experiment.fillsPlane() ? planeAxes(experiment) : detectorAxes(experiment, unit);
     return {{measure.rightTitle, [at = measure.valueAt, crop = m_crop](
-                                     double place) { return at(crop.left() + place * crop.width(), false); }},
+                                     double place) { return at(crop.min().x() + place * crop.sizes().x(), false); }},
             {measure.upTitle, [at = measure.valueAt, crop = m_crop](double place) {
-                 return at(crop.bottom() - place * crop.height(), true);
+                 return at(crop.max().y() - place * crop.sizes().y(), true);
              }}};
 }
 
 std::pair<QRectF, double> PatternFigure::layOut(double width, const QFont& font) const
 {
     if (m_bare)
-        return {{{0, 0}, m_crop.size()}, m_crop.height()};
+        return {{{0, 0}, toQSizeF(m_crop.sizes())}, m_crop.sizes().y()};
     const double line = QFontMetricsF(font).height();
     QMarginsF margins;
     if (m_scene.look.figure.axes != AxisUnit::None)
@@ -112,7 +114,7 @@ std::pair<QRectF, double> PatternFigure::layOut(double width, const QFont& font)
     if (room < 3.0 * line)
         throw KeyError("figure.font_pt",
                        "the text leaves no room for the pattern; give a smaller size, or a greater figure.width_mm");
-    const QSizeF size = m_crop.size().scaled(room, 2.0 * width, Qt::KeepAspectRatio);
+    const QSizeF size = toQSizeF(m_crop.sizes()).scaled(room, 2.0 * width, Qt::KeepAspectRatio);
     return {{QPointF(margins.left(), margins.top()), size}, margins.top() + size.height() + margins.bottom()};
 }
 

@@ -15,7 +15,7 @@ public:
     PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, bool bare);
 
     /// The part of the canvas that it shows.
-    const QRectF& crop() const { return m_crop; }
+    const Box2& crop() const { return m_crop; }
     int panes() const { return m_findings.measured && m_scene.look.measured.place == MeasuredPlace::Beside ? 2 : 1; }
     /// Rightwards and upwards.
     std::pair<Axis, Axis> axes(AxisUnit unit) const;
@@ -35,10 +35,10 @@ private:
     const Scene& m_scene;
     Coloring m_coloring;
     bool m_bare;
-    QRectF m_crop;
+    Box2 m_crop;
 };
 
 /// The whole pixels of a canvas that a figure's crop touches.
-QRect croppedPixels(const Canvas& canvas, const FigureSettings& figure);
+Box2 croppedPixels(const Canvas& canvas, const FigureSettings& figure);
 
 } // namespace fringelight

@@ -5,25 +5,30 @@
 
 namespace fringelight {
 
+inline QSizeF toQSizeF(const Vector2& size)
+{
+    return {size.x(), size.y()};
+}
+
 /// Where an experiment's canvas lies on a screen or a page.
 struct Viewport {
     const Experiment& experiment;
     QRectF place;  ///< of the whole canvas
     QRectF window; ///< of the part that is seen
 
-    double scale() const { return place.width() / experiment.canvas->size.width(); }
-    QPointF toPaper(QPointF point) const { return place.topLeft() + point * scale(); }
-    QPointF toCanvas(QPointF point) const { return (point - place.topLeft()) / scale(); }
-    QRectF toPaper(const QRectF& rect) const { return {toPaper(rect.topLeft()), rect.size() * scale()}; }
+    double scale() const { return place.width() / experiment.canvas->size.x(); }
+    QPointF toPaper(const Vector2& point) const { return place.topLeft() + QPointF(point.x(), point.y()) * scale(); }
+    QRectF toPaper(const Box2& box) const { return {toPaper(box.min()), toQSizeF(box.sizes()) * scale()}; }
+    Vector2 toCanvas(QPointF point) const
+    {
+        return Vector2(point.x() - place.left(), point.y() - place.top()) / scale();
+    }
     QRectF seen() const { return window & place; }
     /// Where the beam is drawn, if the canvas faces it. That may be outside the window.
     std::optional<QPointF> beam() const
     {
-        for (const Canvas::Pane& pane : experiment.canvas->panes)
-            if (const auto point = pane.pointOf(Vector3::UnitZ());
-                point && (experiment.canvas->panes.size() == 1 || pane.bounds.contains(*point)))
-                return toPaper(*point);
-        return std::nullopt;
+        const std::optional<Vector2> point = experiment.canvas->beam();
+        return point ? std::optional(toPaper(*point)) : std::nullopt;
     }
 };
 

@@ -160,10 +160,10 @@ QRectF PatternView::pane() const
     return panes()[m_pin ? 1 : 0].second;
 }
 
-QRectF PatternView::placeIn(const QRectF& pane, QSize canvas) const
+QRectF PatternView::placeIn(const QRectF& pane, const PixelSize& canvas) const
 {
     const View& view = m_document.scene().look.view;
-    const QSizeF whole = QSizeF(canvas).scaled(pane.size(), Qt::KeepAspectRatio) * view.zoom;
+    const QSizeF whole = QSizeF(canvas.x(), canvas.y()).scaled(pane.size(), Qt::KeepAspectRatio) * view.zoom;
     return {pane.center() - QPointF(view.center[0] * whole.width(), view.center[1] * whole.height()), whole};
 }
 

@@ -33,7 +33,7 @@ public:
     int side() const;
     /// The live pane, and where the detector is in the widget.
     QRectF pane() const;
-    QRectF place() const { return placeIn(pane(), m_shown ? m_shown->info.canvas : QSize(1, 1)); }
+    QRectF place() const { return placeIn(pane(), m_shown ? m_shown->info.canvas : PixelSize(1, 1)); }
     /// The pane that a point is in. There must be a picture.
     Viewport viewportAt(QPointF point) const;
     /// The part of the detector that is on screen, as figure.crop.
@@ -66,7 +66,7 @@ private:
     };
 
     std::vector<std::pair<Role, QRectF>> panes() const;
-    QRectF placeIn(const QRectF& pane, QSize canvas) const;
+    QRectF placeIn(const QRectF& pane, const PixelSize& canvas) const;
     Viewport viewportOf(Role role, const QRectF& pane) const;
     bool showsMeasured() const
     {

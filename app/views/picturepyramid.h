@@ -17,8 +17,7 @@ public:
     {
         constexpr int mostSide = 8192;
         int halvings = 0;
-        for (int have = std::max(m_picture->info.size.width(), m_picture->info.size.height());
-             have >= 2 * std::max(side, 1) || have > mostSide; have /= 2)
+        for (int have = m_picture->info.size.maxCoeff(); have >= 2 * std::max(side, 1) || have > mostSide; have /= 2)
             ++halvings;
         if (std::exchange(m_halvings, halvings) != halvings) {
             Picture picture = halvings > 0 ? m_picture->halved() : *m_picture;

@@ -26,12 +26,11 @@ std::optional<std::array<double, 2>> notableSpot(const MenuContext& context)
     std::optional<std::array<double, 2>> best;
     double highest = 0.0;
     for (const Spot& spot : landedSpots(*findings.frame.experiment->detector, *excited)) {
-        const QPointF point = canvas.pointOn(spot.panel, spot.position);
-        const QPointF share(point.x() / canvas.size.width(), point.y() / canvas.size.height());
+        const Vector2 share = canvas.pointOn(spot.panel, spot.position).cwiseQuotient(canvas.size.cast<double>());
         const bool picked =
             context.document.scene().look.overlay.spot == std::array{spot.hkl[0], spot.hkl[1], spot.hkl[2]};
         if (const double rank = picked ? HUGE_VAL : spot.strength;
-            rank > highest && QRectF(QPointF(left, top), QPointF(right, bottom)).contains(share)) {
+            rank > highest && Box2(Vector2(left, top), Vector2(right, bottom)).contains(share)) {
             highest = rank;
             best = {share.x(), share.y()};
         }

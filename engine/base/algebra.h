@@ -14,6 +14,8 @@ namespace fringelight {
 using Vector2 = Eigen::Vector2d;
 using Vector3 = Eigen::Vector3d;
 using Matrix3 = Eigen::Matrix3d;
+using Box2 = Eigen::AlignedBox2d;
+using PixelSize = Eigen::Vector2i; ///< width and height
 using Rotation = Eigen::Quaterniond;
 using ComplexFloat = std::complex<float>;
 

@@ -4,10 +4,11 @@
 #include "engine/base/text.h"
 
 #include <QByteArray>
-#include <QDateTime>
-#include <QFile>
 #include <QString>
 
+#include <chrono>
+#include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace fringelight {
@@ -31,9 +32,9 @@ struct FileStamp {
     explicit FileStamp(const QString& file = {});
 
     QString path;
-    QDateTime modified;
-    QDateTime replaced; ///< a copy that keeps the old time of modification still changes this
-    qint64 size = 0;
+    std::chrono::milliseconds modified{}; ///< since 1970
+    std::chrono::milliseconds replaced{}; ///< a copy that keeps the old time of modification still changes this
+    int64_t size = 0;
 
     bool operator==(const FileStamp&) const = default;
 };
@@ -46,16 +47,18 @@ public:
     ~PendingFile();
 
     const QString& finalPath() const { return m_path; }
-    QString temporaryPath() const { return m_file.fileName(); }
+    QString temporaryPath() const;
     void write(const QByteArray& bytes);
     /// Gives up the open file, of which a process may have only so many.
     void close();
     void commit();
 
 private:
+    struct Temporary;
+
     QString m_path;
     QString m_target; ///< where the path leads
-    QFile m_file;
+    std::unique_ptr<Temporary> m_file;
     bool m_committed = false;
 };
 

@@ -5,6 +5,7 @@
 #include <QTextStream>
 
 #include <cmath>
+#include <map>
 
 namespace fringelight {
 
@@ -20,12 +21,12 @@ std::optional<double> toNumber(QStringView text)
     return read && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
-std::optional<double> toQuantity(const QString& text, const QMap<QString, double>& units)
+std::optional<double> toQuantity(const QString& text, const std::map<QString, double>& units)
 {
     static const QRegularExpression quantity(R"(^(\S*?)\s*([a-zå]*)$)");
     const QRegularExpressionMatch parts = quantity.match(text.toLower());
     const std::optional<double> number = toNumber(parts.captured(1));
-    return number && units.contains(parts.captured(2)) ? std::optional(*number * units[parts.captured(2)])
+    return number && units.contains(parts.captured(2)) ? std::optional(*number * units.at(parts.captured(2)))
                                                        : std::nullopt;
 }
 

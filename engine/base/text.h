@@ -1,9 +1,9 @@
 // Numbers as text and text as numbers, the same in every locale.
 #pragma once
 
-#include <QMap>
 #include <QString>
 
+#include <map>
 #include <optional>
 
 namespace fringelight {
@@ -15,7 +15,7 @@ QString toText(const QByteArray& bytes);
 std::optional<double> toNumber(QStringView text);
 
 /// The same followed by a unit, in any case, times that unit's factor. `units` are in lower case.
-std::optional<double> toQuantity(const QString& text, const QMap<QString, double>& units);
+std::optional<double> toQuantity(const QString& text, const std::map<QString, double>& units);
 
 /// A number for people to read, as 0.125 or 1e12.
 QString shortNumber(double number, int digits);

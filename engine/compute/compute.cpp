@@ -28,23 +28,41 @@ Compute::Compute(const cl::Device& device, cl::Context context)
         m_width = std::bit_floor(std::min(unsigned(width), 16U));
 }
 
+std::string floatDefine(const char* name, double value)
+{
+    return std::string(name) + '=' + QByteArray::number(value).constData() + 'f';
+}
+
 cl::Kernel& Compute::kernel(const ProgramSource& source, const char* name)
 {
-    const QString programKey = (source.files + source.defines).join(' ');
-    const QString key = programKey + ' ' + name;
+    std::string key;
+    key.reserve(512); // every launch comes here, so the key is allocated once
+    for (const auto* words : {&source.files, &source.defines})
+        for (const std::string& word : *words)
+            key.append(word).push_back(' ');
+    const size_t programLength = key.size();
+    key += name;
     if (const auto found = m_kernels.find(key); found != m_kernels.end())
         return found->second;
-    if (!m_programs.contains(programKey)) {
-        QStringList defines = source.defines;
-        defines << QStringLiteral("WIDTH=%1").arg(m_width);
-        if (hasAccurateNativeMath(m_device))
-            defines << "NATIVE_MATH";
-        m_programs[programKey] = buildProgram(
-            m_context, m_device,
-            kernelText(QStringList{"arguments.h", "compute/lanes.cl", "compute/complex.cl"} + source.files),
-            "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w -D" + defines.join(" -D"));
-    }
+
+    const std::string programKey = key.substr(0, programLength);
+    if (!m_programs.contains(programKey))
+        m_programs[programKey] = build(source);
     return m_kernels[key] = cl::Kernel(m_programs[programKey], name);
+}
+
+cl::Program Compute::build(const ProgramSource& source) const
+{
+    QStringList files{"arguments.h", "compute/lanes.cl", "compute/complex.cl"};
+    for (const std::string& file : source.files)
+        files << QString::fromStdString(file);
+    std::string options = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w";
+    for (const std::string& define : source.defines)
+        options += " -D" + define;
+    options += " -D" + integerDefine("WIDTH", m_width);
+    if (hasAccurateNativeMath(m_device))
+        options += " -DNATIVE_MATH";
+    return buildProgram(m_context, m_device, kernelText(files), QString::fromStdString(options));
 }
 
 void Compute::enqueue(cl::Kernel& kernel, size_t items)

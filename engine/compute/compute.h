@@ -5,17 +5,30 @@
 #include "engine/base/units.h"
 
 #include <CL/opencl.hpp>
-#include <QStringList>
+#include <QByteArray>
+#include <QString>
 
+#include <concepts>
 #include <map>
+#include <string>
+#include <vector>
 
 namespace fringelight {
 
 /// The files in kernels/ that make one program, after the three that every program has, and its macros.
 struct ProgramSource {
-    QStringList files;
-    QStringList defines; ///< each "NAME" or "NAME=VALUE"
+    std::vector<std::string> files;
+    std::vector<std::string> defines; ///< each "NAME" or "NAME=VALUE"
 };
+
+/// "NAME=VALUE" for a kernel's float, to six digits. The value must not be a whole number below a million.
+std::string floatDefine(const char* name, double value);
+
+/// The same for an int, or with the suffix "U" for a uint.
+inline std::string integerDefine(const char* name, std::integral auto value, const char* suffix = "")
+{
+    return std::string(name) + '=' + std::to_string(value) + suffix;
+}
 
 /// One OpenCL device with its queue and its programs. It belongs to one thread.
 class Compute {
@@ -85,6 +98,7 @@ public:
     }
 
 private:
+    cl::Program build(const ProgramSource& source) const;
     void enqueue(cl::Kernel& kernel, size_t items);
 
     cl::Device m_device;
@@ -95,8 +109,8 @@ private:
     size_t m_width;
     size_t m_wave;
     double m_launchMs = 40.0;
-    std::map<QString, cl::Program> m_programs;
-    std::map<QString, cl::Kernel> m_kernels;
+    std::map<std::string, cl::Program> m_programs;
+    std::map<std::string, cl::Kernel> m_kernels;
     std::vector<cl::Event> m_running;
     cl_ulong m_firstQueuedNs = 0;
     cl_ulong m_lastEndNs = 0;

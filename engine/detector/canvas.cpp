@@ -57,9 +57,9 @@ std::vector<Matrix3> projections(const std::vector<Panel>& panels)
     return maps;
 }
 
-Eigen::AlignedBox2d outline(const Vector2& pixels, const Matrix3& map)
+Box2 outline(const Vector2& pixels, const Matrix3& map)
 {
-    Eigen::AlignedBox2d box;
+    Box2 box;
     for (const double f : {0.0, pixels.x()})
         for (const double s : {0.0, pixels.y()})
             box.extend((map * Vector3(f, s, 1.0)).hnormalized());
@@ -76,9 +76,11 @@ Canvas::Canvas(const Detector& detector)
         pixels.emplace_back(panel.width, panel.height);
     layOut(projections(detector.panels), pixels);
     for (size_t i = 0; i < patches.size(); ++i)
-        panes.push_back({detector.panels[i].toLab() * patches[i].toPanel, patches[i].bounds});
+        panes.push_back(
+            {detector.panels[i].toLab() * patches[i].toPanel,
+             Box2(patches[i].bounds.min().cast<double>(), patches[i].bounds.max().cast<double>() + Vector2::Ones())});
     if (fitOneView(detector.panels))
-        panes = {{panes.front().toRay, {{0, 0}, size}}};
+        panes = {{panes.front().toRay, bounds()}};
 }
 
 Canvas::Canvas(const Plane& plane)
@@ -90,7 +92,7 @@ Canvas::Canvas(const Plane& plane)
 /// Each map takes (f, s, 1) of a rectangle of so many pixels to the picture's plane.
 void Canvas::layOut(const std::vector<Matrix3>& maps, const std::vector<Vector2>& pixels)
 {
-    Eigen::AlignedBox2d whole;
+    Box2 whole;
     double count = 0.0;
     for (size_t i = 0; i < maps.size(); ++i) {
         whole.extend(outline(pixels[i], maps[i]));
@@ -105,35 +107,43 @@ void Canvas::layOut(const std::vector<Matrix3>& maps, const std::vector<Vector2>
     const auto covering = [](double edge) { return std::max(int(std::ceil(edge - 1e-3)), 1); };
     size = {covering(scale * whole.sizes().x()), covering(scale * whole.sizes().y())};
     for (size_t i = 0; i < maps.size(); ++i) {
-        const Eigen::AlignedBox2d box = outline(pixels[i], toCanvas * maps[i]);
+        const Box2 box = outline(pixels[i], toCanvas * maps[i]);
         patches.push_back({.toPanel = (toCanvas * maps[i]).inverse(),
                            .pixels = pixels[i],
-                           .bounds = QRect(QPoint(int(box.min().x()), int(box.min().y())),
-                                           QPoint(covering(box.max().x()) - 1, covering(box.max().y()) - 1))});
+                           .bounds = {box.min().cast<int>(),
+                                      Eigen::Vector2i(covering(box.max().x()) - 1, covering(box.max().y()) - 1)}});
     }
 }
 
-std::optional<QPointF> Canvas::Pane::pointOf(const Vector3& ray) const
+std::optional<Vector2> Canvas::Pane::pointOf(const Vector3& ray) const
 {
     const Vector3 point = toRay.inverse() * ray;
-    return point.z() > 0.0 ? std::optional(QPointF(point.x(), point.y()) / point.z()) : std::nullopt;
+    return point.z() > 0.0 ? std::optional<Vector2>(point.hnormalized()) : std::nullopt;
 }
 
-QPointF Canvas::pointOn(size_t panel, const Vector2& position) const
+Vector2 Canvas::pointOn(size_t panel, const Vector2& position) const
 {
-    const Vector2 point = (patches[panel].toPanel.inverse() * position.homogeneous()).hnormalized();
-    return {point.x(), point.y()};
+    return (patches[panel].toPanel.inverse() * position.homogeneous()).hnormalized();
 }
 
-Vector2 Canvas::positionOn(size_t panel, QPointF point) const
+Vector2 Canvas::positionOn(size_t panel, const Vector2& point) const
 {
     return (patches[panel].toPanel * Vector3(point.x(), point.y(), 1.0)).hnormalized();
 }
 
-size_t Canvas::panelNear(QPointF point) const
+std::optional<Vector2> Canvas::beam() const
+{
+    for (const Pane& pane : panes)
+        if (const auto point = pane.pointOf(Vector3::UnitZ());
+            point && (panes.size() == 1 || pane.bounds.contains(*point)))
+            return point;
+    return std::nullopt;
+}
+
+size_t Canvas::panelNear(const Vector2& point) const
 {
     const auto distance = [&](size_t panel) {
-        return Eigen::AlignedBox2d(Vector2::Zero(), patches[panel].pixels).exteriorDistance(positionOn(panel, point));
+        return Box2(Vector2::Zero(), patches[panel].pixels).exteriorDistance(positionOn(panel, point));
     };
     return std::ranges::min(std::views::iota(size_t(0), patches.size()), {}, distance);
 }

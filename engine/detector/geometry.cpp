@@ -3,8 +3,9 @@
 // in which the gaps are masked.
 #include "engine/detector/geometry.h"
 #include "engine/base/error.h"
+#include "engine/base/maps.h"
 
-#include <QMap>
+#include <map>
 
 namespace fringelight {
 namespace {
@@ -27,7 +28,7 @@ Geometry presetGeometry(const QString& name)
     const Family pilatus{0.172, {487, 195}, {7, 17}};
     const Family eiger{0.075, {1028, 512}, {12, 38}};
     const Family jungfrau{0.075, {1030, 514}, {8, 36}};
-    const QMap<QString, Preset> presets{
+    const std::map<QString, Preset> presets{
         {"builtin:pilatus3-300k", {pilatus, {1, 3}}}, {"builtin:pilatus3-1m", {pilatus, {2, 5}}},
         {"builtin:pilatus3-2m", {pilatus, {3, 8}}},   {"builtin:pilatus3-6m", {pilatus, {5, 12}}},
         {"builtin:eiger2-1m", {eiger, {1, 2}}},       {"builtin:eiger2-4m", {eiger, {2, 4}}},
@@ -35,9 +36,9 @@ Geometry presetGeometry(const QString& name)
         {"builtin:jungfrau-1m", {jungfrau, {1, 2}}},  {"builtin:jungfrau-4m", {jungfrau, {2, 4}}}};
     const auto found = presets.find(name.toLower());
     if (found == presets.end())
-        throw KeyError("detector.geometry", "there is no " + name + "; give one of " + presets.keys().join(", "));
+        throw KeyError("detector.geometry", "there is no " + name + "; give one of " + keysOf(presets).join(", "));
 
-    const auto& [family, modules] = *found;
+    const auto& [family, modules] = found->second;
     const Eigen::Array2i pitch = family.module + family.gap;
     const Eigen::Array2i pixels = modules * pitch - family.gap;
     Geometry geometry{.detector =

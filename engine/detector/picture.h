@@ -1,8 +1,8 @@
 // An image laid out as it is seen, on the host.
 #pragma once
 
-#include <QPointF>
-#include <QSize>
+#include "engine/base/algebra.h"
+
 #include <algorithm>
 #include <vector>
 
@@ -34,23 +34,23 @@ inline bool isData(float value)
 
 /// The panels assembled as seen from the sample, row by row from the top, in the unit of the scene's Legend.
 struct PictureInfo {
-    QSize size;
-    QSizeF extent; ///< the part of it that the detector fills, since shrinking rounds the size up
-    QSize canvas;  ///< the size that it has at the detector's own resolution
+    PixelSize size = PixelSize::Zero();
+    Vector2 extent = Vector2::Zero(); ///< the part of it that the detector fills, since shrinking rounds the size up
+    PixelSize canvas = PixelSize::Zero(); ///< the size that it has at the detector's own resolution
     Levels levels;
 };
 
 struct Picture {
     /// One that has a value for each pixel of its canvas.
-    static Picture ofSize(QSize size, std::vector<float> values, const Levels& levels = {})
+    static Picture ofSize(const PixelSize& size, std::vector<float> values, const Levels& levels = {})
     {
-        return {{.size = size, .extent = size, .canvas = size, .levels = levels}, std::move(values)};
+        return {{.size = size, .extent = size.cast<double>(), .canvas = size, .levels = levels}, std::move(values)};
     }
     PictureInfo info;
     std::vector<float> values;
 
     /// The value at a point of the canvas.
-    float at(QPointF point) const;
+    float at(const Vector2& point) const;
     /// Half as wide and high, keeping the brightest pixels.
     Picture halved() const;
 };

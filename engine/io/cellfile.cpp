@@ -5,7 +5,7 @@
 #include "engine/io/readers.h"
 #include "engine/structure/symmetry.h"
 
-#include <QMap>
+#include <map>
 
 namespace fringelight {
 
@@ -13,8 +13,8 @@ Structure readCrystfelCell(InputFile& file, const Reading& /*reading*/)
 {
     const QString& path = file.path();
     const QStringList names{"a", "b", "c", "al", "be", "ga"};
-    const QMap<QString, double> lengths{{"a", 1.0}, {"å", 1.0}, {"nm", 10.0}};
-    const QMap<QString, double> angles{{"deg", 1.0}, {"rad", 1.0 / degree}};
+    const std::map<QString, double> lengths{{"a", 1.0}, {"å", 1.0}, {"nm", 10.0}};
+    const std::map<QString, double> angles{{"deg", 1.0}, {"rad", 1.0 / degree}};
 
     Structure structure;
     Cell cell{};

@@ -111,7 +111,7 @@ Structure readStructureFile(const QString& path, const Reading& reading)
 FileRole roleOf(const QString& path)
 {
     if (isBuiltin(path)) {
-        const auto offers = [&](const Parameter& row) { return row.builtins.values().contains(path); };
+        const auto offers = [&](const Parameter& row) { return row.builtinTitle(path).has_value(); };
         const auto row = std::ranges::find_if(parameters(), offers);
         return row != parameters().end() ? row->role : FileRole::Structure;
     }

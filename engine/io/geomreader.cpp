@@ -2,9 +2,12 @@
 // Masks and values that live in data files are not available to a simulation, and are passed over.
 #include "engine/base/error.h"
 #include "engine/base/files.h"
+#include "engine/base/maps.h"
 #include "engine/io/readers.h"
 
 #include <QRegularExpression>
+
+#include <map>
 
 namespace fringelight {
 namespace {
@@ -20,7 +23,7 @@ struct Entry {
 struct Section {
     QString name;
     QString where;
-    QMap<QString, Entry> entries;
+    std::map<QString, Entry> entries;
 
     bool has(const QString& key) const { return entries.contains(key); }
 
@@ -28,25 +31,25 @@ struct Section {
     {
         if (!has(key))
             throw InputError(where, name + " lacks " + key + "; add a line " + name + '/' + key + " = …");
-        return entries[key];
+        return entries.at(key);
     }
 
     /// Whether the value is a path into a data file.
     bool isElsewhere(const QString& key) const
     {
-        const QString text = entries.value(key).text;
+        const QString text = valueOr(entries, key).text;
         return text.contains('/') && !text.front().isDigit();
     }
 
     /// The value times its unit's factor.
-    double number(const QString& key, const QMap<QString, double>& units = {{"", 1.0}}) const
+    double number(const QString& key, const std::map<QString, double>& units = {{"", 1.0}}) const
     {
         const auto [text, at] = entry(key);
         const std::optional<double> value = toQuantity(text, units);
         if (!value || std::abs(*value) > 1e15)
             throw InputError(at,
                              key + " is " + quoted(text) + "; give a number, with a decimal point" +
-                                 (units.size() > 1 ? ", and perhaps one of the units" + units.keys().join(' ') : ""));
+                                 (units.size() > 1 ? ", and perhaps one of the units" + keysOf(units).join(' ') : ""));
         return *value;
     }
 
@@ -97,7 +100,7 @@ Sections parse(const QString& text, const QString& path)
         const QString where = place(path, ++number);
         const QString line = whole.section(';', 0, 0).trimmed();
         if (line.isEmpty() || line.startsWith('#') ||
-            (!line.contains('=') && file.top.entries.isEmpty() && positions.isEmpty()))
+            (!line.contains('=') && file.top.entries.empty() && positions.isEmpty()))
             continue; // a title, at the top
         if (!line.contains('='))
             throw InputError(where, quoted(line) + " is not of the form key = value; mend it, or begin it with ;");
@@ -117,14 +120,14 @@ Sections parse(const QString& text, const QString& path)
                     where,
                     QStringLiteral("there are more than %1 panels or bad regions, which is the limit").arg(mostRows));
             positions[owner] = sections.size();
-            sections.push_back({owner, where, isBad ? QMap<QString, Entry>() : file.top.entries});
+            sections.push_back({owner, where, isBad ? std::map<QString, Entry>() : file.top.entries});
         }
         sections[positions[owner]].entries[name.section('/', -1)] = entry;
     }
     if (file.panels.empty())
         throw InputError(path, "describes no panel; give a CrystFEL geometry, with lines such as panel0/min_fs = 0");
     for (Section& panel : file.panels) // top-level keys are defaults for the panels below them, or failing that for all
-        for (const auto& [key, entry] : file.top.entries.asKeyValueRange())
+        for (const auto& [key, entry] : file.top.entries)
             if (!panel.has(key))
                 panel.entries[key] = entry;
     return file;
@@ -170,7 +173,7 @@ std::vector<Extent> extentsOf(const Section& keys)
     std::vector<Extent> extents;
     for (int i = 0; i < 8; ++i) {
         const QString key = QStringLiteral("dim%1").arg(i);
-        const QString kind = keys.entries.value(key).text.toLower();
+        const QString kind = valueOr(keys.entries, key).text.toLower();
         if (kind == "fs" || kind == "ss")
             extents.push_back({kind, keys.index("min_" + kind), keys.index("max_" + kind)});
         else if (keys.has(key) && kind != "%")
@@ -189,13 +192,13 @@ void layOutData(Detector& detector, const std::vector<Section>& panels)
 {
     const std::vector<Extent> model = extentsOf(panels.front());
     DataLayout& layout = detector.layout;
-    layout.path = panels.front().entries.value("data", {"/data/data", {}}).text;
+    layout.path = valueOr(panels.front().entries, "data", {"/data/data", {}}).text;
     layout.shape.resize(model.size());
     double pixels = 0.0;
     for (size_t p = 0; p < panels.size(); ++p) {
         const std::vector<Extent> extents = extentsOf(panels[p]);
         if (!std::ranges::equal(extents, model, {}, &Extent::kind, &Extent::kind) ||
-            panels[p].entries.value("data", {layout.path, {}}).text != layout.path)
+            valueOr(panels[p].entries, "data", {layout.path, {}}).text != layout.path)
             throw InputError(panels[p].where, panels[p].name + " has other data or dim keys than " +
                                                   panels.front().name +
                                                   "; all panels must be in one array, each perhaps in its own plane");
@@ -236,7 +239,7 @@ void addBadRegion(Detector& detector, const Section& keys, const std::vector<Sec
         return inLab ? Vector2(keys.number(end + "_x"), keys.number(end + "_y"))
                      : Vector2(keys.number(end + "_fs"), keys.number(end + "_ss"));
     };
-    const QString only = keys.entries.value("panel").text.toLower();
+    const QString only = valueOr(keys.entries, "panel").text.toLower();
     if (!only.isEmpty() && std::ranges::find(panels, only, &Section::name) == panels.end())
         throw InputError(keys.entry("panel").where, "there is no panel " + quoted(only) + "; give the name of one");
     BadRegion region{.low = corner("min"), .high = corner("max") + Vector2::Constant(inLab ? 0.0 : 1.0)};
@@ -263,7 +266,7 @@ void addBadRegion(Detector& detector, const Section& keys, const std::vector<Sec
 void maskPanel(Detector& detector, size_t index, const Section& keys)
 {
     const Vector2 size(detector.panels[index].width, detector.panels[index].height);
-    if (QStringList{"1", "true"}.contains(keys.entries.value("no_index").text, Qt::CaseInsensitive))
+    if (QStringList{"1", "true"}.contains(valueOr(keys.entries, "no_index").text, Qt::CaseInsensitive))
         detector.badRegions.push_back({.panel = index, .high = size});
     const double rim = keys.has("mask_edge_pixels") ? double(keys.index("mask_edge_pixels")) : 0.0;
     for (int axis = 0; axis < 2 && rim > 0.0; ++axis) {

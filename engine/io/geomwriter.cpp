@@ -1,5 +1,8 @@
 // Writes a detector as a CrystFEL geometry.
+#include "engine/base/maps.h"
 #include "engine/io/formats.h"
+
+#include <map>
 
 namespace fringelight {
 namespace {
@@ -41,9 +44,9 @@ QString panelText(const Panel& panel, const DataLayout& layout, double clenMm)
         {"coffset", plain((panel.cornerMm.z() - clenMm) / 1000.0)},
         {"fs", directionText(panel.fastMm / pixelMm)},
         {"ss", directionText(panel.slowMm / pixelMm)}};
-    const QMap<size_t, QString> axes{{layout.fastAxis, "fs"}, {layout.slowAxis, "ss"}};
+    const std::map<size_t, QString> axes{{layout.fastAxis, "fs"}, {layout.slowAxis, "ss"}};
     for (size_t i = 0; i < origin.size(); ++i)
-        keys.emplace_back(QStringLiteral("dim%1").arg(i + 1), axes.value(i, QString::number(origin[i])));
+        keys.emplace_back(QStringLiteral("dim%1").arg(i + 1), valueOr(axes, i, QString::number(origin[i])));
     return keyLines(panel.name, keys);
 }
 

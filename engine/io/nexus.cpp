@@ -168,7 +168,7 @@ Picture readNexusPicture(const QString& path)
         if (std::accumulate(frame.begin(), frame.end(), 1.0, std::multiplies()) > mostPixels)
             throw Error("its frames are too large");
         std::vector<float> values = data.read(hdf5::Shape(frame.size()), frame);
-        const QSize size(int(frame.back()), int(values.size() / std::max<hsize_t>(frame.back(), 1)));
+        const PixelSize size(int(frame.back()), int(values.size() / std::max<hsize_t>(frame.back(), 1)));
         std::vector<float> lit;
         std::ranges::copy_if(values, std::back_inserter(lit), [](float photons) { return photons > 0.0F; });
         constexpr double belowDirectBeam = 0.99997; // of the lit pixels

@@ -5,7 +5,7 @@
 #include "engine/base/files.h"
 #include "engine/scene/parameter.h"
 
-#include <QMap>
+#include <map>
 
 namespace fringelight {
 
@@ -15,8 +15,8 @@ constexpr int sceneVersion = 1;
 struct SceneFile {
     Scene scene;
     QString path;
-    QMap<QString, QString> places;    ///< for each key or heading, "file:line" or the option that set it
-    QMap<QString, QString> checksums; ///< for each key that names a file, its SHA-256 when the scene was exported
+    std::map<QString, QString> places;    ///< for each key or heading, "file:line" or the option that set it
+    std::map<QString, QString> checksums; ///< for each key that names a file, its SHA-256 when the scene was exported
 
     /// The same error, led by the place where its key was written.
     InputError locate(const KeyError& error) const;

@@ -1,5 +1,6 @@
 // Reads a scene from TOML and from --set, by the parameter table.
 #include "engine/base/files.h"
+#include "engine/base/maps.h"
 #include "engine/io/formats.h"
 #include "engine/io/nexus.h"
 #include "engine/io/png.h"
@@ -215,7 +216,7 @@ private:
             if (option.isEmpty())
                 checkAlone(row);
             else
-                m_file.checksums.remove(key);
+                m_file.checksums.erase(key);
             const QDir folder = option.isEmpty() ? QFileInfo(m_file.path).absoluteDir() : QDir::current();
             row.assign(m_file.scene, readValue(row, node, folder));
         }
@@ -235,7 +236,7 @@ private:
 
 InputError SceneFile::locate(const KeyError& error) const
 {
-    const QString where = places.value(error.key(), places.value(error.key().section('.', 0, -2), path));
+    const QString where = valueOr(places, error.key(), valueOr(places, error.key().section('.', 0, -2), path));
     return where.isEmpty() ? InputError(error) : InputError(where, error.what());
 }
 
@@ -246,7 +247,7 @@ QStringList SceneFile::changedInputs() const
         if (!row.isFile() || !checksums.contains(row.key))
             continue;
         const QString input = Coding<QString>::decode(row.field.get(scene));
-        if (const QString sum = checksum(input); !sum.isEmpty() && sum != checksums[row.key])
+        if (const QString sum = checksum(input); !sum.isEmpty() && sum != checksums.at(row.key))
             changes << input + " has changed since this scene was exported, so the picture may differ.";
     }
     return changes;

@@ -8,7 +8,7 @@ namespace {
 
 const ProgramSource& program()
 {
-    static const ProgramSource source{{"pipeline/picture.cl"}, {QStringLiteral("MASKED_PIXEL=%1f").arg(maskedPixel)}};
+    static const ProgramSource source{{"pipeline/picture.cl"}, {floatDefine("MASKED_PIXEL", maskedPixel)}};
     return source;
 }
 
@@ -17,29 +17,28 @@ const ProgramSource& program()
 PictureInfo Assembler::assemble(const DeviceTarget& target, const cl::Buffer& image, int leastSide, int mostSide)
 {
     const Canvas canvas = target.target().canvas();
-    const int side = std::max(canvas.size.width(), canvas.size.height());
+    const int side = canvas.size.maxCoeff();
     int shrink = 1;
     while (side / (2 * shrink) >= leastSide || side > int64_t(mostSide) * shrink)
         shrink *= 2;
-    const auto shrunk = [&](const QRect& rect) {
-        return QRect(QPoint(rect.left() / shrink, rect.top() / shrink),
-                     QPoint(rect.right() / shrink, rect.bottom() / shrink));
-    };
-    const QRect whole = shrunk({{0, 0}, canvas.size});
-    const size_t count = size_t(whole.width()) * whole.height();
+    const Eigen::Vector2i lastPixel = (canvas.size.array() - 1) / shrink;
+    const PixelSize size = lastPixel.array() + 1;
+    const size_t count = size_t(size.x()) * size.y();
     m_compute.queue().enqueueFillBuffer(m_picture.reserve<float>(m_compute, count), noPanel, 0, count * sizeof(float));
     for (size_t i = 0; i < canvas.patches.size(); ++i) {
         const Matrix3 fromCenters =
             canvas.patches[i].toPanel * Eigen::Affine2d(Eigen::Translation2d(0.5, 0.5)).matrix();
-        const QRect bounds = shrunk(canvas.patches[i].bounds) & whole;
-        m_compute.launch(m_compute.kernel(program(), "assemble"), 0, size_t(bounds.width()) * bounds.height(),
-                         target.panels(), cl_uint(i), target.mask(), image, toFloat4(fromCenters.row(0)),
-                         toFloat4(fromCenters.row(1)), toFloat4(fromCenters.row(2)),
-                         cl_int4{{bounds.x(), bounds.y(), bounds.width(), bounds.height()}}, shrink, m_picture.buffer(),
-                         whole.width());
+        const Eigen::AlignedBox2i& bounds = canvas.patches[i].bounds;
+        const Eigen::Vector2i first = (bounds.min() / shrink).cwiseMax(0);
+        const Eigen::Vector2i last = (bounds.max() / shrink).cwiseMin(lastPixel);
+        const PixelSize part = (last - first + PixelSize::Ones()).cwiseMax(0);
+        m_compute.launch(m_compute.kernel(program(), "assemble"), 0, size_t(part.x()) * part.y(), target.panels(),
+                         cl_uint(i), target.mask(), image, toFloat4(fromCenters.row(0)), toFloat4(fromCenters.row(1)),
+                         toFloat4(fromCenters.row(2)), cl_int4{{first.x(), first.y(), part.x(), part.y()}}, shrink,
+                         m_picture.buffer(), size.x());
     }
-    return {.size = whole.size(),
-            .extent = QSizeF(canvas.size) / shrink,
+    return {.size = size,
+            .extent = canvas.size.cast<double>() / shrink,
             .canvas = canvas.size,
             .levels = levelsOf(target, image)};
 }

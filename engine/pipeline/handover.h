@@ -3,8 +3,6 @@
 
 #include "engine/compute/devices.h"
 
-#include <QSize>
-
 namespace fringelight {
 
 /// A picture's values where a display can reach them. They stay as they are for as long as anyone holds them.
@@ -13,8 +11,7 @@ struct Pixels {
     std::vector<float> values; ///< a copy, if there is no texture
 };
 
-/// This one copies pictures. It is used and destroyed on the engine's
-/// thread.
+/// This one copies pictures. It is used and destroyed on the engine's thread.
 class Handover {
 public:
     virtual ~Handover() = default;
@@ -24,10 +21,9 @@ public:
     /// The longest side of a picture that the display can take.
     virtual int mostSide() const { return 8192; }
 
-    virtual std::shared_ptr<const Pixels> take(Compute& compute, const cl::Buffer& picture, QSize size)
+    virtual std::shared_ptr<const Pixels> take(Compute& compute, const cl::Buffer& picture, const PixelSize& size)
     {
-        return std::make_shared<Pixels>(
-            Pixels{.values = compute.read<float>(picture, size_t(size.width()) * size.height())});
+        return std::make_shared<Pixels>(Pixels{.values = compute.read<float>(picture, size_t(size.x()) * size.y())});
     }
 };
 

@@ -42,8 +42,7 @@ int Renderer::draftBinning(const Experiment& experiment) const
 {
     // Only a scene that would stall the sliders goes below the least side, and then not far.
     constexpr double stallMs = 250.0;
-    const QSize canvas = experiment.canvas->size;
-    const int side = std::min(canvas.width(), canvas.height());
+    const int side = experiment.canvas->size.minCoeff();
     const Target target = experiment.target();
     for (int binning = 1;; binning *= 2) {
         const double ms = m_integration->firstPassMs(experiment, target.binned(binning), Quality::Draft);
@@ -194,7 +193,7 @@ Picture Renderer::pictureOf(const cl::Buffer& image)
 {
     constexpr int mostSide = 32767; // of a QImage that can be painted on
     const PictureInfo info = m_assembler.assemble(m_full, image, mostSide, mostSide);
-    return {info, m_compute.read<float>(pictureBuffer(), size_t(info.size.width()) * info.size.height())};
+    return {info, m_compute.read<float>(pictureBuffer(), size_t(info.size.x()) * info.size.y())};
 }
 
 } // namespace fringelight

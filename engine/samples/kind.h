@@ -2,9 +2,12 @@
 // catalog.cpp. samples/molecule is the smallest to copy.
 #pragma once
 
+#include "engine/base/maps.h"
 #include "engine/io/formats.h"
 #include "engine/io/nexus.h"
 #include "engine/studies/study.h"
+
+#include <map>
 
 namespace fringelight {
 
@@ -53,11 +56,11 @@ struct Dataset {
 
 /// Files that the user has opened together.
 struct GivenFiles {
-    QMap<FileRole, QString> paths;
+    std::map<FileRole, QString> paths;
     Structure structure;            ///< what the file of that role holds
     const Parameter* key = nullptr; ///< for which one was chosen, if it was
 
-    QString operator[](FileRole role) const { return paths.value(role); }
+    QString operator[](FileRole role) const { return valueOr(paths, role); }
 };
 
 /// What a complex field is called.

@@ -28,13 +28,13 @@ struct Experiment : Setup {
     std::vector<Note> notes;
 
     /// The place in the lab that is drawn at a point of the canvas: on a panel's plane in mm, or on the Plane in µm.
-    Vector3 onPanel(size_t panel, QPointF point) const
+    Vector3 onPanel(size_t panel, const Vector2& point) const
     {
         return detector->panels[panel].toLab() * canvas->positionOn(panel, point).homogeneous();
     }
-    Vector3 onPlane(QPointF point) const { return plane.at(canvas->positionOn(0, point)); }
+    Vector3 onPlane(const Vector2& point) const { return plane.at(canvas->positionOn(0, point)); }
     /// How far that is from the Plane's middle, rightwards and downwards.
-    Vector2 fromMiddleUm(QPointF point) const { return plane.fromMiddleUm(canvas->positionOn(0, point)); }
+    Vector2 fromMiddleUm(const Vector2& point) const { return plane.fromMiddleUm(canvas->positionOn(0, point)); }
 };
 
 /// What is known of the image that a renderer holds.

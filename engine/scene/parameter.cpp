@@ -53,6 +53,14 @@ void checkNumbers(const Parameter& row, const Numbers& numbers)
 
 } // namespace
 
+std::optional<QString> Parameter::builtinTitle(const QString& builtin) const
+{
+    for (const auto& [title, offered] : builtins)
+        if (offered == builtin)
+            return title;
+    return std::nullopt;
+}
+
 bool Parameter::isLook() const
 {
     return QStringList{"view", "overlay", "measured", "figure", "lesson"}.contains(section());

@@ -5,8 +5,9 @@
 #include "engine/base/text.h"
 #include "engine/scene/field.h"
 
-#include <QMap>
 #include <QStringList>
+
+#include <map>
 
 namespace fringelight {
 
@@ -47,7 +48,7 @@ struct Parameter {
     bool linkable = false;               ///< one number may stand for all of a vector's
     QStringList choices;                 ///< in the order of the enumeration
     QStringList choiceTitles;            ///< for the window, where the choices themselves would not do
-    QMap<QString, QString> builtins;     ///< names that may stand for a file, by their titles
+    std::map<QString, QString> builtins; ///< names that may stand for a file, by their titles
     FileRole role = FileRole::None;      ///< makes the text a path
     QString fileFilter;                  ///< what to offer in a file dialog
     std::function<QStringList()> offers; ///< what a text may be, if it is not free
@@ -71,6 +72,8 @@ struct Parameter {
     QString section() const { return key.section('.', 0, -2); }
     QString name() const { return key.section('.', -1); }
     bool isFile() const { return role != FileRole::None; }
+    /// That of the built-in of that name, if the row offers it.
+    std::optional<QString> builtinTitle(const QString& builtin) const;
     bool belongsTo(const Scene& scene) const { return sample == nullptr || sample == &scene.physics.sample.kind(); }
     /// Whether it changes only how the result is shown, and so, but for view.aspect, is no part of a Request.
     bool isLook() const;

@@ -2,10 +2,11 @@
 // docs/physics.md.
 #include "engine/structure/builtin.h"
 #include "engine/base/error.h"
+#include "engine/base/maps.h"
 #include "engine/base/random.h"
 #include "engine/structure/symmetry.h"
 
-#include <QMap>
+#include <map>
 
 namespace fringelight {
 namespace {
@@ -76,7 +77,7 @@ Structure syntheticProtein()
 
 Structure builtinStructure(const QString& name, bool alone)
 {
-    QMap<QString, Structure (*)()> samples{
+    std::map<QString, Structure (*)()> samples{
         {"builtin:c60", fullerene}, {"builtin:helix", doubleHelix}, {"builtin:shell", icosahedralShell}};
     if (!alone)
         samples.insert({{"builtin:rock-salt", rockSalt},
@@ -84,10 +85,10 @@ Structure builtinStructure(const QString& name, bool alone)
                         {"builtin:gold", gold},
                         {"builtin:quartz", quartz},
                         {"builtin:protein", syntheticProtein}});
-    if (const auto make = samples.value(name.toLower().replace('_', '-').replace(' ', '-')))
+    if (const auto make = valueOr(samples, name.toLower().replace('_', '-').replace(' ', '-')))
         return make();
     throw KeyError(alone ? "molecule.structure" : "crystal.structure",
-                   "there is no " + name + "; give one of " + samples.keys().join(", "));
+                   "there is no " + name + "; give one of " + keysOf(samples).join(", "));
 }
 
 } // namespace fringelight

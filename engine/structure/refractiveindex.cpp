@@ -2,8 +2,9 @@
 
 #include "engine/base/algebra.h"
 #include "engine/base/error.h"
+#include "engine/base/maps.h"
 
-#include <QMap>
+#include <map>
 
 namespace fringelight {
 namespace {
@@ -52,13 +53,13 @@ Permittivity polymerPermittivity(double um)
 IndexTable builtinMaterial(const QString& name)
 {
     constexpr int steps = 4000;
-    static const QMap<QString, std::tuple<Permittivity (*)(double), double, double>> materials{
+    static const std::map<QString, std::tuple<Permittivity (*)(double), double, double>> materials{
         {"builtin:gold", {goldPermittivity, 0.2, 2.0}},
         {"builtin:glass", {glassPermittivity, 0.21, 3.7}},
         {"builtin:polymer", {polymerPermittivity, 0.3, 20.0}}};
     if (!materials.contains(name.toLower()))
-        throw InputError(name, "there is no such material; give one of " + materials.keys().join(", "));
-    const auto [permittivity, first, last] = materials[name.toLower()];
+        throw InputError(name, "there is no such material; give one of " + keysOf(materials).join(", "));
+    const auto [permittivity, first, last] = materials.at(name.toLower());
     IndexTable table{name};
     for (int i = 0; i <= steps; ++i) {
         const double um = first * std::pow(last / first, double(i) / steps);

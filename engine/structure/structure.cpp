@@ -1,10 +1,11 @@
 #include "engine/structure/structure.h"
 #include "engine/base/error.h"
 
-#include <QMap>
 #include <QStringList>
 
 #include <gemmi/elem.hpp>
+
+#include <map>
 
 namespace fringelight {
 namespace {
@@ -17,9 +18,9 @@ Eigen::Affine3d cartesian(const SymmetryOperation& operation, const Cell& cell)
            Matrix3(toAngstrom * operation.rotation.cast<double>() * toAngstrom.inverse());
 }
 
-QMap<int, double> atomsPerCell(const Structure& structure)
+std::map<int, double> atomsPerCell(const Structure& structure)
 {
-    QMap<int, double> counts;
+    std::map<int, double> counts;
     for (const Atom& atom : structure.atoms)
         counts[atom.element] += atom.occupancy * double(structure.symmetry.operations.size());
     return counts;
@@ -88,21 +89,24 @@ void reduceSpecialOccupancies(Structure& structure)
 
 QString formula(const Structure& structure)
 {
-    const QMap<int, double> counts = atomsPerCell(structure);
-    QMap<QString, QString> sorted;
-    for (const auto& [element, count] : counts.asKeyValueRange()) {
+    const std::map<int, double> counts = atomsPerCell(structure);
+    std::map<QString, QString> sorted;
+    for (const auto& [element, count] : counts) {
         const QString symbol = gemmi::Element(element).name();
         const bool leads = counts.contains(6) && (element == 6 || element == 1);
         const QString amount = count < 100.0 ? QString::number(count, 'g', 3) : QString::number(count, 'f', 0);
         sorted[(leads ? " " : "") + symbol] = symbol + (amount == "1" ? "" : amount);
     }
-    return sorted.values().join(' ');
+    QStringList parts;
+    for (const auto& entry : sorted)
+        parts << entry.second;
+    return parts.join(' ');
 }
 
 double daltons(const Structure& structure)
 {
     double sum = 0.0;
-    for (const auto& [element, count] : atomsPerCell(structure).toStdMap())
+    for (const auto& [element, count] : atomsPerCell(structure))
         sum += count * gemmi::Element(element).weight();
     return sum;
 }

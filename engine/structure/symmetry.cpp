@@ -2,11 +2,11 @@
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
-
-#include <QMap>
+#include "engine/base/maps.h"
 
 #include <gemmi/symmetry.hpp>
 
+#include <map>
 #include <set>
 
 namespace fringelight {
@@ -86,9 +86,9 @@ Symmetry spaceGroupOfHall(const QString& symbol, const QString& where)
 Symmetry pointGroup(const QString& symbol, const QString& where)
 {
     // A point group has the rotations of its simplest space group. CrystFEL's unique axis is c unless it says so.
-    static const QMap<QString, QString> irregular{{"2", "P112"},     {"m", "P11m"},      {"2/m", "P112/m"},
-                                                  {"3_r", "R3:R"},   {"-3_r", "R-3:R"},  {"32_r", "R32:R"},
-                                                  {"3m_r", "R3m:R"}, {"-3m_r", "R-3m:R"}};
+    static const std::map<QString, QString> irregular{{"2", "P112"},     {"m", "P11m"},      {"2/m", "P112/m"},
+                                                      {"3_r", "R3:R"},   {"-3_r", "R-3:R"},  {"32_r", "R32:R"},
+                                                      {"3m_r", "R3m:R"}, {"-3m_r", "R-3m:R"}};
     QString name = symbol.toLower();
     int shift = 0;
     if (const qsizetype axis = QStringList{"_uac", "_uaa", "_uab"}.indexOf(name.right(4)); axis >= 0) {
@@ -97,7 +97,7 @@ Symmetry pointGroup(const QString& symbol, const QString& where)
     }
     if (name.endsWith("_h"))
         name.chop(2);
-    const gemmi::SpaceGroup* group = gemmi::find_spacegroup_by_name(irregular.value(name, 'P' + name).toStdString());
+    const gemmi::SpaceGroup* group = gemmi::find_spacegroup_by_name(valueOr(irregular, name, 'P' + name).toStdString());
     if (group == nullptr || !group->is_symmorphic())
         throw InputError(where, "unknown point group " + quoted(symbol) + "; give CrystFEL's symbol, such as 4/mmm");
     Symmetry symmetry = fromGroup(group->operations());

@@ -7,14 +7,14 @@ namespace fringelight {
 namespace {
 
 /// Between the four nearest pixels, with 0 for those that have no data.
-double interpolated(const Picture& picture, QPointF point)
+double interpolated(const Picture& picture, const Vector2& point)
 {
-    const QPointF corner(std::floor(point.x() - 0.5) + 0.5, std::floor(point.y() - 0.5) + 0.5);
+    const Vector2 corner(std::floor(point.x() - 0.5) + 0.5, std::floor(point.y() - 0.5) + 0.5);
     const auto at = [&](double right, double down) {
-        const float value = picture.at(corner + QPointF(right, down));
+        const float value = picture.at(corner + Vector2(right, down));
         return isData(value) ? double(value) : 0.0;
     };
-    const QPointF share = point - corner;
+    const Vector2 share = point - corner;
     return std::lerp(std::lerp(at(0, 0), at(1, 0), share.x()), std::lerp(at(0, 1), at(1, 1), share.x()), share.y());
 }
 
@@ -36,7 +36,7 @@ Autocorrelation autocorrelationOf(const Experiment& experiment, const Picture& p
             const double radius = std::hypot(x, y) / rim;
             const Vector3 ray(-x * step, -y * step, std::sqrt(std::max(1.0 - std::pow(radius * widest, 2), 0.0)));
             for (const Canvas::Pane& pane : canvas.panes)
-                if (const std::optional<QPointF> point = pane.pointOf(ray);
+                if (const std::optional<Vector2> point = pane.pointOf(ray);
                     radius < 1.0 && point && pane.bounds.contains(*point))
                     plane.row(0, y)[x + rim] =
                         float(interpolated(pattern, *point) / std::max(pattern.info.levels.bright, 1e-30) *
@@ -51,7 +51,7 @@ Autocorrelation autocorrelationOf(const Experiment& experiment, const Picture& p
     for (const int axis : {1, 2})
         plane = transformed(std::move(plane), axis, period, -half, 2 * half + 1);
 
-    const QSize size(2 * half + 1, 2 * half + 1);
+    const PixelSize size(2 * half + 1, 2 * half + 1);
     Autocorrelation result{Picture::ofSize(size, {}, {2e-3, 1.0}), (half + 0.5) * repeatAngstrom / period};
     const float middle = std::max(std::abs(plane.row(0, 0)[half]), 1e-30F);
     for (const ComplexFloat value : plane.values)

@@ -6,21 +6,21 @@ namespace fringelight {
 namespace {
 
 /// Its pixels run as the canvas's do.
-Target magnifiedTarget(const Experiment& experiment, const QRectF& region)
+Target magnifiedTarget(const Experiment& experiment, const Box2& region)
 {
     const Canvas& canvas = *experiment.canvas;
     if (experiment.fillsPlane())
-        return Target(experiment.plane.part(canvas.positionOn(0, region.topLeft()),
-                                            canvas.positionOn(0, region.bottomRight()), magnifierSide, magnifierSide));
-    const auto inLab = [&, panel = canvas.panelNear(region.center())](QPointF point) {
+        return Target(experiment.plane.part(canvas.positionOn(0, region.min()), canvas.positionOn(0, region.max()),
+                                            magnifierSide, magnifierSide));
+    const auto inLab = [&, panel = canvas.panelNear(region.center())](const Vector2& point) {
         return experiment.onPanel(panel, point);
     };
-    const Vector3 corner = inLab(region.topLeft());
+    const Vector3 corner = inLab(region.min());
     const Panel fine{.width = magnifierSide,
                      .height = magnifierSide,
                      .cornerMm = corner,
-                     .fastMm = (inLab(region.topRight()) - corner) / magnifierSide,
-                     .slowMm = (inLab(region.bottomLeft()) - corner) / magnifierSide};
+                     .fastMm = (inLab({region.max().x(), region.min().y()}) - corner) / magnifierSide,
+                     .slowMm = (inLab({region.min().x(), region.max().y()}) - corner) / magnifierSide};
     return Target(Detector{.panels = {fine}, .beamStopMm = experiment.detector->beamStopMm});
 }
 
@@ -34,7 +34,7 @@ public:
     bool step(const Evidence& evidence) override
     {
         const Experiment& experiment = evidence.experiment;
-        const QRectF region = magnifiedRegion(*experiment.canvas, evidence.overlay);
+        const Box2 region = magnifiedRegion(*experiment.canvas, evidence.overlay);
         std::optional<std::vector<float>> values = m_probe.step(
             evidence, [&] { return experiment.filling(magnifiedTarget(experiment, region)); },
             experiment.scene.look.view.aspect);
@@ -60,22 +60,23 @@ private:
 
 } // namespace
 
-QRectF magnifiedRegion(const Canvas& canvas, const Overlay& overlay)
+Box2 magnifiedRegion(const Canvas& canvas, const Overlay& overlay)
 {
-    const int side = std::min({overlay.magnifiedPx, canvas.size.width(), canvas.size.height()});
+    const int side = std::min({overlay.magnifiedPx, canvas.size.x(), canvas.size.y()});
     const auto [right, down] = overlay.magnifier.value_or(std::array{0.5, 0.5});
-    const QPointF middle = canvas.pointAt(right, down);
+    const Vector2 middle = canvas.pointAt(right, down);
     const auto edge = [&](double at, int length) {
         return std::clamp<double>(std::round(at - side / 2.0), 0, length - side);
     };
-    return {edge(middle.x(), canvas.size.width()), edge(middle.y(), canvas.size.height()), double(side), double(side)};
+    const Vector2 corner(edge(middle.x(), canvas.size.x()), edge(middle.y(), canvas.size.y()));
+    return {corner, corner + Vector2::Constant(side)};
 }
 
 int fittingSide(const Experiment& experiment)
 {
     constexpr double fringes = 12.0;
     if (experiment.fillsPlane())
-        return std::max(experiment.canvas->size.width() / 10, 1);
+        return std::max(experiment.canvas->size.x() / 10, 1);
     const double fringesPerPixel =
         experiment.sample->sizeAngstrom() * experiment.spectrum.meanK() * experiment.detector->widestPixelAngle();
     return int(std::clamp(fringes / fringesPerPixel, 4.0, magnifierSide / 2.0));

@@ -9,7 +9,7 @@ namespace fringelight {
 constexpr int magnifierSide = 192;
 
 /// The square of the canvas that the magnifier shows, on whole pixels.
-QRectF magnifiedRegion(const Canvas& canvas, const Overlay& overlay);
+Box2 magnifiedRegion(const Canvas& canvas, const Overlay& overlay);
 
 /// The side of a square that holds about a dozen fringes, in pixels.
 int fittingSide(const Experiment& experiment);

@@ -21,8 +21,8 @@ Curve lineCut(const Evidence& evidence)
         throw NoFinding("There is no line to plot. Switch on Line cut (overlay.cut).");
     const Experiment& experiment = evidence.experiment;
     const std::array<double, 4>& ends = *evidence.overlay.cut;
-    const QPointF start = experiment.canvas->pointAt(ends[0], ends[1]);
-    const QPointF span = experiment.canvas->pointAt(ends[2], ends[3]) - start;
+    const Vector2 start = experiment.canvas->pointAt(ends[0], ends[1]);
+    const Vector2 span = experiment.canvas->pointAt(ends[2], ends[3]) - start;
     const int steps = std::max(int(std::lround(std::max(std::abs(span.x()), std::abs(span.y())))), 1);
     const double length = experiment.fillsPlane()
                               ? (experiment.fromMiddleUm(start + span) - experiment.fromMiddleUm(start)).norm()
@@ -45,27 +45,27 @@ Curve lineCut(const Evidence& evidence)
 template <typename Visit>
 void forEachRadius(const Experiment& experiment, Visit visit)
 {
-    const auto overPixels = [&](const QRect& bounds, auto radiusAt) {
-        for (int y = bounds.top(); y <= bounds.bottom(); ++y)
-            for (int x = bounds.left(); x <= bounds.right(); ++x)
-                visit(QPointF(x + 0.5, y + 0.5), radiusAt(QPointF(x + 0.5, y + 0.5)));
+    const auto overPixels = [&](const Box2& bounds, auto radiusAt) {
+        for (int y = int(bounds.min().y()); y < bounds.max().y(); ++y)
+            for (int x = int(bounds.min().x()); x < bounds.max().x(); ++x)
+                visit(Vector2(x + 0.5, y + 0.5), radiusAt(Vector2(x + 0.5, y + 0.5)));
     };
     if (experiment.fillsPlane())
-        overPixels({{0, 0}, experiment.canvas->size},
-                   [&](QPointF point) { return experiment.fromMiddleUm(point).norm(); });
+        overPixels(experiment.canvas->bounds(),
+                   [&](const Vector2& point) { return experiment.fromMiddleUm(point).norm(); });
     for (const Canvas::Pane& pane : experiment.canvas->panes)
-        overPixels(pane.bounds.toRect(), [&](QPointF point) { return (pane.rayAt(point) - Vector3::UnitZ()).norm(); });
+        overPixels(pane.bounds, [&](const Vector2& point) { return (pane.rayAt(point) - Vector3::UnitZ()).norm(); });
 }
 
 Curve radialAverage(const Evidence& evidence)
 {
     constexpr int mostRings = 4096;
     const Experiment& experiment = evidence.experiment;
-    const QSize size = experiment.canvas->size;
+    const PixelSize size = experiment.canvas->size;
     const std::pair range = experiment.fillsPlane()
                                 ? std::pair(0.0, experiment.plane.fromMiddleUm(Vector2::Zero()).norm())
                                 : experiment.detector->scatteringRange();
-    const int rings = std::clamp(int(0.5 * std::hypot(size.width(), size.height())), 1, mostRings);
+    const int rings = std::clamp(int(0.5 * std::hypot(size.x(), size.y())), 1, mostRings);
     const double step = std::max(range.second - range.first, 1e-12) / rings;
     const LengthUnit unit = experiment.radiation().lengthUnit;
     const double xPerRadius = experiment.fillsPlane() ? 1.0 : unit.angstrom * experiment.spectrum.meanK();
@@ -77,7 +77,7 @@ Curve radialAverage(const Evidence& evidence)
     return curveOfPictures(evidence, curve, [&](const Picture& picture) {
         Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(rings);
         Eigen::ArrayXd counts = sums;
-        forEachRadius(experiment, [&](QPointF point, double radius) {
+        forEachRadius(experiment, [&](const Vector2& point, double radius) {
             if (const float value = picture.at(point); isData(value)) {
                 const int ring = int(std::clamp((radius - range.first) / step, 0.0, rings - 1.0));
                 sums[ring] += value;

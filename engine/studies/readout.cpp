@@ -12,7 +12,7 @@ QString amount(double number)
 }
 
 /// The scattering of the ray that is drawn at a point.
-QStringList rayReadout(const Experiment& experiment, QPointF point)
+QStringList rayReadout(const Experiment& experiment, const Vector2& point)
 {
     const Vector3 ray = experiment.canvas->rayAt(point);
     const LengthUnit unit = experiment.radiation().lengthUnit;
@@ -27,7 +27,7 @@ QStringList rayReadout(const Experiment& experiment, QPointF point)
                  << "|q| " + amount(q) + ' ' + unit.name + "⁻¹";
 }
 
-QStringList placeReadout(const Experiment& experiment, QPointF point)
+QStringList placeReadout(const Experiment& experiment, const Vector2& point)
 {
     QStringList parts;
     for (int axis = 0; axis < 3; ++axis)
@@ -37,7 +37,7 @@ QStringList placeReadout(const Experiment& experiment, QPointF point)
 
 } // namespace
 
-Miller reflectionAt(const Experiment& experiment, QPointF point)
+Miller reflectionAt(const Experiment& experiment, const Vector2& point)
 {
     const Vector3 perK = experiment.latticeInLab() * (experiment.canvas->rayAt(point) - Vector3::UnitZ());
     Miller best = Miller::Zero();
@@ -60,7 +60,7 @@ Miller reflectionAt(const Experiment& experiment, QPointF point)
     return best;
 }
 
-QString readout(const Experiment& experiment, QPointF point, const Picture* simulated, const Picture* measured)
+QString readout(const Experiment& experiment, const Vector2& point, const Picture* simulated, const Picture* measured)
 {
     QStringList parts = experiment.fillsPlane() ? placeReadout(experiment, point) : rayReadout(experiment, point);
     const QString hidden = experiment.fillsPlane() ? "in the substrate" : "masked";

@@ -39,7 +39,7 @@ inline double photonsAt(const Findings& findings, const Miller& hkl)
     const Experiment& experiment = *findings.frame.experiment;
     const Vector3 ray =
         experiment.latticeInLab().inverse() * hkl.cast<double>() + experiment.spectrum.meanK() * Vector3::UnitZ();
-    return findings.picture->at(experiment.canvas->panes[0].pointOf(ray).value_or(QPointF()));
+    return findings.picture->at(experiment.canvas->panes[0].pointOf(ray).value_or(Vector2::Zero()));
 }
 
 } // namespace fringelight

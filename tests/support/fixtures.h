@@ -2,6 +2,9 @@
 
 #include "engine/base/error.h"
 #include "engine/base/random.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
+#include "engine/io/scenefile.h"
 #include "engine/pipeline/renderer.h"
 #include "engine/pipeline/studyrunner.h"
 #include "engine/samples/crystal/settings.h"

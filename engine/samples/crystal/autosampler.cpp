@@ -118,13 +118,14 @@ cl::Kernel& AutoSampler::kernel(const char* name)
     ProgramSource program = m_crystal.program({"samples/crystal/stratum.cl", "samples/crystal/stratummap.cl",
                                                "samples/crystal/envelope.cl", "samples/crystal/steering.cl",
                                                "samples/crystal/refinement.cl", "samples/crystal/autosample.cl"});
-    program.defines << QStringLiteral("BLOCK=%1U").arg(block) << QStringLiteral("TOP_LEVEL=%1").arg(topLevel)
-                    << QStringLiteral("FACET_SPAN=%1f").arg(facetSpan)
-                    << QStringLiteral("SLICE_SPAN=%1f").arg(sliceSpan)
-                    << QStringLiteral("MOST_STRATUM_BITS=%1U").arg(mostStratumBits);
+    program.defines.insert(program.defines.end(),
+                           {integerDefine("BLOCK", block, "U"), integerDefine("TOP_LEVEL", topLevel),
+                            floatDefine("FACET_SPAN", facetSpan), floatDefine("SLICE_SPAN", sliceSpan),
+                            integerDefine("MOST_STRATUM_BITS", mostStratumBits, "U")});
     if (setup.hasTilts()) {
-        program.files.insert(program.files.indexOf("samples/crystal/stratummap.cl"), "samples/crystal/tilts.cl");
-        program.defines << "TILTS";
+        program.files.insert(std::ranges::find(program.files, "samples/crystal/stratummap.cl"),
+                             "samples/crystal/tilts.cl");
+        program.defines.emplace_back("TILTS");
     }
     return m_compute.kernel(program, name);
 }

@@ -92,15 +92,18 @@ std::optional<Progress> DeviceCrystal::prepare(Compute& compute, const Setup& se
     return waiting;
 }
 
-ProgramSource DeviceCrystal::program(const QStringList& files) const
+ProgramSource DeviceCrystal::program(const std::vector<std::string>& files) const
 {
-    ProgramSource source{
-        QStringList{"sampling/detector.cl", "samples/crystal/lattice.cl", "samples/crystal/shapes.cl"} + files,
-        shapeDefines(m_shape)};
+    ProgramSource source{.defines = shapeDefines(m_shape)};
     if (m_exact) {
-        source.files = QStringList{"sampling/spline.cl", "sampling/transform.cl"} + source.files;
-        source.defines << "EXACT_TRANSFORM" << QStringList(m_transform.isGridded() ? 1 : 0, "GRIDDED");
+        source.files = {"sampling/spline.cl", "sampling/transform.cl"};
+        source.defines.emplace_back("EXACT_TRANSFORM");
+        if (m_transform.isGridded())
+            source.defines.emplace_back("GRIDDED");
     }
+    source.files.insert(source.files.end(),
+                        {"sampling/detector.cl", "samples/crystal/lattice.cl", "samples/crystal/shapes.cl"});
+    source.files.insert(source.files.end(), files.begin(), files.end());
     return source;
 }
 

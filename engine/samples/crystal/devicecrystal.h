@@ -15,7 +15,7 @@ public:
     /// After load(). For the exact transform it may have to wait for a grid, and returns nothing once that is there.
     std::optional<Progress> prepare(Compute& compute, const Setup& setup, Quality quality);
     /// A program with all that gives the crystal's lattice factor and |F|², and then `files`.
-    ProgramSource program(const QStringList& files) const;
+    ProgramSource program(const std::vector<std::string>& files) const;
 
     const kernel::Crystal& arguments() const { return m_arguments; }
     /// For one of the tilts of a fixed grid: the crystal turned by `turn`, and the beam along `beam`.

@@ -15,8 +15,9 @@ ProgramSource program(LatticeFactor factor, const DeviceCrystal& crystal)
 {
     ProgramSource source = crystal.program({"samples/crystal/fixedgrid.cl"});
     if (factor == LatticeFactor::Table)
-        source.defines << "LATTICE_TABLE" << QStringLiteral("TEXELS_PER_FRINGE=%1").arg(texelsPerFringe)
-                       << QStringLiteral("TABLE_ROW=%1").arg(tableRow);
+        source.defines.insert(source.defines.end(),
+                              {"LATTICE_TABLE", integerDefine("TEXELS_PER_FRINGE", texelsPerFringe),
+                               integerDefine("TABLE_ROW", tableRow)});
     return source;
 }
 

@@ -46,7 +46,7 @@ ShapeData shapeData(const CrystalSettings& settings, const Cell& cell)
     return {.numbers = toFloat4({cell[5] >= 90.0 ? 1.0 : -1.0, 0.0, 0.0})};
 }
 
-QStringList shapeDefines(CrystalShape shape)
+std::vector<std::string> shapeDefines(CrystalShape shape)
 {
     if (shape == CrystalShape::Box)
         return {};

@@ -14,7 +14,7 @@ struct ShapeData {
 ShapeData shapeData(const CrystalSettings& settings, const Cell& cell);
 
 /// The build options that choose a shape.
-QStringList shapeDefines(CrystalShape shape);
+std::vector<std::string> shapeDefines(CrystalShape shape);
 
 /// Roughly how many times longer one point takes than that of a box with the nearest F.
 double pointCost(const CrystalSettings& settings);

@@ -66,7 +66,7 @@ void MoleculeModel::evaluate(const cl::Buffer& rays, size_t count, const cl::Buf
 {
     const ProgramSource program{
         {"sampling/spline.cl", "sampling/transform.cl", "samples/molecule/molecule.cl"},
-        {m_transform.isGridded() ? "GRIDDED" : QStringLiteral("TILE=%1").arg(AtomTransform::tileAtoms)}};
+        {m_transform.isGridded() ? "GRIDDED" : integerDefine("TILE", AtomTransform::tileAtoms)}};
     kernel::Transform transform = m_transform.arguments(m_wave.k * m_wave.rotation.transpose());
     // Even the fewest rays that fill the device can take long over a virus, so its atoms come in several launches.
     constexpr double launchSeconds = 0.03;

@@ -72,11 +72,10 @@ void DipoleNearField::evaluate(const Radiator& radiator, const cl::Buffer& mater
                              .gap = float(gap)};
     for (int i = 0; i < 3; ++i)
         near.toSample[i] = toFloat4(problem.light.rotation.col(i));
-    const auto kernel = [&](const char* name) -> cl::Kernel& {
-        return m_compute.kernel({{"samples/particle/vectorfield.cl", "samples/particle/dipolenear.cl"},
-                                 QStringList(reflects ? 1 : 0, "SUBSTRATE")},
-                                name);
-    };
+    ProgramSource program{.files = {"samples/particle/vectorfield.cl", "samples/particle/dipolenear.cl"}};
+    if (reflects)
+        program.defines.emplace_back("SUBSTRATE");
+    const auto kernel = [&](const char* name) -> cl::Kernel& { return m_compute.kernel(program, name); };
 
     // A large lattice comes in several launches, so that none is long.
     const auto cells = size_t(std::clamp((m_compute.isGpu() ? 5e9 : 2e7) / double(count), 64.0, 1e9));

@@ -90,8 +90,8 @@ Plane absorbingRegion(const Experiment& experiment, const Overlay& overlay)
         return whole.part(middle.array() - 0.5, middle.array() + 0.5, 1, 1);
     }
     const Canvas& canvas = *experiment.canvas;
-    const QRectF region = magnifiedRegion(canvas, overlay);
-    return whole.part(canvas.positionOn(0, region.topLeft()), canvas.positionOn(0, region.bottomRight()), 1, 1);
+    const Box2 region = magnifiedRegion(canvas, overlay);
+    return whole.part(canvas.positionOn(0, region.min()), canvas.positionOn(0, region.max()), 1, 1);
 }
 
 class AbsorbanceRun : public SpectrumRun {

@@ -170,7 +170,7 @@ private slots:
         const Transfer before = viewer.pattern().transfer();
         const auto inPin = [&] {
             const Viewport viewport = viewer.pattern().viewportAt({});
-            return viewer.pattern().readoutAt(viewport.toPaper(QPointF(125.5, 50.5)));
+            return viewer.pattern().readoutAt(viewport.toPaper(Vector2(125.5, 50.5)));
         };
         const QString pinned = inPin();
         VERIFY_CONTAINS(pinned, "photons");

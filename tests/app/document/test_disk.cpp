@@ -30,7 +30,7 @@ private slots:
         QImage before = viewer.settled();
         const Scene scene = viewer.scene();
         const auto reading = [&] {
-            return viewer.pattern().readoutAt(viewer.pattern().viewportAt({}).toPaper(QPointF(20.5, 20.5)));
+            return viewer.pattern().readoutAt(viewer.pattern().viewportAt({}).toPaper(Vector2(20.5, 20.5)));
         };
         VERIFY_CONTAINS(reading(), " 10 measured");
         for (const int photons : {3000, 700'000}) {

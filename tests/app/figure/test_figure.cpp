@@ -40,16 +40,16 @@ private slots:
     void contrastIsSteadyInADragAndExactAfterIt()
     {
         SteadyContrast contrast;
-        contrast.aim({1.0, 1e6}, true);
+        contrast.follow({1.0, 1e6}, true);
         for (int i = 0; i < 100; ++i) { // bright spots come and go
             const double before = contrast.levels().bright;
-            contrast.aim({1.0, i % 2 == 0 ? 1e5 : 1e7}, true);
+            contrast.follow({1.0, i % 2 == 0 ? 1e5 : 1e7}, true);
             contrast.advance(1.0 / 60.0);
             COMPARE_WITHIN(contrast.levels().bright, before, 0.05);
         }
-        contrast.aim({1e8, 1e14}, false);
+        contrast.follow({1e8, 1e14}, false);
         COMPARE_WITHIN(std::log10(contrast.levels().bright), 14.0, 0.05);
-        contrast.aim({1e8, 3e14}, true);
+        contrast.follow({1e8, 3e14}, true);
         for (int i = 0; i < 20; ++i)
             contrast.advance(0.05);
         QVERIFY(contrast.levels() == (Levels{1e8, 3e14}));

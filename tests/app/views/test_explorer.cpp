@@ -12,13 +12,13 @@ namespace {
 
 std::vector<SpotLabel> labelsOf(const Findings& findings, double zoom)
 {
-    const QRectF page({0, 0}, zoom * QSizeF(findings.frame.experiment->canvas->size));
+    const QRectF page({0, 0}, zoom * toQSizeF(findings.frame.experiment->canvas->size.cast<double>()));
     return placeLabels({*findings.frame.experiment, page, page}, found<Excitations>(findings, excitedSubject),
                        findings.questions.overlay, QFont(), {});
 }
 
 /// How far the photons around a point of the canvas are from it, in the pixels of its panel; nothing near an edge.
-std::optional<double> centroidOffset(const Rendered& rendered, QPointF point)
+std::optional<double> centroidOffset(const Rendered& rendered, const Vector2& point)
 {
     const Canvas& canvas = *rendered.experiment().canvas;
     const Panel& panel = rendered.experiment().detector->panels[canvas.panelNear(point)];
@@ -75,7 +75,8 @@ private slots:
         int checked = 0;
         for (const SpotLabel& label : labels) {
             const double strength = std::ranges::find(excited, label.hkl, &Excitation::hkl)->strength;
-            if (const std::optional<double> offset = centroidOffset(rendered, label.spot / zoom);
+            if (const std::optional<double> offset =
+                    centroidOffset(rendered, Vector2(label.spot.x(), label.spot.y()) / zoom);
                 offset && strength > 2000.0) {
                 QCOMPARE_LT(*offset, 0.5);
                 ++checked;

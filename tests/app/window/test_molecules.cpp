@@ -37,8 +37,8 @@ private slots:
             const QImage figure =
                 colorize(*viewer.results().picture(), {viewer.scene().look.view.colorMap, viewer.pattern().transfer()});
             for (const QPoint pixel : {QPoint(5, 9), QPoint(48, 40), QPoint(70, 31), QPoint(30, 60)}) {
-                const QColor shown =
-                    before.pixelColor(viewer.pattern().viewportAt({}).toPaper(pixel + QPointF(0.5, 0.5)).toPoint());
+                const QColor shown = before.pixelColor(
+                    viewer.pattern().viewportAt({}).toPaper(Vector2(pixel.x() + 0.5, pixel.y() + 0.5)).toPoint());
                 QCOMPARE_LE(std::abs(shown.red() - figure.pixelColor(pixel).red()) +
                                 std::abs(shown.blue() - figure.pixelColor(pixel).blue()),
                             6);
@@ -88,7 +88,7 @@ private slots:
                 found<Autocorrelation>(studied(slid(lesson("Speckle"), distanceMm), {"autocorrelation"}),
                                        "autocorrelation")
                     .picture;
-            return picture.at({0.5, picture.info.size.height() / 2.0});
+            return picture.at({0.5, picture.info.size.y() / 2.0});
         };
         QCOMPARE_LT(atRim(500.0), 0.002);
         QCOMPARE_GT(atRim(70.0), 0.03);

@@ -200,7 +200,7 @@ private slots:
         QVERIFY(viewer.drop(writeFile("split.txt", geometryText(detectorOf(split.physics.detector), 7000.0).toUtf8())));
         QCOMPARE(viewer.scene().physics.beam.energyEv, 7000.0);
         QCOMPARE(disagreement(viewer), 0.0);
-        QCOMPARE(viewer.pattern().shown().value_or(Shown()).info.canvas, QSize(60, 60));
+        QCOMPARE(viewer.pattern().shown().value_or(Shown()).info.canvas, PixelSize(60, 60));
     }
 
     void aSeriesCanBeCancelled()

@@ -150,7 +150,7 @@ private slots:
         for (const auto& [name, shape] : formats)
             QCOMPARE(presetGeometry("builtin:" + name).detector.layout.shape, shape);
         QCOMPARE(std::ranges::count(presetGeometry("builtin:pilatus3-1m").detector.mask(), 0), 10 * 487 * 195);
-        for (const QString& name : parameter("detector.geometry").builtins)
+        for (const auto& [title, name] : parameter("detector.geometry").builtins)
             QVERIFY(!presetGeometry(name).detector.panels.empty());
     }
 
@@ -160,7 +160,7 @@ private slots:
         scene.physics.detector = {.pixels = {2, 2}, .distanceMm = 50.0, .twoThetaDeg = 90.0};
         const Experiment experiment = resolved(scene);
         QVERIFY(experiment.detector->panels[0].at(1, 1).isApprox(Vector3(50, 0, 0)));
-        QCOMPARE(Canvas(*experiment.detector).size, QSize(2, 2));
+        QCOMPARE(Canvas(*experiment.detector).size, PixelSize(2, 2));
     }
 
     /// Seen from the sample with +y up, +x is to the left.
@@ -173,7 +173,7 @@ private slots:
         renderer.render(Request(scene));
         const std::vector<float> image = renderer.readImage();
         const Picture picture = renderer.readPicture();
-        QCOMPARE(picture.info.size, QSize(12, 7));
+        QCOMPARE(picture.info.size, PixelSize(12, 7));
         QCOMPARE(picture.values[0], image[2 * 4 + 3]);
         QCOMPARE(picture.values[6 * 12 + 11], image[panelAlignment + 4 * 2 + 1]);
         QCOMPARE(std::ranges::count(picture.values, noPanel), 12 * 7 - 22);

@@ -80,8 +80,8 @@ private slots:
         const Experiment experiment = resolved(
             with(particleScene(0.3, {1.5, 0.0}, ParticleMethod::Mie),
                  settings + QStringList{"view.plane=slice", "slice.center_um=[1,2,3]", "slice.pixels=[40,12]"}));
-        const auto point = experiment.canvas->pointOn(0, {10.0, 9.0});
-        const auto offset = point - experiment.canvas->pointAt(0.25, 0.75);
+        const Vector2 point = experiment.canvas->pointOn(0, {10.0, 9.0});
+        const Vector2 offset = point - experiment.canvas->pointAt(0.25, 0.75);
         QCOMPARE_LT(std::hypot(offset.x(), offset.y()), 1.0); // a canvas is rounded up to whole pixels
         QCOMPARE(readout(experiment, point, nullptr, nullptr).simplified(), place);
     }

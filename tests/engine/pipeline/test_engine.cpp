@@ -92,8 +92,8 @@ private slots:
             return news.shown.has_value();
         }));
         QVERIFY(!draft.frame.progress.final && draft.frame.request == Request(endlessScene()));
-        QCOMPARE(draft.info.canvas, QSize(1024, 1024));
-        QCOMPARE_GE(draft.info.size.width(), 256);
+        QCOMPARE(draft.info.canvas, PixelSize(1024, 1024));
+        QCOMPARE_GE(draft.info.size.x(), 256);
         QCOMPARE_GT(std::ranges::max(draft.pixels->values), 0.0F);
         QVERIFY(rig.waitFor([](const News& news) { return news.progress && news.progress->fraction > 0.0; }));
 
@@ -135,7 +135,7 @@ private slots:
         rig.engine().show(Request(scene), 10);
         const Shown shrunk = rig.finalOf(scene);
         QVERIFY(whole.pixels && shrunk.pixels);
-        QCOMPARE(shrunk.info.size, QSize(13, 10));
+        QCOMPARE(shrunk.info.size, PixelSize(13, 10));
         QCOMPARE(shrunk.frame.experiment, whole.frame.experiment);
         QCOMPARE(std::ranges::max(shrunk.pixels->values), std::ranges::max(whole.pixels->values));
     }

@@ -86,13 +86,13 @@ private slots:
         crystalIn(scene).cells = {40, 40, 40};
         scene.look.overlay = {.magnifier = {{0.5, 0.5}}, .magnifiedPx = 8};
         const Findings findings = studied(scene);
-        const QRectF region = magnifiedRegion(*findings.frame.experiment->canvas, scene.look.overlay);
+        const Box2 region = magnifiedRegion(*findings.frame.experiment->canvas, scene.look.overlay);
         const Picture magnified = found<Picture>(findings, magnifierSubject);
         const Image fine = binned({.data = {magnified.values.begin(), magnified.values.end()}, .width = magnifierSide},
                                   magnifierSide / 8);
         Image coarse;
         for (int i = 0; i < 64; ++i)
-            coarse.push_back(findings.picture->at(region.topLeft() + QPoint(i % 8, i / 8)) *
+            coarse.push_back(findings.picture->at(region.min() + Eigen::Vector2i(i % 8, i / 8).cast<double>()) *
                              std::pow(magnifierSide / 8, 2));
         QCOMPARE_LT(misplacedShare(fine, coarse), 0.03);
     }

@@ -197,8 +197,8 @@ private slots:
         scene.physics.detector = {.pixels = {128, 128}, .pixelMm = {0.4, 0.4}, .distanceMm = 100.0};
         const auto result = found<Autocorrelation>(studied(scene, {"autocorrelation"}), "autocorrelation");
         const auto at = [&](double right, double up) {
-            return result.picture.at(result.picture.info.size.width() / 2.0 *
-                                     (QPointF(1.0, 1.0) + QPointF(right, -up) / result.halfWidthAngstrom));
+            return result.picture.at(result.picture.info.size.x() / 2.0 *
+                                     (Vector2(1.0, 1.0) + Vector2(right, -up) / result.halfWidthAngstrom));
         };
         COMPARE_WITHIN(at(30.0, 12.0), 0.5, 0.1); // less what the pixels blur
         QCOMPARE_LT(at(30.0, -12.0), 0.01);
