@@ -54,9 +54,8 @@ void NumberBox::stepBy(int steps)
 {
     const double span = std::abs(m_parameter.slider.high - m_parameter.slider.low);
     const double size = m_parameter.logarithmic || span == 0.0 ? std::abs(value()) : span;
-    const double step = size > 0.0                ? std::pow(10.0, std::floor(std::log10(size)) - 2.0)
-                        : m_parameter.logarithmic ? m_parameter.slider.low
-                                                  : 0.1;
+    const double fromZero = m_parameter.logarithmic ? m_parameter.slider.low : 0.1;
+    const double step = size > 0.0 ? std::pow(10.0, std::floor(std::log10(size)) - 2.0) : fromZero;
     setSingleStep(m_parameter.field.whole ? std::max(step, 1.0) : step);
     QDoubleSpinBox::stepBy(steps);
 }

@@ -58,8 +58,8 @@ void NumbersControl::addSliders()
         const Entry entry = makeEntry(row.field.count > 1 ? QString::number(i) : "", component,
                                       [this, i](double number) { setOne(i, number); });
         m_entries.push_back(entry);
-        QWidget* name =
-            row.field.count == 1 ? makeName() : new QLabel((row.linkable ? "   " : row.label + ' ') + component);
+        const QString lead = row.linkable ? "   " : row.label + ' ';
+        QWidget* name = row.field.count == 1 ? makeName() : new QLabel(lead + component);
         QWidget* line = addLine(name, {entry.slider, entry.play, entry.box});
         if (apart != nullptr) {
             line->hide();

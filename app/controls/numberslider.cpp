@@ -20,7 +20,7 @@ NumberSlider::NumberSlider(const Parameter& parameter, QWidget* parent)
     connect(this, &QSlider::valueChanged, this, [this](int position) { emit numberChosen(numberAt(position)); });
     // A key press always changes the number, even where many positions share one.
     connect(this, &QSlider::actionTriggered, this, [this](int action) {
-        const int step = action == SliderSingleStepAdd ? 1 : action == SliderSingleStepSub ? -1 : 0;
+        const int step = int(action == SliderSingleStepAdd) - int(action == SliderSingleStepSub);
         int position = sliderPosition();
         while (step != 0 && position > 0 && position < positions && numberAt(position) == numberAt(value()))
             position += step;

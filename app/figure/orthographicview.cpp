@@ -77,7 +77,8 @@ void OrthographicView::addDot(const Vector3& center, double radius, const QColor
             painter.fillRect(QRectF(point - 0.9 * QPointF(radius, radius), 1.8 * QSizeF(radius, radius)), fill);
             return;
         }
-        painter.setPen(edge.alpha() > 0 ? penFor(painter, edge, fill.alpha() > 0 ? 0.7 : 2.0) : QPen(Qt::NoPen));
+        const double weight = fill.alpha() > 0 ? 0.7 : 2.0;
+        painter.setPen(edge.alpha() > 0 ? penFor(painter, edge, weight) : QPen(Qt::NoPen));
         painter.setBrush(fill);
         painter.drawEllipse(point, radius, radius);
     });

@@ -5,9 +5,15 @@
 namespace fringelight {
 namespace {
 
+/// One for each bound that the number is below.
+int decimalsFor(double number, std::initializer_list<double> bounds)
+{
+    return int(std::ranges::count_if(bounds, [=](double bound) { return number < bound; }));
+}
+
 QString percent(double share)
 {
-    return QString::number(100.0 * share, 'f', share < 0.001 ? 3 : share < 0.01 ? 2 : share < 0.1 ? 1 : 0) + '%';
+    return QString::number(100.0 * share, 'f', decimalsFor(share, {0.1, 0.01, 0.001})) + '%';
 }
 
 QLabel* plainLabel(const QString& name)
@@ -72,10 +78,7 @@ void StatusLine::setShown(const Shown& shown)
     const double ms = shown.frame.deviceMs;
     m_timeText = QStringLiteral(" · %1 · %2 ms")
                      .arg(shown.pixels->texture != 0 ? tr("shared") : tr("copied"))
-                     .arg(ms, 0, 'f',
-                          ms < 1.0    ? 2
-                          : ms < 10.0 ? 1
-                                      : 0);
+                     .arg(ms, 0, 'f', decimalsFor(ms, {10.0, 1.0}));
     QStringList remarks;
     for (const Note& note : shown.frame.experiment->notes)
         if (!note.warning)
@@ -90,11 +93,12 @@ void StatusLine::setShown(const Shown& shown)
 void StatusLine::setProgress(const Progress& progress)
 {
     m_patience.stop();
-    if (progress.error)
-        m_stateText = (!progress.final         ? tr("refining, error %1")
-                       : progress.stoppedShort ? tr("stopped short, error %1")
-                                               : tr("converged, error %1"))
-                          .arg(percent(*progress.error));
+    if (progress.error && !progress.final)
+        m_stateText = tr("refining, error %1").arg(percent(*progress.error));
+    else if (progress.error && progress.stoppedShort)
+        m_stateText = tr("stopped short, error %1").arg(percent(*progress.error));
+    else if (progress.error)
+        m_stateText = tr("converged, error %1").arg(percent(*progress.error));
     else if (progress.final)
         m_stateText = m_showsField ? tr("done") : tr("fixed grid");
     else

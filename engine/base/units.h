@@ -8,6 +8,7 @@ namespace fringelight {
 constexpr double angstromPerNm = 10.0;
 constexpr double angstromPerUm = 1e4;
 constexpr double angstromPerCm = 1e8;
+constexpr double nmPerUm = 1e3;
 constexpr double milliradian = 1e-3;
 
 /// E·λ of a photon, in eV·Å (CODATA 2018).

@@ -5,6 +5,11 @@
 namespace fringelight {
 namespace {
 
+/// Two directions with a greater cosine count as the same: within 2.6°.
+constexpr double parallelCosine = 0.999;
+/// A tilted panel is in view within 76° of straight ahead. Perspective stretches it without bound towards 90°.
+constexpr double leastViewCosine = 0.25;
+
 /// Rows right, down and ahead, for someone at the sample who faces the panels.
 Matrix3 viewAxes(const std::vector<Panel>& panels)
 {
@@ -14,7 +19,7 @@ Matrix3 viewAxes(const std::vector<Panel>& panels)
         ahead += normal.dot(panel.cornerMm) > 0.0 ? normal : -normal;
     }
     ahead.normalize();
-    const Vector3 up = std::abs(ahead.y()) < 0.999 ? Vector3::UnitY() : Vector3(0.0, 0.0, -ahead.y());
+    const Vector3 up = std::abs(ahead.y()) < parallelCosine ? Vector3::UnitY() : Vector3(0.0, 0.0, -ahead.y());
     const Vector3 right = ahead.cross(up).normalized();
     Matrix3 axes;
     axes << right, ahead.cross(right), ahead;
@@ -25,8 +30,8 @@ bool isInView(const Panel& panel, const Matrix3& axes)
 {
     const Vector3 normal = panel.fastMm.cross(panel.slowMm).normalized();
     const double facing = axes.row(2).dot(normal.dot(panel.cornerMm) > 0.0 ? normal : Vector3(-normal));
-    return facing > 0.999 || std::ranges::all_of(panel.corners(), [&](const Vector3& corner) {
-               return axes.row(2).dot(corner.normalized()) > 0.25;
+    return facing > parallelCosine || std::ranges::all_of(panel.corners(), [&](const Vector3& corner) {
+               return axes.row(2).dot(corner.normalized()) > leastViewCosine;
            });
 }
 

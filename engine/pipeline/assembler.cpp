@@ -45,7 +45,8 @@ PictureInfo Assembler::assemble(const DeviceTarget& target, const cl::Buffer& im
 
 Levels Assembler::levelsOf(const DeviceTarget& target, const cl::Buffer& image)
 {
-    const size_t run = (target.length() / 4096 + panelAlignment) / panelAlignment * panelAlignment;
+    constexpr size_t mostRuns = 4096; // of pixels; each gives a typical value and its brightest
+    const size_t run = (target.length() / mostRuns + panelAlignment) / panelAlignment * panelAlignment;
     const size_t runs = (target.length() + run - 1) / run;
     m_compute.launch(m_compute.kernel(program(), "sampleForContrast"), 0, runs, target.mask(), image,
                      cl_uint(target.length()), cl_uint(run), m_levelSamples.reserve<cl_float2>(m_compute, runs));
@@ -57,8 +58,9 @@ Levels Assembler::levelsOf(const DeviceTarget& target, const cl::Buffer& image)
         if (sample.s[1] > 0.0F)
             brightest.push_back(sample.s[1]);
     }
-    // The very brightest runs hold the direct beam, which may saturate.
-    return {.faint = quantile(typical.empty() ? brightest : typical, 0.5), .bright = quantile(brightest, 0.997)};
+    constexpr double belowDirectBeam = 0.997; // the very brightest runs hold that, and it may saturate
+    return {.faint = quantile(typical.empty() ? brightest : typical, 0.5),
+            .bright = quantile(brightest, belowDirectBeam)};
 }
 
 } // namespace fringelight

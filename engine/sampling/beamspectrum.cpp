@@ -6,16 +6,20 @@
 namespace fringelight {
 namespace {
 
+/// The width of a Gaussian band in standard deviations, which leaves out 6e-5 of it.
+constexpr double bandSigmas = 8.0;
+constexpr size_t gaussianBins = 2048;
+
 double middleOfBin(const Band& band, size_t bin)
 {
     return band.k + ((double(bin) + 0.5) / double(band.profile.size()) - 0.5) * band.width;
 }
 
-/// Out to four standard deviations, which leaves out 6e-5 of it.
 Band gaussian(double k, double fwhm, size_t bins)
 {
     const double sigma = fwhm / fwhmPerSigma;
-    Band band{.k = k, .width = std::min(8.0 * sigma, 1.9 * k), .profile = std::vector<double>(bins)};
+    constexpr double widestShare = 1.9; // of k, so that the band ends above 0
+    Band band{.k = k, .width = std::min(bandSigmas * sigma, widestShare * k), .profile = std::vector<double>(bins)};
     for (size_t i = 0; i < bins; ++i)
         band.profile[i] = std::exp(-0.5 * std::pow((middleOfBin(band, i) - k) / sigma, 2));
     return band;
@@ -24,11 +28,16 @@ Band gaussian(double k, double fwhm, size_t bins)
 /// Chaotic light: complex white noise, smoothed to the width of a spike, under a Gaussian envelope.
 Band sase(double k, double fwhm, double spikeFwhm, Random random)
 {
-    const auto bins = size_t(std::clamp(8.0 * (8.0 * fwhm / fwhmPerSigma) / spikeFwhm, 512.0, 32768.0));
+    constexpr double binsPerSpike = 8.0;
+    constexpr double leastBins = 512.0;
+    constexpr double mostBins = 32768.0;
+    constexpr double windowSigmas = 3.0; // to either side
+    const auto bins =
+        size_t(std::clamp(binsPerSpike * (bandSigmas * fwhm / fwhmPerSigma) / spikeFwhm, leastBins, mostBins));
     Band band = gaussian(k, fwhm, bins);
     const double sigma =
         std::min(std::numbers::sqrt2 * spikeFwhm / fwhmPerSigma / band.width, 1.0) * double(bins); // of the field
-    std::vector<double> window(2 * size_t(3.0 * sigma) + 1);
+    std::vector<double> window(2 * size_t(windowSigmas * sigma) + 1);
     for (size_t i = 0; i < window.size(); ++i)
         window[i] = std::exp(-0.5 * std::pow((double(i) - double(window.size() - 1) / 2.0) / sigma, 2));
     std::vector<std::complex<double>> noise(bins + window.size());
@@ -47,7 +56,7 @@ std::vector<Band> bandsAbout(double k, const Beam& beam, const std::function<Ran
                 {.k = k * (1.0 + beam.separation / 2.0), .width = width, .weight = beam.upperShare}};
     if (beam.spectrum == SpectrumShape::TopHat || width == 0.0)
         return {{.k = k, .width = width}};
-    return {beam.spectrum == SpectrumShape::Gaussian ? gaussian(k, width, 2048)
+    return {beam.spectrum == SpectrumShape::Gaussian ? gaussian(k, width, gaussianBins)
                                                      : sase(k, width, beam.spikeWidth * k, spikes())};
 }
 

@@ -18,40 +18,77 @@ std::vector<QuadratureNode> nodesOf(const std::vector<Band>& lines)
     return nodes;
 }
 
-/// A pattern holds no wave faster than exp(2πi q·r) for r the sample's size. Each rule is made for that wave.
+/// By how many radians the pattern's fastest wave turns over each thing that is integrated.
+struct PhaseSpans {
+    double pixel = 0.0;
+    double band = 0.0;
+    double oscillation = 0.0;
+    double divergence = 0.0; ///< over one standard deviation
+};
+
+double divergenceSigma(const Beam& beam)
+{
+    return milliradian * beam.divergenceMrad / fwhmPerSigma;
+}
+
+double widestBand(const Spectrum& spectrum)
+{
+    return std::ranges::max(spectrum.bands, {}, &Band::width).width;
+}
+
+/// A pattern holds no wave faster than exp(2πi q·r) for r the sample's size.
+PhaseSpans phaseSpans(const Setup& setup, const Detector& detector, int doublings)
+{
+    constexpr double ofFactors = 6.0; // Ω and P vary with the angle too
+    // A particle's inner field changes with the wavelength and the orientation, even towards the beam.
+    constexpr double opticalLever = 4.0;
+    constexpr double leastDoubled = 1.5; // so that doubling adds nodes even to a tiny span
+    constexpr double sigmas = 4.0;       // of the divergence, that count as its span
+    const bool optical = setup.radiation().optical;
+    const double perQ = 2.0 * pi * setup.sample->sizeAngstrom();
+    const double perAngle = perQ * setup.spectrum.highestK() + ofFactors;
+    const double lever = optical ? opticalLever : setup.detector->scatteringRange().second; // |q|/k
+    const auto denser = [&](double phase) {
+        return optical && phase > 0.0 ? std::ldexp(phase + leastDoubled, doublings) : phase;
+    };
+    return {.pixel = perAngle * detector.widestPixelAngle(),
+            .band = denser(perQ * lever * widestBand(setup.spectrum)),
+            .oscillation = denser(perAngle * lever * (setup.goniometer.rangeDeg * degree)),
+            .divergence = denser(sigmas * perAngle * divergenceSigma(setup.beam) * std::max(lever, 1.0)) / sigmas};
+}
+
+/// Roughly, at a node for two radians. The pixel and the divergence have two axes each.
+double pointsPerPixel(const PhaseSpans& spans)
+{
+    const auto points = [](double phase) { return 1.0 + phase / 2.0; };
+    return std::pow(points(spans.pixel) * points(normalRuleSigmas * spans.divergence), 2) * points(spans.band) *
+           points(spans.oscillation);
+}
+
+/// Each rule is made for the pattern's fastest wave.
 void integrateSmoothly(PlaneWaves& waves, const Setup& setup, const Detector& detector, int doublings)
 {
-    const Spectrum& spectrum = setup.spectrum;
-    const double perQ = 2.0 * pi * setup.sample->sizeAngstrom();
-    const double perAngle = perQ * spectrum.highestK() + 6.0; // Ω and P vary too
-    // A particle's inner field changes with the wavelength and the orientation, even towards the beam.
-    const double lever = setup.radiation().optical ? 4.0 : setup.detector->scatteringRange().second;
-    const double range = setup.goniometer.rangeDeg * degree;
-    const double sigma = milliradian * setup.beam.divergenceMrad / fwhmPerSigma;
-    const double inPixel = perAngle * detector.widestPixelAngle();
-    const double width = std::ranges::max(spectrum.bands, {}, &Band::width).width;
-    const auto denser = [&](double phase) {
-        return setup.radiation().optical && phase > 0.0 ? std::ldexp(phase + 1.5, doublings) : phase;
-    };
-    const double inBand = denser(perQ * lever * width);
-    const double inRange = denser(perAngle * lever * range);
-    const double inBeam = denser(4.0 * perAngle * sigma * std::max(lever, 1.0)) / 4.0;
-    waves.needsCheck = setup.radiation().optical && inBand + inRange + inBeam > 0.0;
-    const auto points = [](double phase) { return 1.0 + phase / 2.0; };
-    if (std::pow(points(inPixel) * points(10.0 * inBeam), 2) * points(inBand) * points(inRange) > mostPointsPerPixel)
+    const PhaseSpans spans = phaseSpans(setup, detector, doublings);
+    waves.needsCheck = setup.radiation().optical && spans.band + spans.oscillation + spans.divergence > 0.0;
+    if (pointsPerPixel(spans) > mostPointsPerPixel)
         throw KeyError("sampling.mode",
                        "one pixel needs more than ten million points, which is past the limit of auto sampling; use "
                        "smaller pixels, a narrower band, divergence or oscillation, or \"fixed\"");
 
-    const double goal = setup.sampling.tolerance / 6.0;
-    size_t parts = finePartsFor(inBand);
+    constexpr double axes = 6.0; // that share the tolerance: two of the pixel, two of the beam, the band and the angle
+    const double goal = setup.sampling.tolerance / axes;
+    const Spectrum& spectrum = setup.spectrum;
+    const double width = widestBand(spectrum);
+    const double range = setup.goniometer.rangeDeg * degree;
+    const double sigma = divergenceSigma(setup.beam);
+    size_t parts = finePartsFor(spans.band);
     for (const Band& band : spectrum.bands)
         parts = std::max(parts, band.profile.size());
-    const QuadratureRule pixel = evenRule(inPixel, goal);
+    const QuadratureRule pixel = evenRule(spans.pixel, goal);
     const std::vector<QuadratureNode> fine = nodesOf(spectrum.lines(int(parts)));
-    const QuadratureRule lines = width > 0.0 ? gaussRule(fine, inBand / width, goal) : QuadratureRule{fine};
-    const QuadratureRule oscillation = evenRule(inRange, goal);
-    const QuadratureRule beam = normalRule(inBeam, goal);
+    const QuadratureRule lines = width > 0.0 ? gaussRule(fine, spans.band / width, goal) : QuadratureRule{fine};
+    const QuadratureRule oscillation = evenRule(spans.oscillation, goal);
+    const QuadratureRule beam = normalRule(spans.divergence, goal);
     waves.subpixels = pixel.nodes;
     waves.lines = lines.nodes;
     waves.tilts.clear();

@@ -11,6 +11,8 @@ namespace {
 /// A wider span is cut into pieces of this many radians, so that no rule needs a high degree.
 constexpr double widestPhase = 20.0;
 constexpr int mostNodes = 12;
+/// A rule may be right at one frequency by chance, so it is tried at this share of it too.
+constexpr double secondFrequency = 0.7;
 
 std::complex<double> meanPhasor(std::span<const QuadratureNode> nodes, double omega)
 {
@@ -31,7 +33,7 @@ QuadratureRule pieceRule(std::span<const QuadratureNode> piece, double omega, do
         now[i++] = std::sqrt(node.weight);
     }
     const double total = now.square().sum();
-    const std::array truths{meanPhasor(piece, omega), meanPhasor(piece, 0.7 * omega)};
+    const std::array truths{meanPhasor(piece, omega), meanPhasor(piece, secondFrequency * omega)};
     Eigen::ArrayXd before = Eigen::ArrayXd::Zero(x.size());
     Eigen::VectorXd diagonal(mostNodes);
     Eigen::VectorXd beside(mostNodes);
@@ -48,7 +50,7 @@ QuadratureRule pieceRule(std::span<const QuadratureNode> piece, double omega, do
         for (int i = 0; i < count; ++i)
             rule.nodes.push_back({solver.eigenvalues()[i], total * std::pow(solver.eigenvectors()(0, i), 2)});
         rule.error = std::max(std::abs(meanPhasor(rule.nodes, omega) - truths[0]),
-                              std::abs(meanPhasor(rule.nodes, 0.7 * omega) - truths[1]));
+                              std::abs(meanPhasor(rule.nodes, secondFrequency * omega) - truths[1]));
         if (rule.error <= goal * total)
             return rule;
     }
@@ -62,7 +64,8 @@ QuadratureRule gaussRule(const std::vector<QuadratureNode>& distribution, double
     std::vector<QuadratureNode> fine = distribution;
     std::erase_if(fine, [](const QuadratureNode& node) { return node.weight <= 0.0; });
     const double span = fine.back().x - fine.front().x;
-    const double width = 1.000001 * span / std::max(std::ceil(omega * span / widestPhase), 1.0);
+    constexpr double roundingMargin = 1.000001; // so that the last point makes no piece of its own
+    const double width = roundingMargin * span / std::max(std::ceil(omega * span / widestPhase), 1.0);
     QuadratureRule rule;
     for (auto first = fine.begin(); first != fine.end();) {
         const auto end =
@@ -77,7 +80,10 @@ QuadratureRule gaussRule(const std::vector<QuadratureNode>& distribution, double
 
 int finePartsFor(double omega)
 {
-    return int(std::min(64.0 + 40.0 * omega, 1e6));
+    constexpr double leastParts = 64.0;
+    constexpr double partsPerRadian = 40.0; // midpoints are then wrong by (1/40)²/24 = 3e-5
+    constexpr double mostParts = 1e6;
+    return int(std::min(leastParts + partsPerRadian * omega, mostParts));
 }
 
 QuadratureRule midpointRule(int parts)
@@ -95,11 +101,11 @@ QuadratureRule evenRule(double omega, double goal)
 
 QuadratureRule normalRule(double omega, double goal)
 {
-    constexpr double sigmas = 10.0;
+
     std::vector<QuadratureNode> fine = midpointRule(finePartsFor(omega)).nodes;
     for (QuadratureNode& node : fine) {
-        node.x *= sigmas;
-        node.weight *= sigmas * std::exp(-node.x * node.x / 2.0) / std::sqrt(2.0 * std::numbers::pi);
+        node.x *= normalRuleSigmas;
+        node.weight *= normalRuleSigmas * std::exp(-node.x * node.x / 2.0) / std::sqrt(2.0 * std::numbers::pi);
     }
     return gaussRule(fine, omega, goal);
 }

@@ -21,6 +21,8 @@ QuadratureRule gaussRule(const std::vector<QuadratureNode>& distribution, double
 
 /// For x spread evenly from −½ to ½.
 QuadratureRule evenRule(double omega, double goal);
+/// The span of a normalRule, in standard deviations. It leaves out 6e-7.
+constexpr double normalRuleSigmas = 10.0;
 /// For a normal distribution of unit variance.
 QuadratureRule normalRule(double omega, double goal);
 /// The middles of equal parts of −½ to ½.

@@ -4,7 +4,7 @@
 
 namespace fringelight {
 
-/// A Gaussian density is followed until it has fallen by e to this power.
+/// A Gaussian density is followed until it has fallen by e to this power, which is to 2e-6.
 constexpr double gaussianCutoff = 13.0;
 
 /// Samples, on a grid, the density of one electron whose transform is exp(−sᵀ B s). `center` is in the grid's steps,
@@ -42,10 +42,15 @@ void sampleGaussian(const Matrix3& stepsToAngstrom, const Vector3& center, const
     }
 }
 
-/// The B that makes every atom so wide that a grid of three points a period, at `reach`, holds it to about 1e-4.
+/// A density's grid has so many points to a period of the wave at qMax.
+constexpr double pointsPerPeriod = 3.0;
+
+/// The B to add that makes every atom so wide that such a grid holds it to about 1e-4. The nearest alias of qMax is at
+/// 2·qMax, and is weaker by exp(−¾ B·qMax²).
 inline double blurFor(double qMax, double sharpestB)
 {
-    return std::max(11.0 / (qMax * qMax) - sharpestB, 0.0);
+    constexpr double leastBQSquared = 11.0;
+    return std::max(leastBQSquared / (qMax * qMax) - sharpestB, 0.0);
 }
 
 } // namespace fringelight

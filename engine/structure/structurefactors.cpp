@@ -84,7 +84,7 @@ Transform gridTransform(const Structure& structure, const FormFactors& factors, 
     const double blur = blurFor(qMax, sharpest);
 
     const auto transformed = [&](const Complex& part) {
-        auto grid = std::make_shared<CellGrid>(3.0 * qMax * axes.rowwise().norm());
+        auto grid = std::make_shared<CellGrid>(pointsPerPeriod * qMax * axes.rowwise().norm());
         const Matrix3 stepsToAngstrom = axes.transpose() * grid->size().cast<double>().cwiseInverse().asDiagonal();
         for (const Atom& atom : structure.atoms) {
             throwIfInterrupted();
@@ -143,13 +143,23 @@ Amplitudes wholeCell(const Structure& structure, double qMax, const Transform& u
             sum += shift(hkl, operation) * part;
             scale += std::norm(part);
         }
-        if (std::norm(sum) < 1e-20 * scale) // atoms on special positions cancel; rounding must not leave a spot
+        constexpr double roundingShare = 1e-20; // atoms on special positions cancel; rounding must not leave a spot
+        if (std::norm(sum) < roundingShare * scale)
             return;
         for (const SymmetryOperation& operation : structure.symmetry.operations)
             if (const Miller equivalent = operation.rotation.transpose() * hkl; amplitudes.contains(equivalent))
                 amplitudes[equivalent] = sum * std::conj(shift(hkl, operation));
     });
     return amplitudes;
+}
+
+Summation cheaperSummation(const Structure& structure, double qMax)
+{
+    constexpr size_t fewAtoms = 4;
+    constexpr double fewPairs = 1e6; // of an atom and a reflection
+    const double reflections = 4.0 / 3.0 * pi * std::pow(qMax, 3) * cellAxes(cellOf(structure)).determinant();
+    const size_t atoms = structure.atoms.size();
+    return atoms <= fewAtoms || reflections * double(atoms) < fewPairs ? Summation::Direct : Summation::Fft;
 }
 
 } // namespace
@@ -162,12 +172,8 @@ Vector3 highestIndices(const Cell& cell, double qMax)
 Amplitudes atomAmplitudes(const Structure& structure, double qMax, const Scattering& scattering, Summation summation)
 {
     const FormFactors factors = formFactors(structure.atoms, scattering);
-    if (summation == Summation::Cheaper) {
-        const double reflections = 4.0 / 3.0 * pi * std::pow(qMax, 3) * cellAxes(cellOf(structure)).determinant();
-        summation = structure.atoms.size() <= 4 || reflections * double(structure.atoms.size()) < 1e6
-                        ? Summation::Direct
-                        : Summation::Fft;
-    }
+    if (summation == Summation::Cheaper)
+        summation = cheaperSummation(structure, qMax);
     return wholeCell(structure, qMax,
                      summation == Summation::Direct ? directTransform(structure, factors)
                                                     : gridTransform(structure, factors, qMax));
@@ -177,8 +183,11 @@ Amplitudes solventAmplitudes(const Structure& structure, double qMax)
 {
     const Cell cell = cellOf(structure);
     const double volume = cellAxes(cell).determinant();
-    const double spacing = std::max(0.6, std::cbrt(volume / 1.6e7));
-    CellGrid grid((Vector3(cell.data()) / spacing).cwiseMax(16.0));
+    constexpr double finestSpacingAngstrom = 0.6;
+    constexpr double mostPoints = 1.6e7;
+    constexpr double leastSide = 16.0;
+    const double spacing = std::max(finestSpacingAngstrom, std::cbrt(volume / mostPoints));
+    CellGrid grid((Vector3(cell.data()) / spacing).cwiseMax(leastSide));
 
     gemmi::Grid<int8_t> mask;
     mask.set_unit_cell(cell[0], cell[1], cell[2], cell[3], cell[4], cell[5]);

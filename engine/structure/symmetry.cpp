@@ -114,7 +114,7 @@ Symmetry centering(const QString& letter, const QString& where)
     if (type.size() != 1 || !QStringLiteral("PABCIFRH").contains(type))
         throw InputError(where, "unknown centering " + quoted(letter) + "; give one of P, A, B, C, I, F, R and H");
     // CrystFEL's R is the primitive rhombohedral cell, and its H the same lattice on hexagonal axes.
-    const QString hall = type == "R" ? "P" : type == "H" ? "R" : type;
+    const QString hall = valueOr(std::map<QString, QString>{{"R", "P"}, {"H", "R"}}, type, type);
     Symmetry symmetry = spaceGroupOfHall(hall + " 1", where);
     symmetry.name = type + " lattice";
     return symmetry;

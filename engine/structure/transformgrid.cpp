@@ -5,8 +5,12 @@
 namespace fringelight {
 namespace {
 
-constexpr double widestFormFactorB = 220.0;
-constexpr double samplingShare = 0.7; ///< of the time
+constexpr double widestFormFactorB = 220.0; // in Å², of the Gaussians of a form factor
+constexpr double samplingShare = 0.7;       ///< of the time
+/// A grid is oversampled less until it is this small, or is at the least oversampling.
+constexpr double cheapGridBytes = 3e7;
+constexpr int gaussians = std::tuple_size_v<decltype(FormFactor::b)>;
+constexpr int anomalousTerm = 4; // the one of those that has f″
 
 /// What cubic B-splines on the grid multiply the density by, at each step along one axis.
 Eigen::ArrayXf splineTransform(int halfWidth, double period)
@@ -45,38 +49,41 @@ void addOblongAtom(const Slab& slab, const Atom& atom, const FormFactor& f)
 /// Each of its Gaussians is a product of three profiles, which is many times faster.
 void addRoundAtom(const Slab& slab, const Atom& atom, const FormFactor& f)
 {
-    using Terms = Eigen::Array<float, 6, 1>;
+    using Terms = Eigen::Array<float, gaussians, 1>;
     const Terms sharpness = (std::pow(2.0 * pi * slab.plan.stepAngstrom, 2) /
-                             (Eigen::Array<double, 6, 1>(f.b.data()) + atom.b(0, 0) + slab.plan.blurB))
+                             (Eigen::Array<double, gaussians, 1>(f.b.data()) + atom.b(0, 0) + slab.plan.blurB))
                                 .cast<float>();
     const double radius = std::sqrt(gaussianCutoff / sharpness.minCoeff());
     const Vector3 center = slab.stepsTo(atom);
     const Miller first = (center.array() - radius).ceil().cast<int>();
     const Miller count = (center.array() + radius).floor().cast<int>() - first.array() + 1;
+    constexpr float leastExponent = -25.0F; // so that the product of three is no denormal float
     const auto profile = [&](int axis, int at) -> Terms {
-        return (-sharpness * float(std::pow(at - center[axis], 2))).max(-25.0F).exp() * (sharpness / float(pi)).sqrt();
+        return (-sharpness * float(std::pow(at - center[axis], 2))).max(leastExponent).exp() *
+               (sharpness / float(pi)).sqrt();
     };
     if (first[0] > slab.highest || first[0] + count[0] <= slab.lowest)
         return;
 
-    Eigen::Matrix<float, Eigen::Dynamic, 6> along(count[2], 6);
+    Eigen::Matrix<float, Eigen::Dynamic, gaussians> along(count[2], gaussians);
     for (int w = 0; w < count[2]; ++w)
         along.row(w) = profile(2, first[2] + w);
-    Eigen::Array<float, 6, Eigen::Dynamic> down(6, count[1]);
+    Eigen::Array<float, gaussians, Eigen::Dynamic> down(gaussians, count[1]);
     for (int v = 0; v < count[1]; ++v)
         down.col(v) = profile(1, first[1] + v);
-    const Eigen::Array<ComplexFloat, 6, 1> electrons =
-        (atom.occupancy * Eigen::Array<std::complex<double>, 6, 1>(f.a.data())).cast<ComplexFloat>();
+    const Eigen::Array<ComplexFloat, gaussians, 1> electrons =
+        (atom.occupancy * Eigen::Array<std::complex<double>, gaussians, 1>(f.a.data())).cast<ComplexFloat>();
     Eigen::VectorXf row(count[2]);
     for (int u = std::max(first[0], slab.lowest); u < std::min(first[0] + count[0], slab.highest + 1); ++u) {
         const Terms across = profile(0, u);
         for (int v = 0; v < count[1]; ++v) {
             auto entries = Eigen::VectorXcf::Map(slab.entry(u, first[1] + v, first[2]), count[2]);
-            const Eigen::Vector<float, 6> weights = electrons.real() * across * down.col(v);
+            const Eigen::Vector<float, gaussians> weights = electrons.real() * across * down.col(v);
             row.noalias() = along.lazyProduct(weights);
             entries.real() += row;
-            if (electrons[4].imag() != 0.0F)
-                entries.imag() += electrons[4].imag() * across[4] * down(4, v) * along.col(4);
+            if (electrons[anomalousTerm].imag() != 0.0F)
+                entries.imag() += electrons[anomalousTerm].imag() * across[anomalousTerm] * down(anomalousTerm, v) *
+                                  along.col(anomalousTerm);
         }
     }
 }
@@ -105,9 +112,11 @@ Volume sampledDensity(const Cluster& cluster, const GridPlan& plan, Share& done)
 } // namespace
 
 GridPlan::GridPlan(const Cluster& cluster, double qMax)
-    : stepAngstrom(1.0 / (3.0 * qMax)), blurB(blurFor(qMax, cluster.sharpestB)), center(cluster.box.center()),
-      friedel(!cluster.scattering.anomalousEv)
+    : stepAngstrom(1.0 / (pointsPerPeriod * qMax)), blurB(blurFor(qMax, cluster.sharpestB)),
+      center(cluster.box.center()), friedel(!cluster.scattering.anomalousEv)
 {
+    constexpr double splineRadius = 2.0;  // of a cubic B-spline, in points of the grid
+    constexpr double longestPeriod = 1e5; // a longer one is only ever refused, and need not fit an int
     const double tail = std::sqrt(gaussianCutoff * (cluster.widestB + widestFormFactorB + blurB)) / (2.0 * pi);
     halfWidth = ((cluster.box.sizes().array() / 2.0 + tail) / stepAngstrom).ceil();
     for (const double oversampling : {8.0, 6.0, 4.0, 3.0}) {
@@ -115,12 +124,12 @@ GridPlan::GridPlan(const Cluster& cluster, double qMax)
                      .max(3.0 * halfWidth.array())
                      .ceil();
         for (double& length : period)
-            length = length < 1e5 ? fastLength(int(length)) : length;
-        const Vector3 highest = (period.array() / 3.0).ceil() + 2.0;
+            length = length < longestPeriod ? fastLength(int(length)) : length;
+        const Vector3 highest = (period.array() / pointsPerPeriod).ceil() + splineRadius;
         first = -highest;
         first[0] = friedel ? -1.0 : first[0];
         size = highest - first + Vector3::Ones();
-        if (bytes() < 3e7)
+        if (bytes() < cheapGridBytes)
             break;
     }
 }

@@ -22,11 +22,15 @@ double interpolated(const Picture& picture, const Vector2& point)
 
 Autocorrelation autocorrelationOf(const Experiment& experiment, const Picture& pattern)
 {
-    constexpr int leastHalf = 128;
+    constexpr int leastHalf = 128;     // pixels of the result, to either side
+    constexpr int mostRim = 512;       // steps of q, likewise
+    constexpr double widestSine = 0.9; // of 2θ
+    constexpr double margin = 1.2;     // around the autocorrelation, which ends at the sample's size
     const Canvas& canvas = *experiment.canvas;
     const double k = experiment.spectrum.meanK();
-    const double widest = std::min(experiment.detector->scatteringRange().second / std::numbers::sqrt2, 0.9); // sin 2θ
-    const int rim = std::clamp(int(widest / experiment.detector->widestPixelAngle()), 1, 512);
+    const double widest =
+        std::min(experiment.detector->scatteringRange().second / std::numbers::sqrt2, widestSine); // sin 2θ
+    const int rim = std::clamp(int(widest / experiment.detector->widestPixelAngle()), 1, mostRim);
     const double step = widest / rim;
 
     // The pattern on equal steps of q across the beam, rightwards and downwards, faded towards its rim.
@@ -45,7 +49,7 @@ Autocorrelation autocorrelationOf(const Experiment& experiment, const Picture& p
     }
 
     const double repeatAngstrom = 1.0 / (k * step);
-    const double shown = std::clamp(1.2 * experiment.sample->sizeAngstrom() / repeatAngstrom, 0.01, 0.5);
+    const double shown = std::clamp(margin * experiment.sample->sizeAngstrom() / repeatAngstrom, 0.01, 0.5);
     const int period = fastLength(std::max(int(leastHalf / shown), 2 * rim + 1));
     const int half = int(shown * period);
     for (const int axis : {1, 2})

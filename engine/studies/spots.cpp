@@ -41,7 +41,7 @@ std::vector<double> likelyAngles(const Vector3& q, const Goniometer& goniometer,
     for (const double sign : {-1.0, 1.0})
         angles.push_back(
             std::clamp(std::remainder(std::atan2(swing.y(), swing.x()) + sign * opening, 2.0 * pi), -half, half));
-    if (std::abs(angles[0] - angles[1]) < 1e-3)
+    if (std::abs(angles[0] - angles[1]) < milliradian) // the two crossings are one
         angles.pop_back();
     return angles;
 }
@@ -77,9 +77,9 @@ void forEachNearShell(const Setup& setup, double qMax, Visit visit)
             throwIfInterrupted();
         const Vector3 start = toQ * row.cast<double>();
         auto [first, last] = insideSphere(start, greatest, greatest + margin);
-        const auto [firstReached, lastReached] = insideSphere(start, 0.0, qMax);
-        first = std::max(first, firstReached);
-        last = std::min(last, lastReached);
+        const auto [firstResolved, lastResolved] = insideSphere(start, 0.0, qMax);
+        first = std::max(first, firstResolved);
+        last = std::min(last, lastResolved);
         const auto [firstInner, lastInner] = insideSphere(start, lowest, lowest - margin);
         for (int l = first; l <= last; ++l) {
             if (l >= firstInner && l <= lastInner)
@@ -110,6 +110,13 @@ double photonsAround(const Vector2& center, double radius, const Panel& panel, c
     return sum;
 }
 
+/// The ellipsoid of the peak at q, as a covariance: the crystal's own, and the tilts' at right angles to q.
+Matrix3 peakSpread(const Matrix3& turn, const Matrix3& peak, const Vector3& q, double tilt)
+{
+    return turn * peak * (turn * peak).transpose() +
+           tilt * tilt * (q.squaredNorm() * Matrix3::Identity() - turn * q * (turn * q).transpose());
+}
+
 } // namespace
 
 Excitations excitedReflections(const Setup& setup, double qMax)
@@ -131,10 +138,8 @@ Excitations excitedReflections(const Setup& setup, double qMax)
             const double width = (normal.transpose() * turn * peak).norm() + q.norm() * tilt;
             if (std::abs(miss) > width)
                 continue;
+            const Matrix3 spread = peakSpread(turn, peak, q, tilt);
             // The sphere cuts the peak's ellipsoid, and is brightest where it comes nearest in the peak's own measure.
-            const Matrix3 spread =
-                turn * peak * (turn * peak).transpose() +
-                tilt * tilt * (q.squaredNorm() * Matrix3::Identity() - turn * q * (turn * q).transpose());
             excited.push_back({.hkl = hkl,
                                .ray = (ray - miss * spread * normal / normal.dot(spread * normal)).normalized(),
                                .strength = factors.intensity(hkl) * std::pow(1.0 - std::pow(miss / width, 2), 3)});
@@ -146,9 +151,10 @@ Excitations excitedReflections(const Setup& setup, double qMax)
 Excitations excitedWithin(const Setup& setup, double effort)
 {
 
+    constexpr double shrink = 0.9;
     double qMax = detectedQMax(setup);
     while (searchEffort(setup, qMax) > effort)
-        qMax *= 0.9;
+        qMax *= shrink;
     return excitedReflections(setup, qMax);
 }
 
@@ -167,8 +173,11 @@ double spotRadius(const Setup& setup, const Miller& hkl)
     const Matrix3 toQ = setup.latticeInLab().inverse();
     const double blur = (toQ * hkl.cast<double>()).norm() * setup.sample->mosaicDeg() * degree +
                         setup.spectrum.meanK() * milliradian * setup.beam.divergenceMrad;
+    constexpr double zeros = 3.0; // of the lattice factor: the peak and two fringes
+    constexpr double blurWidths = 2.0;
+    const double halfwayToNeighbor = toQ.colwise().norm().minCoeff() / 2.0;
     const double radiusQ =
-        std::min(3.0 * peakAxes(setup).colwise().norm().maxCoeff() + 2.0 * blur, toQ.colwise().norm().minCoeff() / 2.0);
+        std::min(zeros * peakAxes(setup).colwise().norm().maxCoeff() + blurWidths * blur, halfwayToNeighbor);
     return radiusQ / setup.spectrum.meanK();
 }
 
@@ -192,7 +201,8 @@ std::vector<Spot> landedSpots(const Detector& detector, const Excitations& excit
 
 std::vector<Spot> predictSpots(const Setup& setup, const std::vector<float>& expected)
 {
-    if (searchEffort(setup, detectedQMax(setup)) > 5e7)
+    constexpr double mostEffort = 5e7;
+    if (searchEffort(setup, detectedQMax(setup)) > mostEffort)
         throw KeyError("output.spots", "more than 50 million reflections are near to diffracting, which is the limit; "
                                        "move the detector back, narrow the band, or give false");
     const Detector& detector = *setup.detector;

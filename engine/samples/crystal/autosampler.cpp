@@ -7,9 +7,9 @@
 namespace fringelight {
 namespace {
 
-constexpr size_t block = 256;
-constexpr size_t zones = 3; // the direct beam's peak, the rest of the forward scattering, and all else
-constexpr int topLevel = 8; // two million points a pixel
+constexpr size_t block = 256; // pixels that are tallied and listed together
+constexpr size_t zones = 3;   // the direct beam's peak, the rest of the forward scattering, and all else
+constexpr int topLevel = 8;   // two million points a pixel
 constexpr size_t mostTasks = block << (2 * (topLevel - 1));
 constexpr int mostPasses = 60;
 
@@ -20,31 +20,52 @@ constexpr int mostStratumBits = 16;
 
 /// Rounding leaves about this error, which no replicate can see.
 constexpr double roundingError = 3e-5;
+/// The estimate of the error is itself uncertain, so the goal is only this share of the tolerance.
+constexpr double goalShare = 0.6;
+/// A pixel with this share of its zone's photons is refined until its error can be trusted, whatever that seems to be.
+constexpr double dominantShare = 0.01;
+/// Of the progress that is reported.
+constexpr double surveyShare = 0.4;
+
+/// The most that the band or any one tilt moves q within a pixel, in Å⁻¹.
+double sweptQ(const Setup& setup, const Detector& detector)
+{
+    constexpr double spanPerFwhm = 3.0;                     // of a Gaussian spread: ±3.5σ
+    const double lever = detector.scatteringRange().second; // |q|/k
+    const double k = setup.spectrum.highestK();
+    const double turnDeg = std::max(setup.goniometer.rangeDeg, spanPerFwhm * setup.sample->mosaicDeg());
+    const double byBand = lever * std::ranges::max(setup.spectrum.bands, {}, &Band::width).width;
+    const double byTurning = lever * k * degree * turnDeg;
+    const double byDivergence = k * spanPerFwhm * milliradian * setup.beam.divergenceMrad;
+    return std::max({byBand, byTurning, byDivergence});
+}
 
 /// How many strata the busiest pixel is cut into for a band, at most.
 double mostStrata(const Setup& setup, const Detector& detector)
 {
     const double edge = setup.latticeInLab().rowwise().norm().maxCoeff();
     const double pixelSpan = std::numbers::sqrt2 * edge * setup.spectrum.highestK() * detector.widestPixelAngle();
-    const double lever = detector.scatteringRange().second;
-    const double k = setup.spectrum.highestK();
-    const double sweptQ =
-        std::max({lever * std::ranges::max(setup.spectrum.bands, {}, &Band::width).width,
-                  lever * k * degree * std::max(setup.goniometer.rangeDeg, 3.0 * setup.sample->mosaicDeg()),
-                  k * 3.0 * milliradian * setup.beam.divergenceMrad});
-    return std::pow(std::max(pixelSpan / facetSpan, 1.0), 2) * std::max(edge * sweptQ / sliceSpan, 1.0);
+    const double facets = std::pow(std::max(pixelSpan / facetSpan, 1.0), 2);
+    const double slices = std::max(edge * sweptQ(setup, detector) / sliceSpan, 1.0);
+    return facets * slices;
 }
 
 /// A figure's faint fringes should be smooth too, so a tight tolerance starts every pixel one level up.
 cl_uint surveyLevel(const Setup& setup, Quality quality)
 {
-    return quality == Quality::Full && setup.sampling.tolerance < 0.004 ? 1 : 0;
+    constexpr double tightTolerance = 0.004;
+    return quality == Quality::Full && setup.sampling.tolerance < tightTolerance ? 1 : 0;
 }
 
+/// For a Pacer, which learns the unit: only the proportions matter, and those roughly.
 double itemCost(const Setup& setup, double strata, cl_uint level)
 {
-    const double effects = (setup.hasTilts() ? 2.0 : 1.0) * (2.0 + pointCost(crystalOf(setup).settings)) / 3.0;
-    return effects * double(setup.spectrum.bands.size()) * (strata + (level == 0 ? 8.0 : 24.0));
+    constexpr double tiltFactor = 2.0;
+    constexpr double drawingCost = 2.0; // of a point, in the unit of pointCost
+    const double effects = (setup.hasTilts() ? tiltFactor : 1.0) *
+                           (drawingCost + pointCost(crystalOf(setup).settings)) / (drawingCost + 1.0);
+    const double pixelCost = level == 0 ? 8.0 : 24.0; // in strata
+    return effects * double(setup.spectrum.bands.size()) * (strata + pixelCost);
 }
 
 struct Totals {
@@ -55,8 +76,48 @@ struct Totals {
     double maxError = 0.0;
 
     /// The errors of many pixels add up to their expectation, but those of a few may well exceed it.
-    double share() const { return photons > 0.0 ? (error + 1.5 * maxError) / photons : 0.0; }
+    double share() const
+    {
+        constexpr double worstPixelMargin = 1.5;
+        return photons > 0.0 ? (error + worstPixelMargin * maxError) / photons : 0.0;
+    }
 };
+
+std::array<Totals, zones> totalsByZone(const std::vector<kernel::Tally>& tallies)
+{
+    std::array<Totals, zones> totals;
+    for (size_t i = 0; i < tallies.size(); ++i) {
+        Totals& zone = totals[i % zones];
+        zone.photons += tallies[i].photons;
+        zone.error += tallies[i].error;
+        zone.effort += tallies[i].effort;
+        zone.maxError = std::max<double>(zone.maxError, tallies[i].maxError);
+        zone.bestGain = std::max<double>(zone.bestGain, tallies[i].bestGain);
+    }
+    return totals;
+}
+
+/// The gain above which a pixel is refined: twice the zone's error for its effort so far, but low enough that its best
+/// pixels pass. It is infinite once the zone has met the goal, or has no pixel that is worth more work.
+float gainThreshold(const Totals& zone, double goal)
+{
+    constexpr double leastUsefulGain = 0.01; // of the error for the effort so far
+    const bool open = zone.share() > goal && zone.bestGain > leastUsefulGain * zone.error / zone.effort;
+    return open ? float(std::min(2.0 * zone.error / zone.effort, zone.bestGain / 2.0)) : INFINITY;
+}
+
+/// That of the worst zone. The direct beam's counts only if there is nothing else.
+double imageError(const std::array<Totals, zones>& totals)
+{
+    const auto& [beam, forward, rest] = totals;
+    return forward.photons + rest.photons == 0.0 ? beam.share() : std::max(forward.share(), rest.share());
+}
+
+/// After the survey, progress goes with the logarithm of the error.
+double refinedFraction(double error, double surveyError, double goal)
+{
+    return 1.0 - (1.0 - surveyShare) * std::log(error / goal) / std::log(std::max(surveyError, error) / goal);
+}
 
 } // namespace
 
@@ -146,7 +207,7 @@ void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
 void AutoSampler::survey()
 {
     sample(m_surveyPacers[size_t(m_quality)], surveyLevel(*m_setup, m_quality), cl::Buffer());
-    m_progress.fraction = 0.4 * double(m_item) / double(m_itemCount);
+    m_progress.fraction = surveyShare * double(m_item) / double(m_itemCount);
     if (m_item < m_itemCount)
         return;
     m_progress.passes = 1;
@@ -191,33 +252,18 @@ void AutoSampler::planPass()
     m_compute.launch(kernel("tallyBlocks"), 0, blocks, cl_uint(m_target->length()), m_target->photons(),
                      m_errors.buffer(), m_states.buffer(), float(tolerance),
                      m_tallies.reserve<kernel::Tally>(m_compute, zones * blocks));
-    const std::vector<kernel::Tally> tallies = m_compute.read<kernel::Tally>(m_tallies.buffer(), zones * blocks);
-    std::array<Totals, zones> totals;
-    for (size_t i = 0; i < tallies.size(); ++i) {
-        Totals& zone = totals[i % zones];
-        zone.photons += tallies[i].photons;
-        zone.error += tallies[i].error;
-        zone.effort += tallies[i].effort;
-        zone.maxError = std::max<double>(zone.maxError, tallies[i].maxError);
-        zone.bestGain = std::max<double>(zone.bestGain, tallies[i].bestGain);
-    }
+    const std::array totals = totalsByZone(m_compute.read<kernel::Tally>(m_tallies.buffer(), zones * blocks));
 
-    // The estimate is itself uncertain, so the goal is well within the tolerance.
-    const double goal = 0.6 * tolerance;
+    const double goal = goalShare * tolerance;
     for (size_t i = 0; i < zones; ++i) {
-        const Totals& zone = totals[i];
-        const bool open = zone.share() > goal && zone.bestGain > 0.01 * zone.error / zone.effort;
-        m_thresholds.s[i] = open ? float(std::min(2.0 * zone.error / zone.effort, zone.bestGain / 2.0)) : INFINITY;
-        m_dominants.s[i] = float(0.01 * zone.photons);
+        m_thresholds.s[i] = gainThreshold(totals[i], goal);
+        m_dominants.s[i] = float(dominantShare * totals[i].photons);
     }
-    const bool onlyBeam = totals[1].photons + totals[2].photons == 0.0;
-    const double error = onlyBeam ? totals[0].share() : std::max(totals[1].share(), totals[2].share());
+    const double error = imageError(totals);
     m_surveyError = m_surveyError.value_or(error);
     m_progress.error = error + roundingError;
     m_progress.fraction =
-        error > goal ? std::max(1.0 - 0.6 * std::log(error / goal) / std::log(std::max(*m_surveyError, error) / goal),
-                                m_progress.fraction)
-                     : 1.0;
+        error > goal ? std::max(refinedFraction(error, *m_surveyError, goal), m_progress.fraction) : 1.0;
 
     m_starts.reserve<cl_uint>(m_compute, blocks);
     launchListing(0, blocks, cl::Buffer());

@@ -6,9 +6,11 @@
 namespace fringelight {
 namespace {
 
-constexpr int leastEstimates = 8;
+constexpr int leastEstimates = 8; // whose scatter is taken for the error
 constexpr int mostEstimates = 20'000;
 constexpr double mostShells = 1 << 18;
+/// Of the progress that is reported; painting the rings is the rest.
+constexpr double profileShare = 0.9;
 
 /// The step of the table of rings: a sixteenth of the least angle that a pixel spans.
 double angleStep(const Detector& detector, double lastAngle)
@@ -29,17 +31,20 @@ double lastAngleOf(const Setup& setup)
 double meanBetween(const std::vector<double>& outwardSums, double from, double to)
 {
     const auto beyond = [&](double radius) {
-        const double place = std::clamp(radius + 0.5, 0.0, double(outwardSums.size()) - 1.001);
+        const double lastPlace = double(outwardSums.size()) - 1.001; // still has an entry after it
+        const double place = std::clamp(radius + 0.5, 0.0, lastPlace);
         return std::lerp(outwardSums[size_t(place)], outwardSums[size_t(place) + 1], place - std::floor(place));
     };
     return (beyond(from) - beyond(to)) / (to - std::max(from, -0.5));
 }
 
-/// Convolves with a Gaussian, sampled at 4 points or more to a standard deviation.
+/// Convolves with a Gaussian. A wide one is sampled at every few entries only.
 std::vector<double> blurred(const std::vector<double>& table, double sigma)
 {
-    const auto stride = std::max(ptrdiff_t(sigma / 24.0), ptrdiff_t(1));
-    const auto radius = ptrdiff_t(4.0 * sigma) / stride * stride;
+    constexpr double pointsPerSigma = 24.0;
+    constexpr double tailSigmas = 4.0; // leaves out 6e-5 of it
+    const auto stride = std::max(ptrdiff_t(sigma / pointsPerSigma), ptrdiff_t(1));
+    const auto radius = ptrdiff_t(tailSigmas * sigma) / stride * stride;
     std::vector<double> result(table.size());
     double total = 0.0;
     for (ptrdiff_t shift = -radius; shift <= radius; shift += stride) {
@@ -52,6 +57,30 @@ std::vector<double> blurred(const std::vector<double>& table, double sigma)
     return result;
 }
 
+/// The profile at `count` angles 2θ, each a mean over the |q| = 2k sin θ that the spectrum and one step of the angle
+/// cover. A band that is not flat is cut into `shapedParts` flat ones.
+std::vector<double> ringsOf(const RadialProfile& profile, const Spectrum& spectrum, size_t count, double ringStep,
+                            int shapedParts)
+{
+    constexpr double leastSpan = 0.1; // in shells, so that no mean is over nothing
+    const std::vector<double> sums = profile.outwardSums();
+    std::vector<double> rings(count);
+    for (const Band& band : spectrum.bands) {
+        const int parts = band.profile.empty() ? 1 : shapedParts;
+        for (const Band& part : Spectrum{{band}}.lines(parts)) {
+            for (size_t i = 0; i < rings.size(); ++i) {
+                const double theta = double(i) * ringStep / 2.0;
+                const double middle = 2.0 * part.k * std::sin(theta) / profile.step();
+                const double byBand = middle * band.width / parts / part.k;
+                const double byAngle = part.k * std::cos(theta) * ringStep / profile.step();
+                const double span = std::hypot(byBand, byAngle, leastSpan);
+                rings[i] += part.weight * meanBetween(sums, middle - span / 2.0, middle + span / 2.0);
+            }
+        }
+    }
+    return rings;
+}
+
 } // namespace
 
 /// The step and qMax go in steps themselves, so that a slider does not make the profile stale at every move.
@@ -60,15 +89,19 @@ Powder::ProfileKey Powder::keyOf(const Setup& setup)
     const auto [from, to] = setup.qRange();
     const double lastAngle = lastAngleOf(setup);
     const double qMax = steppedUp(to);
-    const double step =
-        angleStep(*setup.detector, lastAngle) * setup.spectrum.lowestK() * std::max(std::cos(lastAngle / 2.0), 0.1);
-    return {crystalOf(setup).unitCell,
-            crystalOf(setup).settings.cells,
-            crystalOf(setup).settings.shape,
-            std::exp2(std::floor(2.0 * std::log2(std::max(step, qMax / mostShells))) / 2.0),
-            qMax,
-            std::floor(8.0 * from / qMax) * qMax / 8.0,
-            setup.sampling.tolerance};
+    constexpr double leastCosine = 0.1; // dq = k cos θ · d2θ would vanish in backscattering
+    const double step = angleStep(*setup.detector, lastAngle) * setup.spectrum.lowestK() *
+                        std::max(std::cos(lastAngle / 2.0), leastCosine);
+    constexpr double stepsPerOctave = 2.0;
+    constexpr double stepsToQMax = 8.0;
+    return {.unitCell = crystalOf(setup).unitCell,
+            .cells = crystalOf(setup).settings.cells,
+            .shape = crystalOf(setup).settings.shape,
+            .step =
+                std::exp2(std::floor(stepsPerOctave * std::log2(std::max(step, qMax / mostShells))) / stepsPerOctave),
+            .qMax = qMax,
+            .leastQ = std::floor(stepsToQMax * from / qMax) * qMax / stepsToQMax,
+            .tolerance = setup.sampling.tolerance};
 }
 
 double Powder::firstPassMs(const Setup& setup, const Target& target, Quality quality) const
@@ -103,8 +136,9 @@ Progress Powder::step()
     const double tolerance = m_setup->sampling.tolerance;
     if (m_quality == Quality::Draft ? m_profile->passes() == 0 : !isConverged()) {
         refineProfile(*m_profile);
-        return {.fraction = m_error ? std::min(0.9 * std::pow(tolerance / 2.0 / *m_error, 2), 0.9) : 0.0,
-                .error = m_error};
+        // The error falls as one over the root of the work.
+        const double done = m_error ? std::min(std::pow(tolerance / 2.0 / *m_error, 2), 1.0) : 0.0;
+        return {.fraction = profileShare * done, .error = m_error};
     }
     if (m_ringCount == 0)
         uploadRings(*m_profile);
@@ -117,7 +151,7 @@ Progress Powder::step()
     const bool final = m_item == m_target->length();
     return {.passes = final ? 1 : 0,
             .final = final,
-            .fraction = 0.9 + 0.1 * double(m_item) / double(m_target->length()),
+            .fraction = profileShare + (1.0 - profileShare) * double(m_item) / double(m_target->length()),
             .error = m_error,
             .stoppedShort = final && m_error > tolerance};
 }
@@ -145,26 +179,16 @@ void Powder::uploadRings(const RadialProfile& profile)
 {
     const double lastAngle = lastAngleOf(*m_setup);
     m_ringStep = angleStep(m_target->detector(), lastAngle);
-    const std::vector<double> sums = profile.outwardSums();
-    std::vector<double> rings(size_t(lastAngle / m_ringStep) + 2);
-    const int shapedParts = m_quality == Quality::Draft ? 16 : 128; // of a band that is not flat
-    for (const Band& band : m_setup->spectrum.bands) {
-        const int parts = band.profile.empty() ? 1 : shapedParts;
-        for (const Band& part : Spectrum{{band}}.lines(parts)) {
-            for (size_t i = 0; i < rings.size(); ++i) {
-                const double theta = double(i) * m_ringStep / 2.0;
-                const double middle = 2.0 * part.k * std::sin(theta) / profile.step();
-                const double span = std::hypot(middle * band.width / parts / part.k,
-                                               part.k * std::cos(theta) * m_ringStep / profile.step(), 0.1);
-                rings[i] += part.weight * meanBetween(sums, middle - span / 2.0, middle + span / 2.0);
-            }
-        }
-    }
-    if (const double sigma = m_crystal.arguments().divergence / m_ringStep; sigma > 0.25)
+    const int shapedParts = m_quality == Quality::Draft ? 16 : 128;
+    std::vector<double> rings =
+        ringsOf(profile, m_setup->spectrum, size_t(lastAngle / m_ringStep) + 2, m_ringStep, shapedParts);
+    constexpr double leastSigma = 0.25; // in steps; the tails of a narrower Gaussian end before the next entry
+    if (const double sigma = m_crystal.arguments().divergence / m_ringStep; sigma > leastSigma)
         rings = blurred(rings, sigma);
+    constexpr double mostPhotons = 1e36; // within the range of a float
     std::vector<float> table(rings.size());
     std::ranges::transform(rings, table.begin(), [&](double mean) {
-        return float(std::clamp(mean * m_crystal.arguments().scale, 0.0, 1e36));
+        return float(std::clamp(mean * m_crystal.arguments().scale, 0.0, mostPhotons));
     });
     m_rings.upload(m_compute, table);
     m_ringCount = int(table.size());

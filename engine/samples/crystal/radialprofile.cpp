@@ -9,7 +9,14 @@
 namespace fringelight {
 namespace {
 
+/// They are shared among the reflections by the photons of their rings, and each gets one at least.
 constexpr double pointsPerPass = 1e6;
+
+/// In shells³. A point is shared between its two nearest shells, so this is ∫ 4πr² · max(1 − |r − shell|, 0) dr.
+double shellVolume(size_t shell)
+{
+    return shell == 0 ? pi / 3.0 : 4.0 * pi * (double(shell) * double(shell) + 1.0 / 6.0);
+}
 
 } // namespace
 
@@ -21,7 +28,8 @@ RadialProfile::RadialProfile(const StructureFactors& factors, double step, doubl
     const Vector3 highest = highestIndices(factors.cell, outermost * step);
     const Amplitudes& table = factors.amplitudes;
     const bool constant = factors.isConstant();
-    if (constant && 8.0 * highest.prod() > mostReflections)
+    const double reflections = (2.0 * highest).prod();
+    if (constant && reflections > mostReflections)
         throw KeyError("crystal.powder",
                        "the detector reaches more than 67 million reflections, which is the limit; move it back");
 
@@ -80,7 +88,7 @@ double RadialProfile::error(double from, double to, double tolerance) const
     for (size_t group = first; group < m_squares.size() && double(group) * groupQ < to; ++group) {
         const double mean = std::reduce(&m_sums[group * binning], &m_sums[group * binning] + binning) / m_passes;
         const double sigma = std::sqrt(std::max(m_squares[group] / m_passes - mean * mean, 0.0) / (m_passes - 1));
-        const double weight = 1.0 / (double(group) + 0.5);
+        const double weight = 1.0 / (double(group) + 0.5); // a ring's photons go as 1/|q|
         photons += weight * mean;
         error += weight * kernel::weightedError(mean, sigma, tolerance);
     }
@@ -92,8 +100,7 @@ std::vector<double> RadialProfile::outwardSums() const
     const double cellInShells = std::abs(m_toShells.determinant()); // the volume of a reciprocal cell
     std::vector<double> sums(m_sums.size() + 1);
     for (size_t shell = m_sums.size(); shell-- > 0;) { // from the outside in, so that the forward peak swamps nothing
-        const double volume = shell == 0 ? pi / 3.0 : 4.0 * pi * (double(shell) * double(shell) + 1.0 / 6.0);
-        sums[shell] = sums[shell + 1] + m_sums[shell] / m_passes * cellInShells / volume;
+        sums[shell] = sums[shell + 1] + m_sums[shell] / m_passes * cellInShells / shellVolume(shell);
     }
     return sums;
 }

@@ -10,13 +10,24 @@ namespace {
 constexpr double splineAtoms = 150.0;
 /// With the host's copy, "auto" then stays below 2 GB.
 constexpr double mostAutoGridBytes = 7e8;
+/// Some seconds of dragging.
+constexpr double liveFrames = 300.0;
+
+/// Nominal: the atoms are sampled, and the grid is transformed.
+double secondsToMakeGrid(double atoms, const GridPlan& plan)
+{
+    constexpr double secondsPerAtom = 1e-5;
+    constexpr double secondsPerByte = 3e-9;
+    return secondsPerAtom * atoms + secondsPerByte * plan.bytes();
+}
 
 } // namespace
 
 /// Nominal, so that the choice of method depends on the kind of device and not on its load.
 double MoleculeModel::pairsPerSecond() const
 {
-    return m_compute.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * (m_compute.isGpu() ? 1e10 : 3e9);
+    const double perUnit = m_compute.isGpu() ? 1e10 : 3e9; // pairs of an atom and a ray
+    return m_compute.device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * perUnit;
 }
 
 /// The grid must pay for itself within the series or, in the window, within some seconds of dragging.
@@ -24,9 +35,9 @@ bool MoleculeModel::prefersGrid(const Setup& setup, const Cluster& cluster) cons
 {
     const GridPlan plan(cluster, moleculeOf(setup).qMax);
     const auto atoms = double(cluster.atoms->size());
-    const double frames = m_audience == Audience::Live ? 300.0 : moleculeOf(setup).frames;
+    const double frames = m_audience == Audience::Live ? liveFrames : moleculeOf(setup).frames;
     const double saved = frames * moleculeOf(setup).pointsPerFrame * (atoms - splineAtoms) / pairsPerSecond();
-    const double spent = 1e-5 * atoms + 3e-9 * plan.bytes();
+    const double spent = secondsToMakeGrid(atoms, plan);
     return saved > spent && plan.bytes() <= mostAutoGridBytes && AtomTransform::obstacle(m_compute, plan).isEmpty();
 }
 
@@ -51,7 +62,10 @@ bool MoleculeModel::isPrepared(const Setup& setup, const PlaneWave& /*wave*/) co
 
 double MoleculeModel::cost(const Setup& setup) const
 {
-    return 10.0 * (inputsFor(setup).gridded ? splineAtoms : 20.0 + double(moleculeOf(setup).cluster.atoms->size()));
+    constexpr double operationsPerAtom = 10.0;
+    constexpr double overheadAtoms = 20.0;
+    return operationsPerAtom *
+           (inputsFor(setup).gridded ? splineAtoms : overheadAtoms + double(moleculeOf(setup).cluster.atoms->size()));
 }
 
 std::optional<Progress> MoleculeModel::prepare(const Setup& setup, const PlaneWave& wave, Quality quality)

@@ -6,27 +6,41 @@
 namespace fringelight {
 namespace {
 
-/// A table's steps up to a distance in cells: fine near the source, and six to a radian far from it. So is
-/// stepsTo in the kernel.
+// A table's steps are fine near the source, where the field goes as a power of the distance, and follow the wave far
+// from it. stepsTo in the kernel has the same numbers.
+constexpr double stepsPerLog = 12.0;
+constexpr double stepsPerRadian = 6.0;
+
+// The limits of a table.
+constexpr double mostRadiusWavelengths = 15.0;
+constexpr int mostTableSteps = 2000;
+
+/// Up to a distance in cells.
 double stepsTo(double distance, double k)
 {
-    return 12.0 * std::log1p(distance) + 6.0 * k * distance;
+    return stepsPerLog * std::log1p(distance) + stepsPerRadian * k * distance;
 }
 
 /// The steps that cover these distances, rounded outwards so that a small move needs no new table.
 std::pair<int, int> stepsCovering(double nearest, double furthest, double k)
 {
-    return {16 * int(stepsTo(std::max(nearest, 0.0), k) / 16.0),
-            16 * int(stepsTo(std::max(furthest, 0.0), k) / 16.0) + 18};
+    constexpr int stride = 16;
+    constexpr int spare = 2; // to interpolate at the far end
+    const auto roundedDown = [&](double distance) {
+        return stride * int(stepsTo(std::max(distance, 0.0), k) / stride);
+    };
+    return {roundedDown(nearest), roundedDown(furthest) + stride + spare};
 }
 
+/// The inverse of stepsTo.
 std::vector<double> distancesAt(const std::pair<int, int>& steps, double k, double offset)
 {
+    constexpr int newtonIterations = 12;
     std::vector<double> distances;
     double distance = 0.0;
     for (int step = steps.first; step < steps.second; ++step) {
-        for (int i = 0; i < 12; ++i) // Newton's method
-            distance += (step - stepsTo(distance, k)) / (12.0 / (1.0 + distance) + 6.0 * k);
+        for (int i = 0; i < newtonIterations; ++i)
+            distance += (step - stepsTo(distance, k)) / (stepsPerLog / (1.0 + distance) + stepsPerRadian * k);
         distances.push_back(offset + distance);
     }
     return distances;
@@ -40,11 +54,12 @@ cl_int4 DipoleNearField::tabulateReflection(const Radiator& radiator, const Regi
     const Particle& particle = *problem.particle;
     const double k = problem.wavenumber() * radiator.spacingUm;
     const Vector3 center = problem.light.rotation.transpose() * region.centerUm / radiator.spacingUm;
-    const double radius = (region.radiusUm + 1.2 * particle.radiusUm()) / radiator.spacingUm;
+    constexpr double margin = 1.2; // on the radius of the particle
+    const double radius = (region.radiusUm + margin * particle.radiusUm()) / radiator.spacingUm;
     const double height = center.z() + 2.0 * particle.heightUm() / radiator.spacingUm - leastZ;
     const std::pair rhoSteps = stepsCovering(center.head<2>().norm() - radius, center.head<2>().norm() + radius, k);
     const std::pair zSteps = stepsCovering(height - radius, height + radius, k);
-    if (k * radius > 2.0 * pi * 15.0 || std::max(rhoSteps.second, zSteps.second) > 2000)
+    if (k * radius > 2.0 * pi * mostRadiusWavelengths || std::max(rhoSteps.second, zSteps.second) > mostTableSteps)
         throw KeyError(region.centerUm.norm() > 2.0 * region.radiusUm ? "slice.center_um" : "slice.fast_um",
                        "above a substrate, a slice may be some 20 wavelengths wide and 40 from the "
                        "particle; give a smaller or a nearer one");
@@ -78,7 +93,9 @@ void DipoleNearField::evaluate(const Radiator& radiator, const cl::Buffer& mater
     const auto kernel = [&](const char* name) -> cl::Kernel& { return m_compute.kernel(program, name); };
 
     // A large lattice comes in several launches, so that none is long.
-    const auto cells = size_t(std::clamp((m_compute.isGpu() ? 5e9 : 2e7) / double(count), 64.0, 1e9));
+    const double pairsPerLaunch = m_compute.isGpu() ? 5e9 : 2e7; // of a cell and a point
+    constexpr double leastCells = 64.0;
+    const auto cells = size_t(std::clamp(pairsPerLaunch / double(count), leastCells, 1e9));
     m_compute.launchInParts(box.prod(), cells, [&](size_t first, size_t end) {
         m_compute.launch(kernel("dipoleScatteredField"), 0, count / m_compute.width(), points, near, materials,
                          radiator.moments, cl_uint(first), cl_uint(end), m_reflection.buffer(), field);

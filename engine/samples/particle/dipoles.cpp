@@ -8,16 +8,38 @@ namespace fringelight {
 namespace {
 
 constexpr double draftResidual = 0.02;
+/// The least height of a dipole's centre above a substrate, in cells. The field of its image diverges at 0.
+constexpr double leastGap = 0.1;
+/// Below this size parameter ka, what a particle scatters is lost in the rounding of the sum for its extinction.
+constexpr double rayleighSize = 0.03;
+
+// The complex numbers that the device holds for each cell of the box.
+constexpr int workNumbers = 3 * 8;   // three components, in a box that is padded to twice each side
+constexpr int vectorNumbers = 9 * 3; // the solver's four vectors, b and x for either polarisation, and the moments
+constexpr int directNumbers = 6;     // the symmetric tensor G
+constexpr int reflectedNumbers = 12; // R, if there is a substrate
+constexpr double numberBytes = sizeof(cl_float2);
+
+double bytesPerCell(const Particle& particle)
+{
+    constexpr double otherBytes = 2.0; // such as its material
+    const int reflected = particle.settings.substrate.isPresent() ? reflectedNumbers : 0;
+    return (workNumbers + vectorNumbers + directNumbers + reflected) * numberBytes + otherBytes;
+}
+
+/// By the device's memory, by its largest buffer, and by the 31 bits of an index.
+double mostCells(const cl::Device& device, const Particle& particle)
+{
+    constexpr double usableShare = 0.8;
+    return std::min({usableShare * double(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) / bytesPerCell(particle),
+                     double(device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) / (workNumbers * numberBytes),
+                     0x1p31 / workNumbers});
+}
 
 /// Throws KeyError, with the grid that would fit, unless the device has room.
 void checkMemory(const Compute& compute, const Particle& particle)
 {
-    constexpr double workBytes = 24 * 8.0; // for each cell of the box
-    const double allBytes = workBytes + (9 * 3 + 6 + (particle.settings.substrate.isPresent() ? 12 : 0)) * 8.0 + 2.0;
-    const double memory = 0.8 * double(compute.device().getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>());
-    const double most =
-        std::min({memory / allBytes, double(compute.device().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()) / workBytes,
-                  0x1p31 / 24.0});
+    const double most = mostCells(compute.device(), particle);
     const auto cellsAt = [&](int across) {
         const Vector3 size = particle.grid->size.cast<double>() * across / particle.grid->size.x();
         return Interaction::boxFor(size.array().round().cast<int>()).cast<double>().prod();
@@ -25,7 +47,8 @@ void checkMemory(const Compute& compute, const Particle& particle)
     const int given = particle.grid->size.x();
     if (cellsAt(given) <= most)
         return;
-    int fitting = std::min(int(given * std::cbrt(most / cellsAt(given)) * 1.2), given);
+    constexpr double overshoot = 1.2; // the box grows in jumps, so the search starts above the estimate
+    int fitting = std::min(int(given * std::cbrt(most / cellsAt(given)) * overshoot), given);
     while (fitting > 1 && cellsAt(fitting) > most)
         --fitting;
     const ParticleSettings& settings = particle.settings;
@@ -39,7 +62,7 @@ void checkMemory(const Compute& compute, const Particle& particle)
     }();
     throw KeyError(key, QStringLiteral("a grid of %1 needs %2 GB of memory; the largest that fits on %3 is %4")
                                 .arg(given)
-                                .arg(roundedTo(cellsAt(given) * allBytes / 1e9, 3))
+                                .arg(roundedTo(cellsAt(given) * bytesPerCell(particle) / 1e9, 3))
                                 .arg(compute.name(), QString::number(fitting)) +
                             remedy + (settings.isPlainSphere() ? ", or use Mie's series" : ""));
 }
@@ -49,8 +72,8 @@ void checkMemory(const Compute& compute, const Particle& particle)
 void checkPatience(const Compute& compute, const Particle& particle)
 {
     const ParticleSettings& settings = particle.settings;
-    if (!settings.grid && settings.dipoles.isEmpty() &&
-        particle.grid->size.cast<double>().prod() > (compute.isGpu() ? 8e6 : 1e6))
+    const double mostUnaskedCells = compute.isGpu() ? 8e6 : 1e6;
+    if (!settings.grid && settings.dipoles.isEmpty() && particle.grid->size.cast<double>().prod() > mostUnaskedCells)
         throw KeyError(
             "particle.size_um",
             QStringLiteral(
@@ -97,14 +120,17 @@ void Dipoles::illuminate(const ScatteringProblem& problem, int polarization)
     for (const Wave& wave : local)
         solution.amplitude = std::max(
             solution.amplitude, wave.field.norm() * std::exp(k * wave.direction.z().imag() * m_grid->middle().z()));
-    local.resize(solution.amplitude > 1e-100 ? local.size() : 0);
+    constexpr double leastAmplitude = 1e-100; // a fainter light counts as none, since we divide by it
+    local.resize(solution.amplitude > leastAmplitude ? local.size() : 0);
     for (Wave& wave : local)
         wave.field /= solution.amplitude;
     const std::vector<kernel::Wave> waves = forKernel(local, k);
     m_waves.upload(m_compute, waves);
     solution.b.reserve<cl_float2>(m_compute, 3 * m_materials.size());
     // A focus has thousands of waves, and then comes in several launches, so that none is long.
-    const size_t cells = std::max<size_t>((m_compute.isGpu() ? 2'000'000'000 : 2'000'000) / (waves.size() + 1), 64);
+    const size_t pairsPerLaunch = m_compute.isGpu() ? 2'000'000'000 : 2'000'000; // of a cell and a wave
+    constexpr size_t leastCells = 64;
+    const size_t cells = std::max(pairsPerLaunch / (waves.size() + 1), leastCells);
     m_compute.launchInParts(m_materials.size(), cells, [&](size_t first, size_t end) {
         m_compute.launch(m_compute.kernel({.files = {"samples/particle/vectorfield.cl", "samples/particle/solver.cl"}},
                                           "illuminate"),
@@ -137,7 +163,7 @@ void Dipoles::pose(const ScatteringProblem& problem, Audience audience)
     if (const std::optional<Surface> surface = problem.surface()) {
         inputs.mirror = {surface->index, particle.settings.substrate.reflection};
         inputs.gap = particle.heightUm() / m_spacingUm - m_grid->middle().z();
-        if (inputs.gap < 0.1)
+        if (inputs.gap < leastGap)
             throw KeyError("particle.substrate.height_um",
                            "on this grid the lowest dipoles cut the substrate; give a greater height, or a finer grid");
     }
@@ -166,7 +192,8 @@ std::optional<Progress> Dipoles::solve(const ScatteringProblem& problem, const V
     if (problem != m_problem)
         pose(problem, audience);
     const bool drafts = quality == Quality::Draft;
-    const auto shows = [&](int i) { return std::abs(mix[i]) > 1e-9; };
+    constexpr double roundedZero = 1e-9; // as cos 90° is
+    const auto shows = [&](int i) { return std::abs(mix[i]) > roundedZero; };
     const auto isOpen = [&](int i) {
         return drafts ? shows(i) && m_solutions[i].state == State::Guess : m_solutions[i].state != State::Solved;
     };
@@ -195,12 +222,14 @@ std::optional<Progress> Dipoles::solve(const ScatteringProblem& problem, const V
         throw KeyError("particle.index", "the dipoles' equations have no finite solution, as at a resonance without "
                                          "loss; give the particle or its substrate some absorption");
     }
-    if (report.ended || (drafts && report.iterations > 0 && report.ms > (m_compute.isGpu() ? 6.0 : 40.0)))
+    const double mostDraftMs = m_compute.isGpu() ? 6.0 : 40.0;
+    if (report.ended || (drafts && report.iterations > 0 && report.ms > mostDraftMs))
         solution.state = drafts ? State::Rough : State::Solved;
 
     const double whileSolvingMs = m_compute.isGpu() ? 50.0 : 1000.0; // between previews
+    constexpr double onceSolvedMs = 30.0;
     const bool previews = audience == Audience::Live && !drafts && shows(which) && isOpen(0) + isOpen(1) > 0 &&
-                          m_sincePreview.ms() > (report.ended ? 30.0 : whileSolvingMs);
+                          m_sincePreview.ms() > (report.ended ? onceSolvedMs : whileSolvingMs);
     if (previews)
         m_sincePreview.restart();
     const double done = std::clamp(std::log(report.residual) / std::log(settings.residual), 0.0, 1.0);
@@ -287,8 +316,8 @@ CrossSections Dipoles::crossSections(const Vector2& mix)
                                              [](const Eigen::Vector3cd& index) { return !index.imag().isZero(0.0); });
     const double scale = 4.0 * pi * k * m_spacingUm * m_spacingUm / m_problem.beamIndex();
     sums.absorption = absorbs ? std::max(sums.absorption, 0.0) : 0.0;
-    // What a tiny particle scatters is lost in the rounding of that sum, but is that of one dipole.
-    if (m_problem.wavenumber() * m_problem.particle->radiusUm() < 0.03 && !m_problem.surface())
+    // A tiny particle scatters as one dipole does.
+    if (m_problem.wavenumber() * m_problem.particle->radiusUm() < rayleighSize && !m_problem.surface())
         sums.extinction = sums.absorption + 2.0 / 3.0 * k * k * k * whole.squaredNorm();
     return {scale * std::max(sums.extinction, sums.absorption), scale * sums.absorption};
 }

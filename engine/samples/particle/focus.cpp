@@ -3,6 +3,31 @@
 #include "engine/base/error.h"
 
 namespace fringelight {
+namespace {
+
+/// The angles θ of the rings of plane waves, weighted by 2π sin θ √cos θ dθ. The phase turns by at most `perAngle` for
+/// each radian of θ.
+std::vector<QuadratureNode> ringsOfCone(const Cone& cone, double perAngle)
+{
+    constexpr double goal = 1e-4; // of the field at the focus
+    const double first = std::asin(cone.inner);
+    const double span = std::asin(cone.outer) - first;
+    std::vector<QuadratureNode> rings = midpointRule(finePartsFor(perAngle * span)).nodes;
+    for (QuadratureNode& ring : rings) {
+        ring.x = first + (ring.x + 0.5) * span;
+        ring.weight *= 2.0 * pi * span * std::sin(ring.x) * std::sqrt(std::cos(ring.x)) / cone.weight();
+    }
+    return gaussRule(rings, perAngle, goal).nodes;
+}
+
+/// A ring of n waves is wrong by about Jₙ₋₂(x), for x = kρ sin θ, and that dies away once n is some ∛x past x. A
+/// multiple of four treats both polarisations alike.
+int wavesOnRing(double x)
+{
+    return 4 * int(std::ceil((x + 4.0 * std::cbrt(x) + 4.0) / 4.0));
+}
+
+} // namespace
 
 Light condenserLight(const Setup& setup, const Vector3& centerUm, double radiusUm)
 {
@@ -16,22 +41,16 @@ Light condenserLight(const Setup& setup, const Vector3& centerUm, double radiusU
     const double k = particleOf(setup)->wavenumber(light.k);
     const Vector3 focus = toVector(lit.condenser.focusUm);
     const double across = k * ((centerUm - focus).head<2>().norm() + radiusUm);
-    const double perAngle = across + k * cone.outer * std::abs((centerUm - focus).z()) + 4.0;
-    const double first = std::asin(cone.inner);
-    const double span = std::asin(cone.outer) - first;
-    if (across * cone.outer * perAngle * span / 4.0 > mostWaves)
+    constexpr double ofAmplitude = 4.0; // the weight and the polarisation vary with θ too
+    const double perAngle = across + k * cone.outer * std::abs((centerUm - focus).z()) + ofAmplitude;
+    const double span = std::asin(cone.outer) - std::asin(cone.inner);
+    if (const double aboutWaves = across * cone.outer * perAngle * span / 4.0; aboutWaves > mostWaves)
         throw KeyError("condenser.aperture", "the focus would take more than 300 000 plane waves, which is the limit; "
                                              "give a smaller aperture, particle or slice, or bring the focus nearer");
 
-    std::vector<QuadratureNode> rings = midpointRule(finePartsFor(perAngle * span)).nodes;
-    for (QuadratureNode& ring : rings) {
-        ring.x = first + (ring.x + 0.5) * span;
-        ring.weight *= 2.0 * pi * span * std::sin(ring.x) * std::sqrt(std::cos(ring.x)) / cone.weight();
-    }
     light.waves = {};
-    for (const auto& [theta, weight] : gaussRule(rings, perAngle, 1e-4).nodes) {
-        const double bessel = across * std::sin(theta); // a ring of n waves is wrong by about Jₙ₋₂ of this
-        const int count = 4 * int(std::ceil((bessel + 4.0 * std::cbrt(bessel) + 4.0) / 4.0));
+    for (const auto& [theta, weight] : ringsOfCone(cone, perAngle)) {
+        const int count = wavesOnRing(across * std::sin(theta));
         for (int i = 0; i < count; ++i) {
             const Vector3 direction = Eigen::AngleAxisd(2.0 * pi * i / count, Vector3::UnitZ()) *
                                       Vector3(std::sin(theta), 0.0, std::cos(theta));

@@ -9,8 +9,12 @@ namespace fringelight {
 
 /// The sines of the angles at which a cone of light begins and ends, in the medium.
 struct Cone {
+    // Short of grazing, where 1/√cos θ has no bound, and apart, so that a cone is never empty.
+    static constexpr double mostInner = 0.9998;
+    static constexpr double mostOuter = 0.9999;
+
     Cone(double aperture, double obscuration, double mediumIndex)
-        : inner(std::min(obscuration / mediumIndex, 0.9998)), outer(std::min(aperture / mediumIndex, 0.9999))
+        : inner(std::min(obscuration / mediumIndex, mostInner)), outer(std::min(aperture / mediumIndex, mostOuter))
     {
     }
 

@@ -11,6 +11,12 @@ namespace {
 constexpr int mostHalfPupil = 512;
 constexpr size_t leastSourcePoints = 64;
 constexpr size_t mostSourcePoints = 16384;
+/// Each point of an extended source comes with its quarter turns about the axis.
+constexpr size_t quarterTurns = 4;
+
+// The pupil's grid has at least so many steps to the objective's radius, and across the thinnest ring of light.
+constexpr double stepsPerRadius = 24.0;
+constexpr double stepsPerRing = 12.0;
 
 Cone objectiveCone(const LitParticle& lit)
 {
@@ -33,6 +39,15 @@ bool isBrightField(const LitParticle& lit)
     const bool overlap = condenser.outer > 0.0 ? condenser.inner < objective.outer && objective.inner < condenser.outer
                                                : objective.inner == 0.0;
     return overlap && !lit.microscope.darkField;
+}
+
+/// How far from the axis the field of view and the blurred image of the particle go. `focus` is the light's.
+double imageHalfSpanUm(const LitParticle& lit, const Vector3& focus)
+{
+    constexpr double steepest = 3.0; // tan θ has no bound as the aperture nears the medium's index
+    const double slope = std::min(std::tan(std::asin(objectiveCone(lit).outer)), steepest);
+    return lit.microscope.fieldUm.value_or(0.0) / 2.0 + (lit.particle->radiusUm() + focus.norm()) * (1.0 + slope) +
+           std::abs(lit.microscope.focusUm) * slope;
 }
 
 } // namespace
@@ -65,18 +80,16 @@ void Imaging::layOutPupil()
     const Cone condenser = condenserCone(lit());
     const bool isPoint = condenser.outer > 0.0 && !isExtended();
     const Vector3 focus = isPoint ? toVector(lit().condenser.focusUm) : Vector3::Zero();
-    const double slope = std::min(std::tan(std::asin(objective.outer)), 3.0);
-    const double halfSpanUm = lit().microscope.fieldUm.value_or(0.0) / 2.0 +
-                              (lit().particle->radiusUm() + focus.norm()) * (1.0 + slope) +
-                              std::abs(lit().microscope.focusUm) * slope;
-    m_step = 2.0 * pi / (m_k * 4.0 * halfSpanUm);
+    constexpr double halfSpansPerRepeat = 4.0;
+    m_step = 2.0 * pi / (m_k * halfSpansPerRepeat * imageHalfSpanUm(lit(), focus));
     if (objective.outer > mostHalfPupil * m_step)
         throw KeyError("microscope.field_um",
                        "the field, the particle and its blur span more than 128 λ/NA from the middle, which is the "
                        "limit; give a smaller field or aperture, or focus nearer");
     const double thinnest =
         std::min(objective.outer - objective.inner, isPoint ? condenser.outer - condenser.inner : 1.0);
-    m_step = std::max(std::min({m_step, objective.outer / 24.0, thinnest / 12.0}), objective.outer / mostHalfPupil);
+    m_step = std::max(std::min({m_step, objective.outer / stepsPerRadius, thinnest / stepsPerRing}),
+                      objective.outer / mostHalfPupil);
     m_half = int(std::lround(objective.outer / m_step));
 
     const int side = 2 * m_half + 1;
@@ -106,7 +119,9 @@ void Imaging::layOutPupil()
 void Imaging::layOutImage()
 {
     const double fastest = 2.0 * m_k * objectiveCone(lit()).outer * plane().fastUm.norm();
-    m_nodes = evenRule(fastest, m_quality == Quality::Draft ? 0.1 : m_setup->sampling.tolerance / 10.0).nodes;
+    constexpr double draftGoal = 0.1;
+    const double fullGoal = m_setup->sampling.tolerance / 10.0; // the rest is left to the points of the source
+    m_nodes = evenRule(fastest, m_quality == Quality::Draft ? draftGoal : fullGoal).nodes;
     std::vector<cl_float2> nodes;
     nodes.reserve(m_nodes.size());
     for (const QuadratureNode& node : m_nodes)
@@ -133,10 +148,11 @@ void Imaging::layOutImage()
 Vector3 Imaging::sourceDirection() const
 {
     const Cone cone = condenserCone(lit());
-    const auto uniform = sobolPoint(uint32_t(m_source / 4));
+    const auto uniform = sobolPoint(uint32_t(m_source / quarterTurns));
+    constexpr double shift = 0.6667; // Sobol's first point is 0, which would be the pupil's inner edge
     const double squaredSine =
-        std::lerp(cone.inner * cone.inner, cone.outer * cone.outer, std::fmod(uniform[0] + 0.6667, 1.0));
-    return Eigen::AngleAxisd(pi / 2.0 * (uniform[1] + double(m_source % 4)), Vector3::UnitZ()) *
+        std::lerp(cone.inner * cone.inner, cone.outer * cone.outer, std::fmod(uniform[0] + shift, 1.0));
+    return Eigen::AngleAxisd(pi / 2.0 * (uniform[1] + double(m_source % quarterTurns)), Vector3::UnitZ()) *
            Vector3(std::sqrt(squaredSine), 0.0, std::sqrt(1.0 - squaredSine));
 }
 
@@ -198,9 +214,11 @@ void Imaging::assess()
     if (!m_earlier.empty()) {
         const double error = changedShare(image, m_earlier);
         const double tolerance = m_setup->sampling.tolerance;
+        const double goal = 0.5 * tolerance; // since that is only an estimate
+        constexpr double mostUnfinished = 0.9;
         m_progress.error = error;
-        m_progress.fraction = std::max(m_progress.fraction, std::min(0.5 * tolerance / error, 0.9));
-        m_progress.final = (m_source >= leastSourcePoints && error <= 0.5 * tolerance) || m_source >= mostSourcePoints;
+        m_progress.fraction = std::max(m_progress.fraction, std::min(goal / error, mostUnfinished));
+        m_progress.final = (m_source >= leastSourcePoints && error <= goal) || m_source >= mostSourcePoints;
         m_progress.stoppedShort = m_progress.final && error > tolerance;
     }
     m_earlier = image;
@@ -212,7 +230,7 @@ Progress Imaging::step()
     while (expose()) {
         m_angle = (m_angle + 1) % m_fieldAngles.size();
         m_source += m_angle == 0 ? 1 : 0;
-        if (m_angle == 0 && (!isExtended() || (m_source >= 4 && std::has_single_bit(m_source)))) {
+        if (m_angle == 0 && (!isExtended() || (m_source >= quarterTurns && std::has_single_bit(m_source)))) {
             assess();
             break;
         }

@@ -23,7 +23,10 @@ void MieSphere::farField(const Vector2& mix, const cl::Buffer& rays, size_t coun
 {
     const cl_uint steps = m_steps.get(m_sphere, [&] {
         const MieSeries& mie = series();
-        const size_t parts = 14 * mie.terms() + 32; // cubics are then right to 1e-4
+        // Term n has n half waves from 0 to π. With so many steps to each, cubics are right to 1e-4.
+        constexpr size_t stepsPerTerm = 14;
+        constexpr size_t leastSteps = 32;
+        const size_t parts = stepsPerTerm * mie.terms() + leastSteps;
         std::vector<cl_float4> table(parts + 4);
         parallelFor(table.size(), [&](size_t i) {
             const auto [s1, s2] = mie.amplitudes((double(i) - 1.0) * pi / double(parts));
@@ -37,21 +40,28 @@ void MieSphere::farField(const Vector2& mix, const cl::Buffer& rays, size_t coun
                      m_amplitudes.buffer(), steps, float(m_problem.wavenumber()), field);
 }
 
-/// Between two values of kr, at five rows to a radian and 25 to a radius, where cubics are right to 1e-4.
+/// Between two values of kr, in rows so close that cubics are right to 1e-4.
 std::array<kernel::RadialRows, 2> MieSphere::tabulateRadial(double nearest, double furthest)
 {
-    constexpr double mostEntries = 1 << 24;
+    constexpr double mostEntries = 1 << 24; // of 32 bytes
+    constexpr double rowsPerRadian = 5.0;
+    // Around a small sphere the field goes as powers of r, so its radius sets the scale.
+    constexpr double innerRowsPerRadius = 8.0;
+    constexpr double outerRowsPerRadius = 25.0;
+    constexpr double leastSteps = 3.0; // a cubic takes four rows
     const auto [x, m] = m_sphere;
     const MieSeries& mie = series();
     const auto rowsFor = [&](double from, double to, double perKr) {
-        const double steps = std::ceil(std::max(to - from, 0.0) * perKr) + 3.0;
+        const double steps = std::ceil(std::max(to - from, 0.0) * perKr) + leastSteps;
         if (steps * double(mie.terms()) > mostEntries)
             throw KeyError("slice.fast_um", "a slice so large, through so large a sphere, needs more than 500 MB of "
                                             "Mie's series, which is the limit; give a smaller one");
         return kernel::RadialRows{float(from), float(to > from ? steps / (to - from) : 1e3 / x), 0, cl_uint(steps) + 1};
     };
-    std::array rows{rowsFor(std::min(nearest, x), std::min(furthest, x), std::max(5.0 * std::abs(m), 8.0 / x)),
-                    rowsFor(std::max(nearest, x), furthest, std::max(5.0, 25.0 / std::max(nearest, x)))};
+    std::array rows{
+        rowsFor(std::min(nearest, x), std::min(furthest, x),
+                std::max(rowsPerRadian * std::abs(m), innerRowsPerRadius / x)),
+        rowsFor(std::max(nearest, x), furthest, std::max(rowsPerRadian, outerRowsPerRadius / std::max(nearest, x)))};
     rows[1].start = rows[0].count;
     std::vector<std::array<ComplexFloat, 4>> table((rows[0].count + rows[1].count) * mie.terms());
     parallelFor(rows[0].count + rows[1].count, [&](size_t row) {

@@ -13,6 +13,29 @@ Region regionOf(const LitParticle& lit)
             lit.condenser.scalar};
 }
 
+// The costs are rough. They serve a Pacer, for which only their proportions matter.
+
+/// About how many plane waves light a ball: for a focus, a number that grows as (kr sin θ)².
+double waveCount(const LitParticle& lit, double k, double radiusUm)
+{
+    if (lit.condenser.aperture <= 0.0)
+        return 1.0;
+    return 20.0 + std::pow(condenserCone(lit).outer * k * radiusUm + 8.0, 2) / 3.0;
+}
+
+/// Of the scattered field at one point: Mie's terms for each wave, or a sum over the dipoles.
+double scatteredCost(const LitParticle& lit, double k, bool onGpu)
+{
+    constexpr double dipoleCost = 2.0;
+    constexpr double termsBeyondSize = 20.0; // Mie's series has somewhat more terms than ka
+    const Particle& particle = *lit.particle;
+    const double lanes = onGpu ? 1.0 : 12.0; // Mie's kernel has a point for each item
+    if (particle.settings.method == ParticleMethod::Mie)
+        return lanes * waveCount(lit, k, particle.radiusUm()) * (k * particle.radiusUm() + termsBeyondSize);
+    const double withReflection = particle.settings.substrate.isPresent() ? lanes + 2.0 : 1.0;
+    return dipoleCost * particle.grid->volume * withReflection;
+}
+
 } // namespace
 
 bool NearField::isPrepared(const Setup& setup, const PlaneWave& /*wave*/) const
@@ -57,20 +80,10 @@ void NearField::evaluate(const cl::Buffer& points, size_t count, const cl::Buffe
 
 double NearField::cost(const Setup& setup) const
 {
-    const Particle& particle = *particleOf(setup);
-    const double k = particle.wavenumber(setup.spectrum.meanK());
-    const auto wavesFor = [&](double radiusUm) {
-        return litParticleOf(setup).condenser.aperture > 0.0
-                   ? 20.0 + std::pow(condenserCone(litParticleOf(setup)).outer * k * radiusUm + 8.0, 2) / 3.0
-                   : 1.0;
-    };
-    const double lanes = m_compute.isGpu() ? 1.0 : 12.0; // Mie's kernel has a point for each item
-    const double own =
-        particle.settings.method == ParticleMethod::Mie
-            ? lanes * wavesFor(particle.radiusUm()) * (k * particle.radiusUm() + 20.0)
-            : 2.0 * particle.grid->volume * (particle.settings.substrate.isPresent() ? lanes + 2.0 : 1.0);
-    return wavesFor(regionOf(litParticleOf(setup)).radiusUm) +
-           (litParticleOf(setup).slice.part == SlicePart::Incident ? 0.0 : own);
+    const LitParticle& lit = litParticleOf(setup);
+    const double k = lit.particle->wavenumber(setup.spectrum.meanK());
+    const double incident = waveCount(lit, k, regionOf(lit).radiusUm);
+    return lit.slice.part == SlicePart::Incident ? incident : incident + scatteredCost(lit, k, m_compute.isGpu());
 }
 
 } // namespace fringelight

@@ -25,14 +25,20 @@ double thinnestPart(const ParticleSettings& settings)
     return isCoated ? std::min(settings.core, 1.0 - settings.core) : 1.0;
 }
 
-/// Ten cells to a wavelength in the material, 16 along the longest side, and 4 across the thinnest part.
+/// The cells along x: the scene's own number, or else enough for both the wave in the material and the shape.
 int gridFor(const Particle& particle, double k)
 {
+    constexpr double cellsPerWavelength = 10.0;
+    constexpr double cellsAlongLongest = 16.0;
+    constexpr double cellsAcrossThinnest = 4.0;
+    constexpr double mostForCoat = 48.0; // a thinner coat gets a warning rather than a vast grid
+    constexpr double mostAcross = 1e5;   // fits an int, and no device
     const Vector3 extent = Body(particle.settings).extent;
-    const double least =
-        std::max({10.0 * particle.settings.sizeUm * fastestWave(particle, k) / (2.0 * pi), 16.0 / extent.maxCoeff(),
-                  4.0 / extent.minCoeff(), std::min(4.0 / thinnestPart(particle.settings), 48.0)});
-    return particle.settings.grid.value_or(fastLength(int(std::ceil(std::min(least, 1e5) - 1e-9))));
+    const double forWave = cellsPerWavelength * particle.settings.sizeUm * fastestWave(particle, k) / (2.0 * pi);
+    const double forShape = std::max(cellsAlongLongest / extent.maxCoeff(), cellsAcrossThinnest / extent.minCoeff());
+    const double forCoat = std::min(cellsAcrossThinnest / thinnestPart(particle.settings), mostForCoat);
+    const double least = std::min(std::max({forWave, forShape, forCoat}), mostAcross);
+    return particle.settings.grid.value_or(fastLength(int(std::ceil(least - 1e-9))));
 }
 
 void checkMaterials(const ParticleSettings& settings, int materials)
@@ -70,7 +76,9 @@ void checkSubstrate(const Particle& particle, const Setup& setup)
     const std::optional<std::complex<double>> index = particle.substrateIndex(setup.spectrum.meanK());
     if (!index)
         return;
-    const double slack = particle.spacingUm * (particle.settings.dipoles.isEmpty() ? 1e-6 : 0.25);
+    // A shape may cut it by rounding alone. A file's extent is that of its cells, whose centres are half a cell within.
+    const double slackCells = particle.settings.dipoles.isEmpty() ? 1e-6 : 0.25;
+    const double slack = particle.spacingUm * slackCells;
     if (particle.heightUm() < particle.extentUm.z() / 2.0 - slack)
         throw KeyError("particle.substrate.height_um",
                        QStringLiteral("the particle reaches %1 µm below its centre, so it cuts the substrate; give at "
@@ -84,17 +92,21 @@ void checkSubstrate(const Particle& particle, const Setup& setup)
 
 std::vector<Note> dipoleNotes(const Particle& particle, double k)
 {
+    constexpr double mostPhase = 0.9; // |m|kd, at seven dipoles to a wavelength
+    constexpr double leastCellsAcross = 3.0;
+    constexpr double largeIndex = 2.2;
     const double phase = fastestWave(particle, k) * particle.spacingUm;
     std::vector<Note> notes;
-    if (phase > 0.9)
+    if (phase > mostPhase)
         notes.push_back({QStringLiteral("The grid is too coarse: it has %1 dipoles to a wavelength in the material, "
                                         "and about 10 are needed. Give a finer grid, or a longer wavelength.")
                              .arg(roundedTo(2.0 * pi / phase, 2)),
                          true});
-    if (const double share = thinnestPart(particle.settings); share < 1.0 && share * particle.grid->size.x() < 3.0)
+    if (const double share = thinnestPart(particle.settings);
+        share < 1.0 && share * particle.grid->size.x() < leastCellsAcross)
         notes.push_back(
             {"The core or the shell is too thin for the grid, and may fill no cell. Give a finer grid.", true});
-    if (fastestWave(particle, k) > 2.2 * particle.wavenumber(k))
+    if (fastestWave(particle, k) > largeIndex * particle.wavenumber(k))
         notes.push_back({"Metals and large indices converge slowly with the grid: compare with a finer one."});
     return notes;
 }
@@ -122,8 +134,9 @@ std::vector<Eigen::Vector3cd> Particle::indices(double k) const
         materials.emplace_back(Eigen::Vector3cd(alongX, along(settings.indexY), along(settings.indexZ)) /
                                settings.mediumIndex);
         // A cell's field is read from its moment, so along each axis of a material there must be some.
+        constexpr double leastContrast = 1e-7;
         for (std::complex<double>& index : materials.back())
-            index += index == 1.0 && !materials.back().isOnes(0.0) ? 1e-7 : 0.0;
+            index += index == 1.0 && !materials.back().isOnes(0.0) ? leastContrast : 0.0;
     }
     return materials;
 }
@@ -200,14 +213,15 @@ std::vector<double> spectrumPoints(const Experiment& experiment)
 {
     const Particle& particle = *particleOf(experiment);
     const double nm = wavelengthNm(experiment.spectrum.meanK());
-    std::array range{0.7 * nm, 1.7 * nm};
+    constexpr std::array usualRange{0.7, 1.7}; // times the beam's wavelength
+    std::array range{usualRange[0] * nm, usualRange[1] * nm};
     for (const auto& table : {particle.table, particle.substrateTable})
         if (table)
-            range = {std::max(range[0], 1e3 * table->rows.front().wavelengthUm),
-                     std::min(range[1], 1e3 * table->rows.back().wavelengthUm)};
+            range = {std::max(range[0], nmPerUm * table->rows.front().wavelengthUm),
+                     std::min(range[1], nmPerUm * table->rows.back().wavelengthUm)};
     range = particleIn(experiment.scene).spectrum.rangeNm.value_or(range);
-    const int count = particleIn(experiment.scene)
-                          .spectrum.points.value_or(particle.settings.method == ParticleMethod::Mie ? 201 : 41);
+    const int usualCount = particle.settings.method == ParticleMethod::Mie ? 201 : 41; // dipoles solve anew for each
+    const int count = particleIn(experiment.scene).spectrum.points.value_or(usualCount);
     const Eigen::ArrayXd points = Eigen::ArrayXd::LinSpaced(count, kOfNm(range[0]), kOfNm(range[1]));
     return {points.begin(), points.end()};
 }
