@@ -1,3 +1,4 @@
+// The program: it runs a command, or opens the window.
 #include "app/commands/commands.h"
 #include "app/window/mainwindow.h"
 #include "engine/base/error.h"

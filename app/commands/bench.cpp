@@ -1,3 +1,4 @@
+// `fringelight bench`: the time of a frame, or of a drag in the window.
 #include "app/commands/commands.h"
 
 #include "app/window/mainwindow.h"

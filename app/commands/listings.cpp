@@ -1,3 +1,4 @@
+// `fringelight devices` and `fringelight keys`: the lists of OpenCL devices and of a scene's keys.
 #include "app/commands/commands.h"
 
 #include "engine/compute/devices.h"

@@ -1,3 +1,4 @@
+// The command line: its options and its help.
 #include "app/commands/commands.h"
 
 #include "engine/base/error.h"

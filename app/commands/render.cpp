@@ -1,3 +1,4 @@
+// `fringelight render`: from a scene to files, with no display.
 #include "app/commands/commands.h"
 
 #include "app/figure/figurefiles.h"

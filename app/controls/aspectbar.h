@@ -1,10 +1,10 @@
+// The bar above the pattern, for a sample that has a field: where to look, and at what.
 #pragma once
 
 #include "app/controls/controlset.h"
 
 namespace fringelight {
 
-/// Above the pattern, for a sample that has a field: where to look, and at what.
 class AspectBar : public QWidget {
 public:
     explicit AspectBar(Document& document);

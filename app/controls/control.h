@@ -1,3 +1,4 @@
+// From a row of the parameter table to the widgets that edit it.
 #pragma once
 
 #include "engine/scene/parameter.h"

@@ -1,3 +1,5 @@
+// A lesson's card, if the scene has one, and a control for each row of the parameter table, in sections whose rarer
+// settings are folded away.
 #pragma once
 
 #include "app/controls/controlset.h"
@@ -9,8 +11,6 @@
 
 namespace fringelight {
 
-/// A lesson's card, if the scene has one, and a control for each row of the parameter table, in sections whose rarer
-/// settings are folded away.
 class ControlPanel : public QScrollArea {
     Q_OBJECT
 

@@ -1,3 +1,4 @@
+// Controls that edit a document and follow it. Each is hidden while its key does not apply.
 #pragma once
 
 #include "app/controls/control.h"
@@ -5,7 +6,6 @@
 
 namespace fringelight {
 
-/// Controls that edit a document and follow it. Each is hidden while its key does not apply.
 class ControlSet : public QObject {
     Q_OBJECT
 

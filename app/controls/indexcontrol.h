@@ -1,3 +1,4 @@
+// Sliders for n and k of each material in a list.
 #pragma once
 
 #include "app/controls/control.h"
@@ -7,7 +8,6 @@
 
 namespace fringelight {
 
-/// Sliders for n and k of each material in a list.
 class IndexControl : public Control {
 public:
     explicit IndexControl(const Parameter& row);

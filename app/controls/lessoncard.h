@@ -1,3 +1,4 @@
+// A lesson's title, text and sliders. In a presentation, a scene without a lesson gets the usual sliders.
 #pragma once
 
 #include "app/controls/numberbox.h"
@@ -9,7 +10,6 @@
 
 namespace fringelight {
 
-/// A lesson's title, text and sliders. In a presentation, a scene without a lesson gets the usual sliders.
 class LessonCard : public QFrame {
     Q_OBJECT
 

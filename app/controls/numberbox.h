@@ -1,3 +1,4 @@
+// A box for one number of a parameter. It takes any magnitude, with a point or a comma, and shows no needless digits.
 #pragma once
 
 #include "engine/scene/parameter.h"
@@ -6,7 +7,6 @@
 
 namespace fringelight {
 
-/// A box for one number of a parameter. It takes any magnitude, with a point or a comma, and shows no needless digits.
 class NumberBox : public QDoubleSpinBox {
 public:
     NumberBox(const Parameter& parameter, const QString& unit, QWidget* parent = nullptr);

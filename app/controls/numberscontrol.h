@@ -1,3 +1,5 @@
+// A slider and a box for each number of a parameter, or boxes alone if it has no slider. Linked numbers share one line,
+// and keep their proportions.
 #pragma once
 
 #include "app/controls/control.h"
@@ -9,8 +11,6 @@
 
 namespace fringelight {
 
-/// A slider and a box for each number of a parameter, or boxes alone if it has no slider. Linked numbers share one
-/// line, and keep their proportions.
 class NumbersControl : public Control {
     Q_OBJECT
 

@@ -1,3 +1,4 @@
+// A slider for one number of a parameter. It stops at round values, and a logarithmic one at 0 too if that is allowed.
 #pragma once
 
 #include "engine/scene/parameter.h"
@@ -6,7 +7,6 @@
 
 namespace fringelight {
 
-/// A slider for one number of a parameter. It stops at round values, and a logarithmic one at 0 too if that is allowed.
 class NumberSlider : public QSlider {
     Q_OBJECT
 

@@ -1,3 +1,4 @@
+// Tools that set the orientation by indices, and turn it in steps about the lab's axes.
 #pragma once
 
 #include "app/document/results.h"
@@ -7,7 +8,6 @@
 
 namespace fringelight {
 
-/// Sets the orientation by indices, and turns it in steps about the lab's axes.
 class OrientationTools : public QWidget {
     Q_OBJECT
 

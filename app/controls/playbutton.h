@@ -1,3 +1,4 @@
+// A button that moves a slider to and fro, until it is pressed again or the slider is taken in hand.
 #pragma once
 
 #include "app/controls/numberslider.h"
@@ -9,7 +10,6 @@
 
 namespace fringelight {
 
-/// Moves a slider to and fro by itself, until it is pressed again or the slider is taken in hand.
 class PlayButton : public QToolButton {
     Q_OBJECT
 

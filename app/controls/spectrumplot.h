@@ -1,3 +1,4 @@
+// A small plot of the beam's spectrum over the photon energy.
 #pragma once
 
 #include "engine/radiation/radiation.h"
@@ -7,7 +8,6 @@
 
 namespace fringelight {
 
-/// A small plot of the beam's spectrum over the photon energy.
 class SpectrumPlot : public QWidget {
 public:
     SpectrumPlot();

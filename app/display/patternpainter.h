@@ -1,3 +1,4 @@
+// The pattern on screen: shaders colour its values, so that colour, zoom and pan compute nothing again.
 #pragma once
 
 #include "app/figure/colormap.h"

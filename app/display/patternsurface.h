@@ -1,3 +1,4 @@
+// Where the pattern meets the window system.
 #pragma once
 
 #include "app/display/patternpainter.h"

@@ -1,3 +1,4 @@
+// Pictures that go from OpenCL to OpenGL without leaving the GPU.
 #pragma once
 
 #include "engine/pipeline/handover.h"

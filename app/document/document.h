@@ -1,3 +1,4 @@
+// The open scene, and those before it. Everything in the window edits it, and follows it.
 #pragma once
 
 #include "engine/scene/scene.h"
@@ -9,7 +10,6 @@
 
 namespace fringelight {
 
-/// The open scene, and those before it. Everything in the window edits it, and follows it.
 class Document : public QObject {
     Q_OBJECT
 

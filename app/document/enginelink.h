@@ -1,3 +1,4 @@
+// The window's link to the engine's thread.
 #pragma once
 
 #include "engine/pipeline/engine.h"

@@ -1,3 +1,4 @@
+// Opening, saving and exporting the document, all on the engine's thread.
 #pragma once
 
 #include "app/document/document.h"
@@ -12,7 +13,6 @@
 
 namespace fringelight {
 
-/// Opens, saves and exports the document, all on the engine's thread.
 class FileJobs : public QObject {
     Q_OBJECT
 

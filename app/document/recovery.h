@@ -1,3 +1,4 @@
+// Getting unsaved work back after a crash.
 #pragma once
 
 #include "app/document/document.h"

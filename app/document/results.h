@@ -1,3 +1,4 @@
+// The pictures and findings of the open scene, for all views.
 #pragma once
 
 #include "app/document/document.h"

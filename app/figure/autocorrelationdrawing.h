@@ -1,3 +1,4 @@
+// The plot of a sample's autocorrelation.
 #pragma once
 
 #include "app/figure/pens.h"

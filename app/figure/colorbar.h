@@ -1,3 +1,4 @@
+// The colour bar, for the screen and for figures.
 #pragma once
 
 #include "app/figure/colormap.h"

@@ -1,3 +1,4 @@
+// From a picture's values to colours: the scales and the colour maps.
 #pragma once
 
 #include "engine/detector/picture.h"

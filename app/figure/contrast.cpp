@@ -2,11 +2,11 @@
 
 namespace fringelight {
 
-void SteadyContrast::aim(const Levels& goal, bool final)
+void SteadyContrast::follow(const Levels& goal, bool final)
 {
     m_goal = goal;
     m_final = final;
-    m_stillSeconds = 0.0;
+    m_restSeconds = 0.0;
     if (m_levels.faint <= 0.0 || goal.faint <= 0.0) {
         m_levels = goal;
         return;
@@ -21,8 +21,8 @@ void SteadyContrast::advance(double seconds)
 {
     if (isSettled())
         return;
-    m_stillSeconds += seconds;
-    const bool resting = m_final && m_stillSeconds > 0.15; // on a fast device, every picture of a drag is final
+    m_restSeconds += seconds;
+    const bool resting = m_final && m_restSeconds > 0.15; // on a fast device, every picture of a drag is final
     const double share = 1.0 - std::exp(-seconds / (resting ? 0.08 : 1.5));
     const double faint = std::log(m_goal.faint / m_levels.faint);
     const double bright = std::log(m_goal.bright / m_levels.bright);

@@ -1,3 +1,4 @@
+// The levels of a picture that keeps changing, in a drag or a movie.
 #pragma once
 
 #include "engine/detector/picture.h"
@@ -14,13 +15,13 @@ public:
 
     /// The next picture is of something else, and gets its own levels at once.
     void reset() { m_levels = {}; }
-    void aim(const Levels& goal, bool final);
+    void follow(const Levels& goal, bool final);
     void advance(double seconds);
 
 private:
     Levels m_levels;
     Levels m_goal;
-    double m_stillSeconds = 0.0; ///< since a final picture came
+    double m_restSeconds = 0.0; ///< since a final picture came
     bool m_final = false;
 };
 

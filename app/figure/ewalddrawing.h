@@ -1,3 +1,4 @@
+// Ewald's construction in three dimensions, and picking a reflection in it.
 #pragma once
 
 #include "app/figure/pens.h"
@@ -5,7 +6,7 @@
 
 namespace fringelight {
 
-/// Draws Ewald's construction: the reciprocal lattice, the shell that the spectrum sweeps, and the points in it lit.
+/// Draws the reciprocal lattice, the shell that the spectrum sweeps, and the points in it lit.
 void paintEwald(QPainter& painter, const QRectF& area, const Findings& findings, const Scene& scene,
                 const PenColors& colors);
 /// The lit reflection that is drawn within `distance` of a point, if there is one.

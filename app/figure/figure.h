@@ -1,3 +1,4 @@
+// Any subject as a figure, in pixels or as vectors.
 #pragma once
 
 #include "app/figure/pens.h"

@@ -1,3 +1,4 @@
+// The files that show a figure: pictures, tables and movies.
 #pragma once
 
 #include "engine/pipeline/export.h"

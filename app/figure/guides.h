@@ -1,3 +1,4 @@
+// What helps to read a pattern: captions, scale bars, resolution rings, panels and the beam.
 #pragma once
 
 #include "app/figure/viewport.h"
@@ -13,7 +14,7 @@ void paintScaleBar(QPainter& painter, const Viewport& viewport, double across, c
                    const PenColors& colors, OccupiedAreas& occupied);
 
 /// Draws the overlays that do not turn with the sample: rings, panels, the beam, and a slice's scale bar. Their text
-/// keeps clear of what is taken, and takes more.
+/// keeps clear of what is occupied, and occupies more.
 void paintGuides(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const PenColors& colors,
                  OccupiedAreas& occupied);
 

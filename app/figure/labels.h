@@ -1,3 +1,4 @@
+// Where the indices of Bragg spots are written.
 #pragma once
 
 #include "app/figure/viewport.h"
@@ -16,7 +17,7 @@ struct SpotLabel {
 constexpr double markRadius = 0.36;
 
 /// Finds room for the picked reflection's label and, if the overlay has labels, for as many of the strongest spots as
-/// leave the pattern readable. No tag touches another, a labelled spot or what is taken.
+/// leave the pattern readable. No tag touches another, a labelled spot or what is occupied.
 std::vector<SpotLabel> placeLabels(const Viewport& viewport, const std::vector<Excitation>& excited,
                                    const Overlay& overlay, const QFont& font, OccupiedAreas occupied);
 

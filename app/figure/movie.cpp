@@ -57,7 +57,7 @@ void Movie::start()
 
 void Movie::add(const Findings& findings)
 {
-    m_contrast.aim(commonLevels(findings), false);
+    m_contrast.follow(commonLevels(findings), false);
     m_contrast.advance(1.0 / m_scene.look.figure.framesPerS);
     const QImage image = Figure(findings, m_scene, Medium::Pixels, m_contrast.levels()).image();
     if (m_size.isEmpty()) {

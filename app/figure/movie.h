@@ -1,3 +1,4 @@
+// The figure of each frame of a series, encoded by ffmpeg. Automatic contrast is steadied as in a drag.
 #pragma once
 
 #include "app/figure/contrast.h"
@@ -7,7 +8,6 @@
 
 namespace fringelight {
 
-/// The figure of each frame of a series, encoded by ffmpeg. Automatic contrast is steadied as in a drag.
 class Movie : public FigureFile {
 public:
     /// Throws InputError if the scene is no series, and Error without ffmpeg.

@@ -1,3 +1,5 @@
+// A small scene in three dimensions, seen without perspective and painted from back to front. It needs no OpenGL, so it
+// exports as vectors.
 #pragma once
 
 #include "app/figure/pens.h"
@@ -11,8 +13,6 @@ namespace fringelight {
 /// Rows right, up and towards the eye, in the lab.
 Matrix3 cameraAxes(const View& view);
 
-/// A small scene in three dimensions, seen without perspective and painted from back to front. It needs no OpenGL, so
-/// it exports as vectors.
 class OrthographicView {
 public:
     /// The ball of `radius` about `center` fits the area.

@@ -13,7 +13,7 @@ QColor materialColor(int material)
     return QColor::fromHslF(float(std::fmod(0.585 + 0.48 * (material - 1), 1.0)), 0.55F, 0.62F);
 }
 
-/// Those at the surface. A fine lattice is thinned out, and a coated sphere is cut open.
+/// Those at the surface. A fine grid is thinned out, and a coated sphere is cut open.
 void addDipoles(OrthographicView& space, const Particle& particle, const Matrix3& toScene, double scale)
 {
     const DipoleGrid& grid = *particle.grid;

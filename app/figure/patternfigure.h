@@ -1,3 +1,4 @@
+// The pattern on a page: beside or over a measured image, with its overlays, and with axes and bars around it.
 #pragma once
 
 #include "app/figure/axes.h"
@@ -8,7 +9,6 @@
 
 namespace fringelight {
 
-/// The pattern on a page: beside or over a measured image, with its overlays, and with axes and bars around it.
 class PatternFigure {
 public:
     /// A bare figure has nothing around it, and a unit for each pixel of the canvas.

@@ -1,3 +1,4 @@
+// The plot of a study's curve.
 #pragma once
 
 #include "app/figure/pens.h"

@@ -1,3 +1,4 @@
+// Scattering over the angle: the polar plot and the Mueller matrix.
 #pragma once
 
 #include "app/figure/pens.h"

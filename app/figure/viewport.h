@@ -1,3 +1,5 @@
+// From the canvas to a screen or a page, and the room for text there. A Vector2 is a point of the canvas, and a QPointF
+// a place on that screen or page.
 #pragma once
 
 #include "app/figure/pens.h"
@@ -10,7 +12,6 @@ inline QSizeF toQSizeF(const Vector2& size)
     return {size.x(), size.y()};
 }
 
-/// Where an experiment's canvas lies on a screen or a page.
 struct Viewport {
     const Experiment& experiment;
     QRectF place;  ///< of the whole canvas

@@ -1,3 +1,4 @@
+// The colour bar beside the pattern, on the same ground.
 #pragma once
 
 #include "app/figure/colorbar.h"
@@ -8,7 +9,6 @@
 
 namespace fringelight {
 
-/// The colour bar beside the pattern, on the same ground.
 class ColorBarView : public QWidget {
 public:
     ColorBarView()

@@ -1,3 +1,5 @@
+// An image that follows a drag without taking time from the pattern: it is drawn on another thread, and less often the
+// longer that takes. A drawing must own all that it reads.
 #pragma once
 
 #include <QElapsedTimer>
@@ -10,8 +12,6 @@
 
 namespace fringelight {
 
-/// An image that follows a drag without taking time from the pattern: it is drawn on another thread, and less often the
-/// longer that takes. A drawing must own all that it reads.
 class LiveImage : public QObject {
     Q_OBJECT
 

@@ -1,3 +1,4 @@
+// A line above the pattern that says what is wrong, while the last good picture stays.
 #pragma once
 
 #include <QFrame>
@@ -9,7 +10,6 @@
 
 namespace fringelight {
 
-/// A line above the pattern that says what is wrong, while the last good picture stays.
 class NoticeBar : public QFrame {
     Q_OBJECT
 

@@ -1,3 +1,4 @@
+// The overlays of all panes as one transparent image.
 #pragma once
 
 #include "app/figure/colormap.h"
@@ -7,11 +8,10 @@
 
 namespace fringelight {
 
-/// The overlays of all panes as one transparent image.
 class OverlayLayer {
 public:
     struct Pane {
-        QRectF place; ///< as in a Sheet
+        QRectF place; ///< as in a Viewport
         QRectF window;
         Overlay overlay;
         QString caption;

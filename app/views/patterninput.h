@@ -1,3 +1,5 @@
+// The mouse and the keys on the pattern. Dragging turns the sample, or moves the cut or the magnifier where it grips
+// one; the middle button or Shift-drag pans; the wheel zooms at the cursor; a click picks a spot.
 #pragma once
 
 #include "app/views/patternview.h"
@@ -11,8 +13,6 @@ bool isClick(QPointF pressed, QPointF now);
 /// The direction of an arrow key; null for any other.
 QPointF arrowOf(int key);
 
-/// The mouse and the keys on the pattern. Dragging turns the sample, or moves the cut or the magnifier where it
-/// grips one; the middle button or Shift-drag pans; the wheel zooms at the cursor; a click picks a spot.
 class PatternInput : public QObject {
     Q_OBJECT
 

@@ -71,7 +71,7 @@ void PatternView::present(const Shown& shown)
         m_contrast.reset();
     if (shown.frame.request == Request(m_document.scene()) ? shown.frame.progress.passes > 0 : m_document.isModified())
         m_awaitsNewScene = false;
-    m_contrast.aim(shown.info.levels, shown.frame.progress.final);
+    m_contrast.follow(shown.info.levels, shown.frame.progress.final);
     glide();
     if (reshaped)
         emit sideChanged();

@@ -1,3 +1,4 @@
+// The pattern with its overlays, and beside it a pinned or a measured one, all with one zoom and one colour scale.
 #pragma once
 
 #include "app/display/patternsurface.h"
@@ -11,7 +12,6 @@
 
 namespace fringelight {
 
-/// The pattern with its overlays, and beside it a pinned or a measured one, all with one zoom and one colour scale.
 class PatternView : public QWidget {
     Q_OBJECT
 

@@ -1,3 +1,4 @@
+// The sample, the Ewald construction and the plot, each in a dock beside the pattern.
 #pragma once
 
 #include "app/views/sideview.h"
@@ -8,7 +9,6 @@
 
 namespace fringelight {
 
-/// The sample, the Ewald construction and the plot, each in a dock beside the pattern.
 class SideDocks : public QObject {
     Q_OBJECT
 

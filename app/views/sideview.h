@@ -1,3 +1,4 @@
+// A view beside the pattern.
 #pragma once
 
 #include "app/document/results.h"

@@ -1,3 +1,5 @@
+// The status bar: remarks on the left; on the right how far the image has come, the device, the path to the screen and
+// the time.
 #pragma once
 
 #include "engine/pipeline/engine.h"
@@ -10,7 +12,6 @@
 
 namespace fringelight {
 
-/// Remarks on the left; on the right how far the image has come, the device, the path to the screen and the time.
 class StatusLine : public QStatusBar {
     Q_OBJECT
 

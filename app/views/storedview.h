@@ -1,3 +1,4 @@
+// An export's own picture, for as long as its scene cannot be computed.
 #pragma once
 
 #include <QImage>
@@ -6,7 +7,6 @@
 
 namespace fringelight {
 
-/// An export's own picture, for as long as its scene cannot be computed.
 class StoredView : public QWidget {
 public:
     void setImage(const QImage& image)

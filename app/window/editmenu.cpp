@@ -1,3 +1,4 @@
+// The Edit menu.
 #include "app/figure/figure.h"
 #include "app/window/menus.h"
 #include "engine/base/error.h"

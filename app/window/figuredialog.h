@@ -1,3 +1,4 @@
+// The dialog that edits the scene's [figure], beside a preview that is the figure itself.
 #pragma once
 
 #include "app/controls/controlset.h"
@@ -11,7 +12,6 @@
 
 namespace fringelight {
 
-/// Edits the scene's [figure] beside a preview that is the figure itself.
 class FigureDialog : public QDialog {
     Q_OBJECT
 

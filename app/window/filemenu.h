@@ -1,3 +1,4 @@
+// The File menu, and the dialogs that its entries lead to.
 #pragma once
 
 #include "app/document/filejobs.h"
@@ -9,7 +10,6 @@
 
 namespace fringelight {
 
-/// The File menu, and the dialogs that its entries lead to.
 class FileMenu : public QObject {
     Q_OBJECT
 

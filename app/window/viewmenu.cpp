@@ -1,3 +1,4 @@
+// The View menu.
 #include "app/window/menus.h"
 #include "engine/studies/magnifier.h"
 #include "engine/studies/spots.h"

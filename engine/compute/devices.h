@@ -1,3 +1,4 @@
+// Finding the OpenCL devices, and opening one that works.
 #pragma once
 
 #include "engine/compute/compute.h"

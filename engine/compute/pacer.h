@@ -1,3 +1,4 @@
+// How much work goes into one launch.
 #pragma once
 
 #include "engine/compute/compute.h"

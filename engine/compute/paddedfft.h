@@ -1,3 +1,4 @@
+// Fourier transforms on the device, padded with zeros for a convolution.
 #pragma once
 
 #include "engine/compute/compute.h"

@@ -1,3 +1,4 @@
+// Building OpenCL programs from kernels/, with their binaries cached on disk.
 #pragma once
 
 #include <CL/opencl.hpp>

@@ -5,7 +5,7 @@
 
 namespace fringelight {
 
-/// A paragraph for a paper that states how a frame was simulated.
+/// A paragraph for a paper.
 QString methodsText(const Frame& frame);
 
 } // namespace fringelight

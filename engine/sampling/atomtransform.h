@@ -7,8 +7,7 @@
 
 namespace fringelight {
 
-/// A cluster's continuous transform on the device: as atoms to sum, or as a grid to interpolate. See
-/// kernels/sampling/transform.cl.
+/// It is held as atoms to sum, or as a grid to interpolate; see kernels/sampling/transform.cl.
 class AtomTransform {
 public:
     /// All that it depends on.
@@ -25,7 +24,7 @@ public:
 
     bool holds(const Inputs& inputs) const { return inputs == m_held; }
     /// Waits a few milliseconds at most, and returns nothing once it is ready. A draft makes do with the grid of the
-    /// same atoms for another reach or energy.
+    /// same atoms for another qMax or energy.
     std::optional<Progress> prepare(Compute& compute, const Inputs& inputs, Quality quality);
 
     bool isGridded() const { return m_held.gridded; }

@@ -1,3 +1,4 @@
+// The geometry of a unit cell.
 #pragma once
 
 #include "engine/base/units.h"

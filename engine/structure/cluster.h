@@ -1,3 +1,4 @@
+// Atoms with no symmetry and no lattice: a molecule, or the contents of one cell.
 #pragma once
 
 #include "engine/structure/formfactors.h"
@@ -6,7 +7,7 @@
 
 namespace fringelight {
 
-/// Atoms with no symmetry and no lattice: a molecule, or the contents of one cell. Copies share the atoms.
+/// Copies share the atoms.
 struct Cluster {
     Cluster() = default;
     explicit Cluster(std::vector<Atom> all);

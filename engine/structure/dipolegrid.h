@@ -9,7 +9,7 @@ namespace fringelight {
 
 constexpr size_t mostMaterials = 255;
 
-/// Which cells of a cubic lattice hold dipoles. The origin is the middle of its box. It stores nothing for a cell, so
+/// Which cells of a cubic grid hold dipoles. The origin is the middle of its box. It stores nothing for a cell, so
 /// that a grid can be refused before it takes any time.
 struct DipoleGrid {
     Eigen::Vector3i size = Eigen::Vector3i::Ones();

@@ -1,3 +1,4 @@
+// Gaussian atoms sampled on a grid, for the Fourier transform of a density.
 #pragma once
 
 #include "engine/base/units.h"

@@ -1,3 +1,4 @@
+// Tables over the Miller indices h, k and l.
 #pragma once
 
 #include "engine/structure/structure.h"

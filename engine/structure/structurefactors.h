@@ -31,7 +31,7 @@ struct StructureFactors {
 
 enum class Summation { Cheaper, Direct, Fft };
 
-/// The highest h, k and l among reflections with |q| ≤ `reach`, in Å⁻¹.
+/// The highest h, k and l among reflections with |q| ≤ `qMax`, in Å⁻¹.
 Vector3 highestIndices(const Cell& cell, double qMax);
 
 /// F of every reflection with |q| ≤ `qMax`.

@@ -10,7 +10,7 @@
 namespace fringelight {
 
 struct GridPlan {
-    /// For every |q| up to `reach`, in Å⁻¹. A small cluster is oversampled more, since that costs it little.
+    /// For every |q| up to `qMax`, in Å⁻¹. A small cluster is oversampled more, since that costs it little.
     GridPlan(const Cluster& cluster, double qMax);
 
     double stepAngstrom = 0.0;

@@ -1,3 +1,5 @@
+// A crystal integrated over each pixel and the spectrum by importance sampling, until its own estimate of the error is
+// within the tolerance. docs/sampling.md explains the method.
 #pragma once
 
 #include "engine/compute/pacer.h"
@@ -5,9 +7,8 @@
 
 namespace fringelight {
 
-/// Integrates a crystal over each pixel and the spectrum until its own estimate of the error is within the tolerance.
 /// A survey of all pixels comes first. Each later pass redoes, with four times the points, the pixels where that
-/// removes most error. docs/sampling.md explains the method.
+/// removes most error.
 class AutoSampler : public Integration {
 public:
     AutoSampler(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}

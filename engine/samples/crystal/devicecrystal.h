@@ -1,3 +1,4 @@
+// A setup's crystal as the kernels take it. Its tables are sent only when they change.
 #pragma once
 
 #include "engine/samples/crystal/crystal.h"
@@ -6,7 +7,6 @@
 
 namespace fringelight {
 
-/// A setup's crystal as the kernels take it. Its tables are sent only when they change.
 class DeviceCrystal {
 public:
     void load(Compute& compute, const Setup& setup);

@@ -1,3 +1,5 @@
+// A crystal sampled on a regular grid of sub-pixels and wavelengths; see kernels/samples/crystal/fixedgrid.cl. A grid
+// that is coarser than the fringes hits or misses peaks by chance.
 #pragma once
 
 #include "engine/base/memo.h"
@@ -6,7 +8,6 @@
 
 namespace fringelight {
 
-/// Samples a crystal on a regular grid of sub-pixels and wavelengths; see kernels/samples/crystal/fixedgrid.cl.
 class FixedGrid : public Integration {
 public:
     FixedGrid(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}

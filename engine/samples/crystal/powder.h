@@ -1,3 +1,4 @@
+// Powder rings: the mean pattern of one crystal over all orientations.
 #pragma once
 
 #include "engine/compute/pacer.h"
@@ -6,9 +7,8 @@
 
 namespace fringelight {
 
-/// The mean pattern of one crystal over all orientations. It depends on |q| alone, so a radial profile is converged
-/// first, then averaged over the spectrum and the divergence, and last integrated over each pixel. The profile is kept
-/// for as long as it holds.
+/// The pattern depends on |q| alone, so a radial profile is converged first, then averaged over the spectrum and the
+/// divergence, and last integrated over each pixel. The profile is kept for as long as it holds.
 class Powder : public Integration {
 public:
     Powder(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}

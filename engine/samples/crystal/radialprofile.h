@@ -1,3 +1,4 @@
+// A powder's profile: |F|² times the lattice factor, averaged over spheres of radius |q|.
 #pragma once
 
 #include "engine/structure/structurefactors.h"
@@ -6,8 +7,8 @@
 
 namespace fringelight {
 
-/// |F|² times the lattice factor, averaged over spheres of radius |q|. Points drawn from the lattice factor are placed
-/// around every reflection and counted into shells. Each pass is an independent estimate; their scatter is the error.
+/// Points drawn from the lattice factor are placed around every reflection and counted into shells. Each pass is an
+/// independent estimate; their scatter is the error.
 class RadialProfile {
 public:
     /// Of a pass.

@@ -1,3 +1,4 @@
+// A molecule's F(q) on one device, by the direct sum or from the grid.
 #pragma once
 
 #include "engine/sampling/atomtransform.h"
@@ -5,7 +6,6 @@
 
 namespace fringelight {
 
-/// A molecule's F(q) on one device, by the direct sum or from the grid.
 class MoleculeModel : public Model, public FieldSource {
 public:
     explicit MoleculeModel(Compute& compute) : m_compute(compute), m_sampler(compute, *this) {}

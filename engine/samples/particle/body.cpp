@@ -43,13 +43,13 @@ int Body::materialAt(const Vector3& point) const
 
 DipoleGrid gridOf(const Body& body, int grid)
 {
-    DipoleGrid lattice{.size = (grid * body.extent).array().round().max(1.0).cast<int>(),
+    DipoleGrid dipoles{.size = (grid * body.extent).array().round().max(1.0).cast<int>(),
                        .materials = body.shape == ParticleShape::CoatedSphere ? 2 : 1,
                        .volume = body.volume() * std::pow(grid, 3)};
-    lattice.materialAt = [body, grid, middle = lattice.middle()](const Eigen::Vector3i& cell) {
+    dipoles.materialAt = [body, grid, middle = dipoles.middle()](const Eigen::Vector3i& cell) {
         return body.materialAt((cell.cast<double>() - middle) / grid);
     };
-    return lattice;
+    return dipoles;
 }
 
 } // namespace fringelight

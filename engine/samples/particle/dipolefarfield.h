@@ -1,10 +1,12 @@
+// The far field of dipoles. Their transform Σ P·exp(−iK·r) is tabulated over K, an axis at a time, and then
+// interpolated to about 1e-4; see kernels/samples/particle/dipolefar.cl.
 #pragma once
 
 #include "engine/samples/particle/scatterer.h"
 
 namespace fringelight {
 
-/// Moments on a lattice, with what they need to radiate.
+/// Moments on a grid, with what they need to radiate.
 struct Radiator {
     cl::Buffer moments; ///< three boxes, in units of a cell's volume
     Eigen::Vector3i box = Eigen::Vector3i::Zero();
@@ -12,8 +14,6 @@ struct Radiator {
     ScatteringProblem problem;
 };
 
-/// The far field of dipoles. Their transform Σ P·exp(−iK·r) is tabulated over K, an axis at a time, and then
-/// interpolated to about 1e-4; see kernels/samples/particle/dipolefar.cl.
 class DipoleFarField {
 public:
     explicit DipoleFarField(Compute& compute) : m_compute(compute) {}

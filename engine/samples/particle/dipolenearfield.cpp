@@ -1,4 +1,3 @@
-// The near field of solved dipoles, with a table of what a substrate reflects.
 #include "engine/samples/particle/dipolenearfield.h"
 
 #include "engine/base/error.h"
@@ -92,7 +91,7 @@ void DipoleNearField::evaluate(const Radiator& radiator, const cl::Buffer& mater
         program.defines.emplace_back("SUBSTRATE");
     const auto kernel = [&](const char* name) -> cl::Kernel& { return m_compute.kernel(program, name); };
 
-    // A large lattice comes in several launches, so that none is long.
+    // A large grid comes in several launches, so that none is long.
     const double pairsPerLaunch = m_compute.isGpu() ? 5e9 : 2e7; // of a cell and a point
     constexpr double leastCells = 64.0;
     const auto cells = size_t(std::clamp(pairsPerLaunch / double(count), leastCells, 1e9));

@@ -1,3 +1,4 @@
+// The field among and around dipoles, summed directly; see kernels/samples/particle/dipolenear.cl.
 #pragma once
 
 #include "engine/samples/particle/dipolefarfield.h"
@@ -5,7 +6,6 @@
 
 namespace fringelight {
 
-/// The field among and around dipoles, summed directly; see kernels/samples/particle/dipolenear.cl.
 class DipoleNearField {
 public:
     explicit DipoleNearField(Compute& compute) : m_compute(compute) {}

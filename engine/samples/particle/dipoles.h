@@ -1,3 +1,5 @@
+// The discrete dipole approximation; docs/particles.md has its equations. It needs about ten dipoles to a wavelength in
+// the material, and converges slowly for metals and large indices.
 #pragma once
 
 #include "engine/base/stopwatch.h"
@@ -11,7 +13,6 @@ namespace fringelight {
 /// it was asked for.
 void checkPatience(const Compute& compute, const Particle& particle);
 
-/// The discrete dipole approximation. docs/particles.md has its equations.
 class Dipoles : public Scatterer {
 public:
     explicit Dipoles(Compute& compute)

@@ -6,8 +6,8 @@
 
 namespace fringelight {
 
-/// The microscope's image; see kernels/samples/particle/microscope.cl. It fills a target's field with the intensity,
-/// and with that of the empty microscope, as if they were a real and an imaginary part.
+/// It fills a target's field with the intensity, and with that of the empty microscope, as if they were a real and an
+/// imaginary part; see kernels/samples/particle/microscope.cl.
 class Imaging : public Integration {
 public:
     explicit Imaging(Compute& compute) : m_compute(compute) {}

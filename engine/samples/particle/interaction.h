@@ -1,3 +1,5 @@
+// The field that all dipoles make at each other, Σ (G + R)·P, as a convolution on the device; see
+// kernels/samples/particle/interaction.cl.
 #pragma once
 
 #include "engine/compute/paddedfft.h"
@@ -7,12 +9,10 @@
 
 namespace fringelight {
 
-/// The field that all dipoles make at each other, Σ (G + R)·P, as a convolution on the device; see
-/// kernels/samples/particle/interaction.cl.
 class Interaction {
 public:
     struct Inputs {
-        Eigen::Vector3i size = Eigen::Vector3i::Zero(); ///< of the lattice
+        Eigen::Vector3i size = Eigen::Vector3i::Zero(); ///< of the grid
         double k = 0.0;                                 ///< in radians a cell
         Polarizability model = Polarizability::Ldr;
         std::optional<Mirror> mirror;
@@ -21,12 +21,12 @@ public:
         bool operator==(const Inputs&) const = default;
     };
 
-    /// The cells of a vector: the lattice's, and some empty ones that make the transform fast.
+    /// The cells of a vector: the grid's, and some empty ones that make the transform fast.
     static Eigen::Vector3i boxFor(const Eigen::Vector3i& size);
 
     explicit Interaction(Compute& compute) : m_compute(compute) {}
 
-    /// Does nothing if it has that recipe.
+    /// Does nothing if it has those inputs.
     void prepare(const Inputs& inputs);
 
     const Eigen::Vector3i& box() const { return m_box; }

@@ -1,3 +1,4 @@
+// Mie's solution, tabulated for the device; see kernels/samples/particle/mie.cl.
 #pragma once
 
 #include "engine/samples/particle/mie.h"
@@ -5,7 +6,6 @@
 
 namespace fringelight {
 
-/// Mie's solution, tabulated for the device; see kernels/samples/particle/mie.cl.
 class MieSphere : public Scatterer {
 public:
     explicit MieSphere(Compute& compute) : m_compute(compute) {}

@@ -1,3 +1,4 @@
+// What the dipoles and Mie's series have in common: the problem that they are set, and the results that they give.
 #pragma once
 
 #include "engine/samples/particle/light.h"
@@ -48,7 +49,7 @@ public:
     virtual ~Scatterer() = default;
 
     virtual bool hasSolved(const ScatteringProblem& problem) const = 0;
-    /// As FarField::prepare. `mix` says which polarisation is wanted first. Throws InputError.
+    /// As FieldSource::prepare. `mix` says which polarisation is wanted first. Throws InputError.
     virtual std::optional<Progress> solve(const ScatteringProblem& problem, const Vector2& mix, Quality quality,
                                           Audience audience) = 0;
     /// What the status line says of the solution, and what the user must know of it.

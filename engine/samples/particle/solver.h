@@ -1,3 +1,5 @@
+// Solves (I − s·(G + R)·s) x = b on the device, by conjugate orthogonal conjugate residuals (Sogabe and Zhang, J.
+// Comput. Appl. Math. 199, 297, 2007); see kernels/samples/particle/solver.cl.
 #pragma once
 
 #include "engine/samples/particle/interaction.h"
@@ -5,8 +7,6 @@
 
 namespace fringelight {
 
-/// Solves (I − s·(G + R)·s) x = b on the device, by conjugate orthogonal conjugate residuals (Sogabe and Zhang,
-/// J. Comput. Appl. Math. 199, 297, 2007); see kernels/samples/particle/solver.cl.
 class Solver {
 public:
     struct System {
