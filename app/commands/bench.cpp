@@ -3,8 +3,9 @@
 
 #include "app/window/mainwindow.h"
 #include "engine/base/algebra.h"
-#include "engine/base/stopwatch.h"
+#include "engine/base/text.h"
 #include "engine/io/scenefile.h"
+#include "engine/pipeline/renderer.h"
 
 #include <QApplication>
 #include <QJsonDocument>

@@ -1,5 +1,7 @@
 #include "app/controls/aspectbar.h"
 
+#include "app/controls/controlset.h"
+
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QLabel>

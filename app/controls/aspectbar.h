@@ -1,7 +1,9 @@
 // The bar above the pattern, for a sample that has a field: where to look, and at what.
 #pragma once
 
-#include "app/controls/controlset.h"
+#include "app/document/document.h"
+
+#include <QWidget>
 
 namespace fringelight {
 

@@ -3,6 +3,7 @@
 #include "app/figure/colormap.h"
 
 #include "app/controls/orientationtools.h"
+#include "engine/base/text.h"
 #include "engine/pipeline/editing.h"
 
 #include <QComboBox>

@@ -8,6 +8,8 @@
 
 #include <QFrame>
 
+#include <list>
+
 namespace fringelight {
 
 class LessonCard : public QFrame {

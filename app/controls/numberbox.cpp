@@ -1,6 +1,6 @@
 #include "app/controls/numberbox.h"
 
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 
 #include <QWheelEvent>
 

@@ -1,5 +1,7 @@
 #include "app/controls/numberscontrol.h"
 
+#include "engine/base/text.h"
+
 #include <QGridLayout>
 
 namespace fringelight {

@@ -1,5 +1,7 @@
 #include "app/controls/numberslider.h"
 
+#include "engine/base/text.h"
+
 #include <QStyle>
 #include <QWheelEvent>
 

@@ -3,6 +3,7 @@
 
 #include "app/document/results.h"
 
+#include <QLayout>
 #include <QLineEdit>
 #include <QWidget>
 

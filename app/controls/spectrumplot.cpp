@@ -1,8 +1,9 @@
 #include "app/controls/spectrumplot.h"
 
-#include "engine/base/units.h"
-
 #include <QPainter>
+
+#include <algorithm>
+#include <cmath>
 
 namespace fringelight {
 

@@ -3,6 +3,7 @@
 
 #include "app/display/patternpainter.h"
 
+#include <QExposeEvent>
 #include <QOpenGLContext>
 #include <QTimer>
 #include <QWindow>

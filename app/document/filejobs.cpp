@@ -3,6 +3,7 @@
 #include "app/figure/colormap.h"
 #include "app/figure/figurefiles.h"
 #include "engine/io/png.h"
+#include "engine/io/scenefile.h"
 #include "engine/pipeline/export.h"
 #include "engine/pipeline/opening.h"
 

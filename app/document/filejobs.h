@@ -9,6 +9,7 @@
 #include <QTimer>
 
 #include <QImage>
+#include <atomic>
 #include <list>
 
 namespace fringelight {

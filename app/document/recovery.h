@@ -7,6 +7,8 @@
 #include <QLockFile>
 #include <QTimer>
 
+#include <list>
+
 namespace fringelight {
 
 /// Keeps a copy of an unsaved scene on disk, which outlasts the window only if that does not close in order.

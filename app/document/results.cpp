@@ -1,5 +1,7 @@
 #include "app/document/results.h"
 
+#include "engine/studies/spots.h"
+
 namespace fringelight {
 
 Findings withExcited(Findings findings)

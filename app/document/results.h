@@ -3,7 +3,6 @@
 
 #include "app/document/document.h"
 #include "app/document/enginelink.h"
-#include "engine/studies/spots.h"
 
 #include <QFileSystemWatcher>
 #include <QTimer>

@@ -1,5 +1,7 @@
 #include "app/figure/axes.h"
 
+#include "app/figure/pens.h"
+
 #include <algorithm>
 #include <cmath>
 

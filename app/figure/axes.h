@@ -1,11 +1,11 @@
 // Ticks at round numbers, and the frame that bears them.
 #pragma once
 
-#include "app/figure/pens.h"
-
 #include <QMarginsF>
+#include <QPainter>
 
 #include <functional>
+#include <vector>
 
 namespace fringelight {
 

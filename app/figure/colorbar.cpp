@@ -1,6 +1,7 @@
 #include "app/figure/colorbar.h"
 
 #include "app/figure/axes.h"
+#include "app/figure/pens.h"
 
 namespace fringelight {
 namespace {

@@ -6,6 +6,7 @@
 #include "app/figure/plot.h"
 #include "app/figure/sampledrawing.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/scene/parameter.h"
 
 namespace fringelight {

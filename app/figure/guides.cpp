@@ -1,7 +1,7 @@
 #include "app/figure/guides.h"
 
 #include "app/figure/axes.h"
-#include "engine/scene/parameter.h"
+#include "engine/base/text.h"
 
 namespace fringelight {
 namespace {

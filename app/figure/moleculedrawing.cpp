@@ -2,6 +2,8 @@
 #include "app/figure/sampledrawing.h"
 #include "engine/samples/molecule/molecule.h"
 
+#include <QMap>
+
 namespace fringelight {
 namespace {
 

@@ -2,7 +2,7 @@
 
 #include "app/figure/figure.h"
 #include "engine/base/error.h"
-#include "engine/scene/parameter.h"
+#include "engine/base/text.h"
 
 #include <QFileInfo>
 #include <QStandardPaths>

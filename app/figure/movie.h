@@ -5,6 +5,7 @@
 #include "engine/pipeline/export.h"
 
 #include <QProcess>
+#include <QSize>
 
 namespace fringelight {
 

@@ -1,5 +1,7 @@
 #include "app/figure/orthographicview.h"
 
+#include "app/figure/pens.h"
+
 namespace fringelight {
 
 Matrix3 cameraAxes(const View& view)

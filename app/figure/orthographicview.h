@@ -2,11 +2,13 @@
 // exports as vectors.
 #pragma once
 
-#include "app/figure/pens.h"
-#include "engine/base/units.h"
+#include "engine/base/algebra.h"
 #include "engine/scene/look.h"
 
+#include <QPainter>
+
 #include <functional>
+#include <utility>
 
 namespace fringelight {
 

@@ -1,6 +1,9 @@
 #include "app/figure/pens.h"
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
 namespace fringelight {
 

@@ -4,6 +4,8 @@
 #include <QColor>
 #include <QPainter>
 
+#include <optional>
+
 namespace fringelight {
 
 struct PenColors {

@@ -1,7 +1,7 @@
 #include "app/figure/scatteringplots.h"
 
 #include "app/figure/axes.h"
-#include "engine/base/units.h"
+#include "engine/base/algebra.h"
 
 namespace fringelight {
 

@@ -1,5 +1,10 @@
 #include "app/views/liveimage.h"
 
+#include <QElapsedTimer>
+
+#include <algorithm>
+#include <utility>
+
 namespace fringelight {
 
 LiveImage::LiveImage()

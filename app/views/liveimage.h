@@ -2,7 +2,6 @@
 // longer that takes. A drawing must own all that it reads.
 #pragma once
 
-#include <QElapsedTimer>
 #include <QImage>
 #include <QObject>
 #include <QThreadPool>

@@ -5,6 +5,8 @@
 #include <QMessageBox>
 #include <QPushButton>
 
+#include <utility>
+
 namespace fringelight {
 
 NoticeBar::NoticeBar(Tone tone, QWidget* parent)

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "app/figure/colormap.h"
-#include "app/figure/viewport.h"
 #include "app/views/liveimage.h"
 #include "engine/studies/study.h"
+
+#include <QFont>
 
 namespace fringelight {
 

@@ -4,11 +4,14 @@
 #include "app/display/patternsurface.h"
 #include "app/document/results.h"
 #include "app/figure/contrast.h"
+#include "app/figure/viewport.h"
 #include "app/views/overlaylayer.h"
 #include "app/views/picturepyramid.h"
 
 #include <QElapsedTimer>
 #include <QWidget>
+
+#include <tuple>
 
 namespace fringelight {
 

@@ -1,10 +1,12 @@
 #include "app/views/sidedocks.h"
 
-#include "engine/scene/parameter.h"
+#include "app/views/sideview.h"
 
 #include <QBoxLayout>
 #include <QListView>
 #include <QToolButton>
+
+#include <tuple>
 
 namespace fringelight {
 

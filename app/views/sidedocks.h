@@ -1,7 +1,7 @@
 // The sample, the Ewald construction and the plot, each in a dock beside the pattern.
 #pragma once
 
-#include "app/views/sideview.h"
+#include "app/document/results.h"
 
 #include <QComboBox>
 #include <QDockWidget>

@@ -7,7 +7,6 @@
 #include "app/views/patterninput.h"
 #include "engine/scene/parameter.h"
 
-#include <QElapsedTimer>
 #include <QMouseEvent>
 #include <QPainterPath>
 

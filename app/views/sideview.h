@@ -4,7 +4,6 @@
 #include "app/document/results.h"
 #include "app/views/liveimage.h"
 
-#include <QTimer>
 #include <QWidget>
 
 namespace fringelight {

@@ -3,7 +3,6 @@
 #include "app/figure/figure.h"
 #include "app/window/figuredialog.h"
 #include "app/window/menus.h"
-#include "engine/io/scenefile.h"
 
 #include <QApplication>
 #include <QFileDialog>

@@ -10,7 +10,6 @@
 #include <QFile>
 #include <zlib.h>
 
-#include <cmath>
 #include <filesystem>
 #include <memory>
 

@@ -1,15 +1,12 @@
 // Reading users' files, and writing ours without harming what was there.
 #pragma once
 
-#include "engine/base/text.h"
-
 #include <QByteArray>
 #include <QString>
 
 #include <chrono>
 #include <cstdint>
 #include <memory>
-#include <optional>
 
 namespace fringelight {
 

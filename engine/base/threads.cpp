@@ -2,6 +2,9 @@
 
 #include <QThreadPool>
 
+#include <algorithm>
+#include <vector>
+
 namespace fringelight {
 
 void startInPool(std::function<void()> work)

@@ -4,8 +4,11 @@
 #include "engine/base/error.h"
 
 #include <atomic>
+#include <chrono>
 #include <future>
+#include <memory>
 #include <thread>
+#include <utility>
 
 namespace fringelight {
 

@@ -1,8 +1,6 @@
 // Conversions between units. The engine counts lengths in Å, and a wave by k = 1/λ in Å⁻¹, without 2π.
 #pragma once
 
-#include "engine/base/algebra.h"
-
 namespace fringelight {
 
 constexpr double angstromPerNm = 10.0;

@@ -5,6 +5,7 @@
 #include "engine/compute/programs.h"
 
 #include <bit>
+#include <utility>
 
 namespace fringelight {
 namespace {

@@ -1,8 +1,8 @@
 // An OpenCL device with its programs, its launches and its memory.
 #pragma once
 
+#include "engine/base/algebra.h"
 #include "engine/base/error.h"
-#include "engine/base/units.h"
 
 #include <CL/opencl.hpp>
 #include <QByteArray>

@@ -1,7 +1,11 @@
 #include "engine/compute/devices.h"
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
+#include "engine/base/text.h"
+
+#include <QStringList>
+
+#include <tuple>
 
 namespace fringelight {
 namespace {

@@ -5,7 +5,6 @@
 
 #include <Eigen/Core>
 
-#include <complex>
 #include <mutex>
 #include <vector>
 

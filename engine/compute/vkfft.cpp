@@ -4,6 +4,7 @@
 #include "engine/base/error.h"
 
 #include <clocale>
+#include <utility>
 
 // VkFFT sets the whole process's locale, from this thread, to print numbers. main() sees to those instead.
 #define setlocale(category, name) nullptr // NOLINT(readability-identifier-naming)

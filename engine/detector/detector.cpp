@@ -1,5 +1,6 @@
 #include "engine/detector/detector.h"
 
+#include <functional>
 #include <numeric>
 
 namespace fringelight {

@@ -4,6 +4,7 @@
 #include "engine/base/algebra.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace fringelight {

@@ -1,7 +1,8 @@
 #include "engine/io/assemblies.h"
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
+#include "engine/base/text.h"
+#include "engine/io/cif.h"
 
 #include <QRegularExpression>
 #include <gemmi/numb.hpp>

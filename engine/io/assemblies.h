@@ -1,10 +1,13 @@
 // Biological assemblies: which chains a file says to copy, and where.
 #pragma once
 
-#include "engine/io/cif.h"
 #include "engine/structure/structure.h"
 
 #include <QStringList>
+#include <gemmi/cifdoc.hpp>
+
+#include <functional>
+#include <utility>
 
 namespace fringelight {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/io/assemblies.h"
-#include "engine/io/readers.h"
+#include "engine/io/formats.h"
 
 #include <gemmi/model.hpp>
 

@@ -1,6 +1,5 @@
 // CrystFEL's unit cell file: lines of "key = value unit", with ";" for comments.
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "engine/io/cif.h"
 #include "engine/io/readers.h"
 #include "engine/structure/symmetry.h"

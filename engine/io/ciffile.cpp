@@ -1,14 +1,15 @@
 // Atoms in mmCIF and in small-molecule CIF, through gemmi.
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "engine/io/assemblies.h"
 #include "engine/io/atomrecords.h"
 #include "engine/io/cif.h"
-#include "engine/structure/symmetry.h"
+#include "engine/io/readers.h"
 
 #include <QRegularExpression>
 
 #include <gemmi/mmcif.hpp>
+
+#include <tuple>
 
 namespace fringelight {
 namespace {

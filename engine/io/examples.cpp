@@ -1,6 +1,6 @@
 #include "engine/io/examples.h"
 
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 #include "engine/io/scenefile.h"
 
 #include <QDir>

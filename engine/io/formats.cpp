@@ -1,6 +1,7 @@
 // The list of formats. A new one is its reader, and a line here.
 #include "engine/io/formats.h"
 
+#include "engine/base/error.h"
 #include "engine/io/nexus.h"
 #include "engine/io/png.h"
 #include "engine/io/readers.h"

@@ -1,8 +1,8 @@
 // Reads the format of crystfel_geometry(5). A point of a panel is (corner + f·fs + s·ss)/res + (0, 0, clen + coffset).
 // Masks and values that live in data files are not available to a simulation, and are passed over.
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "engine/base/maps.h"
+#include "engine/base/units.h"
 #include "engine/io/readers.h"
 
 #include <QRegularExpression>

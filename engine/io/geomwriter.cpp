@@ -1,5 +1,6 @@
 // Writes a detector as a CrystFEL geometry.
 #include "engine/base/maps.h"
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
 
 #include <map>

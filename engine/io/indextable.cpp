@@ -3,6 +3,8 @@
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/io/numbertable.h"
 
 #include <QRegularExpression>

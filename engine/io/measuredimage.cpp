@@ -5,6 +5,8 @@
 
 #include <QFileInfo>
 
+#include <tuple>
+
 namespace fringelight {
 namespace {
 

@@ -5,6 +5,8 @@
 
 #include <QDateTime>
 
+#include <numeric>
+
 namespace fringelight {
 namespace {
 

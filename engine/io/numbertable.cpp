@@ -1,9 +1,12 @@
 #include "engine/io/numbertable.h"
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 
 #include <QRegularExpression>
+
+#include <algorithm>
+#include <utility>
 
 namespace fringelight {
 namespace {

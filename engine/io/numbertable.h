@@ -3,7 +3,6 @@
 
 #include <QStringList>
 
-#include <functional>
 #include <vector>
 
 namespace fringelight {

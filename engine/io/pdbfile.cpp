@@ -2,6 +2,8 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/io/atomrecords.h"
+#include "engine/io/cif.h"
+#include "engine/io/readers.h"
 #include "engine/structure/symmetry.h"
 
 #include <QRegularExpression>

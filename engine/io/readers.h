@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/files.h"
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
 
 namespace fringelight {

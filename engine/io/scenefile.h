@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "engine/scene/parameter.h"
 
 #include <map>

@@ -1,6 +1,7 @@
 // Reads a scene from TOML and from --set, by the parameter table.
 #include "engine/base/files.h"
 #include "engine/base/maps.h"
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
 #include "engine/io/nexus.h"
 #include "engine/io/png.h"

@@ -1,5 +1,6 @@
 // Writes a scene as TOML, by the parameter table.
 #include "engine/base/files.h"
+#include "engine/base/text.h"
 #include "engine/io/scenefile.h"
 
 #include <QDir>

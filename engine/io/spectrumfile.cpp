@@ -2,6 +2,7 @@
 // unless the heading says keV.
 #include "engine/base/error.h"
 #include "engine/base/files.h"
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
 #include "engine/io/numbertable.h"
 

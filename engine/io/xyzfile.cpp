@@ -1,10 +1,8 @@
 // XYZ: the number of atoms, a comment, and a row of element, x, y, z in Å for each. Later frames are passed over.
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "engine/io/atomrecords.h"
 #include "engine/io/numbertable.h"
-
-#include <QRegularExpression>
+#include "engine/io/readers.h"
 
 namespace fringelight {
 namespace {

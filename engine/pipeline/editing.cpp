@@ -1,5 +1,6 @@
 #include "engine/pipeline/editing.h"
 
+#include "engine/base/text.h"
 #include "engine/samples/kind.h"
 #include "engine/scene/series.h"
 

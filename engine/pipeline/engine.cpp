@@ -1,6 +1,7 @@
 #include "engine/pipeline/engine.h"
 
 #include "engine/base/error.h"
+#include "engine/pipeline/studyrunner.h"
 
 #include <list>
 

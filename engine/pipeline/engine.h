@@ -2,8 +2,7 @@
 #pragma once
 
 #include "engine/pipeline/handover.h"
-#include "engine/pipeline/renderer.h"
-#include "engine/pipeline/studyrunner.h"
+#include "engine/pipeline/resolver.h"
 
 #include <condition_variable>
 #include <mutex>

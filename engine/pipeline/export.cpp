@@ -1,6 +1,7 @@
 #include "engine/pipeline/export.h"
 
 #include "engine/base/error.h"
+#include "engine/io/formats.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

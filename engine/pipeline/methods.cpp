@@ -1,4 +1,6 @@
 #include "engine/pipeline/methods.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/samples/kind.h"
 
 namespace fringelight {

@@ -1,6 +1,8 @@
 #include "engine/pipeline/opening.h"
 
+#include "engine/io/formats.h"
 #include "engine/io/measuredimage.h"
+#include "engine/io/scenefile.h"
 
 #include <QFileInfo>
 

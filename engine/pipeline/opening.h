@@ -1,7 +1,6 @@
 // What opening files does to a scene, for the window and the command line alike.
 #pragma once
 
-#include "engine/io/scenefile.h"
 #include "engine/pipeline/resolver.h"
 
 namespace fringelight {

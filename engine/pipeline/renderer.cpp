@@ -1,7 +1,5 @@
 #include "engine/pipeline/renderer.h"
 
-#include "engine/detector/canvas.h"
-
 namespace fringelight {
 namespace {
 

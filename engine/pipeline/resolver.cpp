@@ -1,5 +1,6 @@
 #include "engine/pipeline/resolver.h"
 
+#include "engine/io/formats.h"
 #include "engine/pipeline/legend.h"
 #include "engine/sampling/beamspectrum.h"
 #include "engine/scene/series.h"

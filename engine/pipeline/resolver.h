@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/memo.h"
+#include "engine/detector/geometry.h"
 #include "engine/samples/kind.h"
 
 namespace fringelight {

@@ -4,6 +4,8 @@
 #include "engine/base/stopwatch.h"
 #include "engine/pipeline/renderer.h"
 
+#include <tuple>
+
 namespace fringelight {
 
 /// It works a short step at a time, and keeps the findings that still hold.

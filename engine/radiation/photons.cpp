@@ -1,9 +1,13 @@
 // X-rays, which each electron scatters by Thomson's formula, and light, which sees only a refractive index.
 // The form factors are those of neutral atoms, and hold to s = 2 Å⁻¹. f′ and f″ exist for Z = 3 to 92.
+#include "engine/base/units.h"
 #include "engine/radiation/radiation.h"
 
 #include <gemmi/fprime.hpp>
 #include <gemmi/it92.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 namespace fringelight {
 namespace {

@@ -1,9 +1,10 @@
 // What differs between kinds of radiation. Each is one value of this type, in a file of its own.
 #pragma once
 
-#include "engine/base/units.h"
-
+#include <array>
+#include <complex>
 #include <optional>
+#include <vector>
 
 namespace fringelight {
 

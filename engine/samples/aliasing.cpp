@@ -1,5 +1,7 @@
 #include "engine/samples/aliasing.h"
 
+#include "engine/base/units.h"
+
 #include <QStringList>
 
 namespace fringelight {

@@ -1,8 +1,11 @@
 #include "engine/samples/kind.h"
 
+#include "engine/base/text.h"
 #include "engine/io/examples.h"
 
 #include <QFileInfo>
+
+#include <numeric>
 
 namespace fringelight {
 

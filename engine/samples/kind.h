@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/base/maps.h"
-#include "engine/io/formats.h"
 #include "engine/io/nexus.h"
+#include "engine/scene/parameter.h"
 #include "engine/studies/study.h"
 
 #include <map>

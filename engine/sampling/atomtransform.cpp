@@ -1,6 +1,7 @@
 #include "engine/sampling/atomtransform.h"
 
 #include <cstring>
+#include <tuple>
 
 namespace fringelight {
 namespace {

@@ -5,6 +5,8 @@
 #include "engine/radiation/spectrum.h"
 #include "engine/scene/physics.h"
 
+#include <functional>
+
 namespace fringelight {
 
 /// Of a beam that has an energy or lines. `spikes` is called for the random numbers of a SASE spectrum.

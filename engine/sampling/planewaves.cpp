@@ -1,6 +1,7 @@
 #include "engine/sampling/planewaves.h"
 
 #include "engine/base/error.h"
+#include "engine/base/units.h"
 #include "engine/sampling/sobol.h"
 
 namespace fringelight {

@@ -2,8 +2,13 @@
 
 #include <Eigen/Eigenvalues>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <complex>
+#include <numbers>
 #include <span>
+#include <utility>
 
 namespace fringelight {
 namespace {

@@ -1,5 +1,7 @@
 #include "engine/sampling/setup.h"
 
+#include "engine/base/units.h"
+
 namespace fringelight {
 
 Setup Setup::filling(const Target& other) const

@@ -6,6 +6,8 @@
 #include "engine/scene/look.h"
 #include "engine/structure/structurefactors.h"
 
+#include <memory>
+
 namespace fringelight {
 
 /// What a crystal offers to those who look for its reflections.

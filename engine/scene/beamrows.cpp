@@ -1,4 +1,5 @@
 // The keys of the beam.
+#include "engine/base/units.h"
 #include "engine/scene/rows.h"
 
 namespace fringelight {

@@ -1,4 +1,5 @@
 // The keys of the detector and of what it records.
+#include "engine/base/text.h"
 #include "engine/scene/rows.h"
 
 namespace fringelight {

@@ -1,9 +1,8 @@
 #include "engine/scene/parameter.h"
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/scene/series.h"
-
-#include <QLocale>
 
 #include <numeric>
 

@@ -2,7 +2,6 @@
 // the reference page all come from it.
 #pragma once
 
-#include "engine/base/text.h"
 #include "engine/scene/field.h"
 
 #include <QStringList>

@@ -1,5 +1,7 @@
 #include "engine/scene/physics.h"
 
+#include "engine/base/units.h"
+
 namespace fringelight {
 namespace {
 

@@ -2,6 +2,7 @@
 // finely they are sampled.
 #pragma once
 
+#include "engine/base/algebra.h"
 #include "engine/scene/sample.h"
 
 namespace fringelight {

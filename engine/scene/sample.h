@@ -6,6 +6,7 @@
 #include <QString>
 
 #include <any>
+#include <utility>
 
 namespace fringelight {
 

@@ -1,7 +1,5 @@
 #include "engine/structure/cell.h"
 
-#include <algorithm>
-
 namespace fringelight {
 
 bool isPossible(const Cell& cell)

@@ -1,7 +1,7 @@
 // The geometry of a unit cell.
 #pragma once
 
-#include "engine/base/units.h"
+#include "engine/base/algebra.h"
 
 namespace fringelight {
 

@@ -2,6 +2,8 @@
 
 #include <Eigen/Eigenvalues>
 
+#include <utility>
+
 namespace fringelight {
 namespace {
 

@@ -4,7 +4,6 @@
 #include "engine/radiation/radiation.h"
 #include "engine/structure/structure.h"
 
-#include <complex>
 #include <map>
 
 namespace fringelight {

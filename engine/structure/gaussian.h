@@ -1,7 +1,7 @@
 // Gaussian atoms sampled on a grid, for the Fourier transform of a density.
 #pragma once
 
-#include "engine/base/units.h"
+#include "engine/base/algebra.h"
 
 namespace fringelight {
 

@@ -5,6 +5,7 @@
 #include "engine/base/maps.h"
 
 #include <map>
+#include <tuple>
 
 namespace fringelight {
 namespace {

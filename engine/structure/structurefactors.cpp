@@ -10,7 +10,7 @@
 #include <fftw3.h>
 #include <gemmi/solmask.hpp>
 
-#include <map>
+#include <memory>
 #include <mutex>
 
 namespace fringelight {

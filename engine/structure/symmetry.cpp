@@ -1,8 +1,8 @@
 #include "engine/structure/symmetry.h"
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
 #include "engine/base/maps.h"
+#include "engine/base/text.h"
 
 #include <gemmi/symmetry.hpp>
 

@@ -1,11 +1,13 @@
 #include "engine/studies/alignment.h"
 
 #include "engine/base/error.h"
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 
 #include <Eigen/SVD>
 
 #include <QRegularExpression>
+
+#include <numeric>
 
 namespace fringelight {
 namespace {

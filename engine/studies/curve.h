@@ -1,7 +1,7 @@
 // What a plot shows and a CSV file holds.
 #pragma once
 
-#include <QStringList>
+#include <QString>
 
 #include <optional>
 #include <vector>

@@ -1,5 +1,7 @@
 #include "engine/studies/probe.h"
 
+#include "engine/sampling/fieldviewer.h"
+
 namespace fringelight {
 
 std::optional<std::vector<float>> Probe::step(const Evidence& evidence, const std::function<Setup()>& make,

@@ -1,7 +1,6 @@
 // Computes a variant of an experiment on one small panel or plane, which shows what its own image cannot.
 #pragma once
 
-#include "engine/sampling/fieldviewer.h"
 #include "engine/studies/study.h"
 
 namespace fringelight {

@@ -1,6 +1,6 @@
 #include "engine/studies/readout.h"
 
-#include "engine/base/files.h"
+#include "engine/base/text.h"
 #include "engine/studies/alignment.h"
 
 namespace fringelight {

@@ -4,6 +4,8 @@
 #include "engine/studies/probe.h"
 #include "engine/studies/spots.h"
 
+#include <numeric>
+
 namespace fringelight {
 namespace {
 

@@ -1,6 +1,7 @@
 #include "engine/studies/spots.h"
 
 #include "engine/base/error.h"
+#include "engine/base/units.h"
 
 namespace fringelight {
 namespace {

@@ -1,6 +1,7 @@
 #include "engine/samples/crystal/autosampler.h"
 
 #include "engine/base/error.h"
+#include "engine/base/units.h"
 #include "engine/samples/crystal/shapes.h"
 #include "engine/sampling/sobol.h"
 

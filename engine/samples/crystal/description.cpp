@@ -1,5 +1,7 @@
 // A crystal in words: warnings, the sentences for a paper, and the captions of its keys.
 
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/samples/aliasing.h"
 #include "engine/samples/crystal/crystal.h"
 #include "engine/samples/kind.h"

@@ -1,6 +1,7 @@
 #include "engine/samples/crystal/devicecrystal.h"
 
 #include "engine/base/error.h"
+#include "engine/base/units.h"
 #include "engine/samples/crystal/shapes.h"
 
 #include <bit>

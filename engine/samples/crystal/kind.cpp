@@ -2,6 +2,7 @@
 // it takes.
 #include "engine/samples/kind.h"
 
+#include "engine/io/formats.h"
 #include "engine/samples/crystal/autosampler.h"
 #include "engine/samples/crystal/fixedgrid.h"
 #include "engine/samples/crystal/powder.h"

@@ -1,5 +1,7 @@
 #include "engine/samples/crystal/shapes.h"
 
+#include "engine/compute/compute.h"
+
 namespace fringelight {
 namespace {
 

@@ -1,8 +1,9 @@
 // The host's part of kernels/samples/crystal/shapes.cl.
 #pragma once
 
-#include "engine/compute/compute.h"
 #include "engine/samples/crystal/settings.h"
+
+#include <CL/opencl.hpp>
 
 namespace fringelight {
 

@@ -9,6 +9,7 @@
 #include "engine/structure/structurefactors.h"
 
 #include <memory>
+#include <tuple>
 
 namespace fringelight {
 

@@ -1,4 +1,5 @@
 // The single molecule among the kinds of sample: what it offers, what is said of it, and which files it takes.
+#include "engine/base/text.h"
 #include "engine/samples/molecule/model.h"
 #include "engine/samples/molecule/molecule.h"
 

@@ -1,6 +1,7 @@
 #include "engine/samples/molecule/molecule.h"
 
 #include "engine/base/error.h"
+#include "engine/io/formats.h"
 #include "engine/samples/aliasing.h"
 
 namespace fringelight {

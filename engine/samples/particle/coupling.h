@@ -2,7 +2,6 @@
 // the phase of the wave across one cell.
 #pragma once
 
-#include "engine/base/units.h"
 #include "engine/samples/particle/settings.h"
 
 #include <complex>

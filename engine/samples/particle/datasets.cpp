@@ -1,4 +1,6 @@
 // What an HDF5 file holds of a particle; docs/files.md has the paths.
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/samples/particle/kind.h"
 #include "engine/samples/particle/planes.h"
 #include "engine/samples/particle/scattering.h"

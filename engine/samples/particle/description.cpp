@@ -1,4 +1,5 @@
 // A particle in words: the name of its field, the sentences for a paper, and the captions of its keys.
+#include "engine/base/text.h"
 #include "engine/samples/particle/kind.h"
 #include "engine/samples/particle/planes.h"
 

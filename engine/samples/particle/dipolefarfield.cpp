@@ -1,7 +1,5 @@
 #include "engine/samples/particle/dipolefarfield.h"
 
-#include "engine/compute/fft.h"
-
 namespace fringelight {
 namespace {
 

@@ -4,6 +4,8 @@
 #include "engine/samples/particle/dipolefarfield.h"
 #include "engine/samples/particle/reflection.h"
 
+#include <tuple>
+
 namespace fringelight {
 
 class DipoleNearField {

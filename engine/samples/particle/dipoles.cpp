@@ -1,8 +1,8 @@
 #include "engine/samples/particle/dipoles.h"
 
+#include "engine/base/text.h"
 #include "engine/base/threads.h"
 #include "engine/samples/particle/coupling.h"
-#include "engine/scene/parameter.h"
 
 namespace fringelight {
 namespace {

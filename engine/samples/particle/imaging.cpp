@@ -2,8 +2,10 @@
 
 #include "engine/base/error.h"
 #include "engine/base/stopwatch.h"
-#include "engine/compute/fft.h"
+#include "engine/samples/particle/focus.h"
 #include "engine/sampling/sobol.h"
+
+#include <bit>
 
 namespace fringelight {
 namespace {

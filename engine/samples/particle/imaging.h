@@ -1,7 +1,6 @@
 // The image that a microscope forms of a particle.
 #pragma once
 
-#include "engine/samples/particle/focus.h"
 #include "engine/samples/particle/scatterer.h"
 
 namespace fringelight {

@@ -1,6 +1,9 @@
 #include "engine/samples/particle/interaction.h"
 
+#include "engine/compute/fft.h"
 #include "engine/samples/particle/coupling.h"
+
+#include <numeric>
 
 namespace fringelight {
 

@@ -1,7 +1,10 @@
 // How a particle is computed, which files it takes, and what an edit of one of its keys brings with it.
 #include "engine/samples/particle/kind.h"
 
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/io/examples.h"
+#include "engine/io/formats.h"
 #include "engine/samples/particle/model.h"
 #include "engine/samples/particle/scattering.h"
 #include "engine/samples/particle/spectra.h"

@@ -1,5 +1,7 @@
 #include "engine/samples/particle/light.h"
 
+#include "engine/compute/compute.h"
+
 namespace fringelight {
 namespace {
 

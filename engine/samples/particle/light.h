@@ -1,7 +1,6 @@
 // Light as plane waves. Time goes as exp(−iωt).
 #pragma once
 
-#include "engine/compute/compute.h"
 #include "engine/sampling/planewaves.h"
 #include "kernels/arguments.h"
 

@@ -1,6 +1,8 @@
 #include "engine/samples/particle/mie.h"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fringelight {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "engine/base/error.h"
 #include "engine/base/threads.h"
-#include "engine/compute/fft.h"
 
 namespace fringelight {
 

@@ -4,6 +4,8 @@
 #include "engine/samples/particle/mie.h"
 #include "engine/samples/particle/scatterer.h"
 
+#include <tuple>
+
 namespace fringelight {
 
 class MieSphere : public Scatterer {

@@ -1,5 +1,6 @@
 #include "engine/samples/particle/model.h"
 
+#include "engine/base/text.h"
 #include "engine/samples/particle/scattering.h"
 
 namespace fringelight {

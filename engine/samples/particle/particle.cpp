@@ -1,10 +1,12 @@
 #include "engine/samples/particle/particle.h"
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/compute/fft.h"
+#include "engine/io/formats.h"
 #include "engine/samples/aliasing.h"
 #include "engine/samples/particle/planes.h"
-#include "engine/scene/parameter.h"
 
 namespace fringelight {
 namespace {

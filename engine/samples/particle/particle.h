@@ -3,8 +3,10 @@
 
 #include "engine/base/files.h"
 #include "engine/base/memo.h"
+#include "engine/base/units.h"
 #include "engine/samples/kind.h"
 #include "engine/samples/particle/body.h"
+#include "engine/structure/refractiveindex.h"
 
 namespace fringelight {
 

@@ -1,5 +1,7 @@
 #include "engine/samples/particle/planes.h"
 
+#include "engine/base/text.h"
+
 namespace fringelight {
 namespace {
 

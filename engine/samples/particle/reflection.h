@@ -3,7 +3,6 @@
 //   R = [A + B cos 2φ, B sin 2φ, C cos φ;   B sin 2φ, A − B cos 2φ, C sin φ;   −C cos φ, −C sin φ, D].
 #pragma once
 
-#include "engine/compute/fft.h"
 #include "engine/samples/particle/settings.h"
 
 namespace fringelight {

@@ -1,4 +1,5 @@
 // The keys of a particle, its substrate and its results.
+#include "engine/base/text.h"
 #include "engine/samples/particle/settings.h"
 #include "engine/structure/dipolegrid.h"
 

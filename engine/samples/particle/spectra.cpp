@@ -1,5 +1,6 @@
 #include "engine/samples/particle/spectra.h"
 
+#include "engine/base/units.h"
 #include "engine/samples/particle/model.h"
 #include "engine/samples/particle/planes.h"
 #include "engine/samples/particle/scattering.h"
