@@ -1,8 +1,7 @@
 #include "app/controls/controlpanel.h"
 
-#include "app/figure/colormap.h"
-
 #include "app/controls/orientationtools.h"
+#include "app/figure/colormap.h"
 #include "engine/base/text.h"
 #include "engine/pipeline/editing.h"
 
@@ -36,7 +35,8 @@ ControlPanel::ControlPanel(Document& document, Results& results)
     sections->addWidget(when(shows(ViewPlane::Slice), makeSection(tr("Slice"), {"slice"})));
     sections->addWidget(when(shows(ViewPlane::Microscope), makeSection(tr("Objective"), {"microscope"})));
     sections->addWidget(when(std::not_fn(&Scene::showsDetector), makeSection(tr("Condenser"), {"condenser"})));
-    sections->addWidget(when(&Scene::isOptical, makeSection(tr("Substrate"), {"particle.substrate"})));
+    sections->addWidget(
+        when(parameter("particle.substrate.index").applies, makeSection(tr("Substrate"), {"particle.substrate"})));
     sections->addWidget(makeSection(tr("Orientation"), {"orientation", "goniometer"}, nullptr, tools));
     sections->addWidget(makeSection(tr("Beam"), {"beam"}));
     sections->addWidget(when(std::not_fn(shows(ViewPlane::Slice)), makeSection(tr("Sampling"), {"sampling"})));

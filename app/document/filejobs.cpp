@@ -80,7 +80,7 @@ void FileJobs::openAs(const Parameter& row, const QString& path)
 {
     if (row.isLook()) {
         m_document.edit([&](Scene& scene) { row.assign(scene, path); });
-        m_engine.reload(); // the name may be the same, and the file not
+        m_engine.reloadMeasured(); // the name may be the same, and the file not
     } else {
         openWith({path}, std::bind_front(openForKey, std::cref(row), path));
     }

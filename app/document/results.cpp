@@ -1,6 +1,7 @@
 #include "app/document/results.h"
 
 #include "engine/studies/spots.h"
+#include <QFileInfo>
 
 namespace fringelight {
 
@@ -22,9 +23,10 @@ Results::Results(Document& document, EngineLink& link) : m_document(document), m
     m_afterWriting.setSingleShot(true);
     m_afterWriting.setInterval(250);
     connect(&m_measuredFile, &QFileSystemWatcher::fileChanged, &m_afterWriting, qOverload<>(&QTimer::start));
+    connect(&m_measuredFile, &QFileSystemWatcher::directoryChanged, &m_afterWriting, qOverload<>(&QTimer::start));
     connect(&m_afterWriting, &QTimer::timeout, this, [this] {
         watchMeasured();
-        m_engine.reload();
+        m_engine.reloadMeasured();
     });
     connect(&link, &EngineLink::found, this, &Results::take);
     connect(&link, &EngineLink::pictureReady, this, [this](const Shown& shown) {
@@ -52,17 +54,17 @@ void Results::setSubject(const QObject* view, const Subject& subject)
     m_engine.study(questions());
 }
 
-/// A file that is replaced drops out of the watch, and so is added again.
+/// A file that is replaced drops out of the watch, and so is added again. While it is away, its folder is watched.
 void Results::watchMeasured()
 {
     const QString& file = m_document.scene().look.measured.file;
-    const QStringList watched = m_measuredFile.files();
+    const QStringList watched = m_measuredFile.files() + m_measuredFile.directories();
     if (watched.value(0) == file)
         return;
     if (!watched.isEmpty())
         m_measuredFile.removePaths(watched);
-    if (!file.isEmpty())
-        m_measuredFile.addPath(file);
+    if (!file.isEmpty() && !m_measuredFile.addPath(file))
+        m_measuredFile.addPath(QFileInfo(file).path());
 }
 
 /// Until the findings are complete, the old ones stay on show. But spots must not lag behind their picture.

@@ -120,7 +120,7 @@ void SideDocks::follow()
         m_docks[1]->setWindowTitle(study(subject).title);
     }
     for (int i = 0; i < m_curves->count(); ++i) {
-        const bool offered = study(m_curves->itemData(i).toString()).suits(scene.offers());
+        const bool offered = study(m_curves->itemData(i).toString()).appliesTo(scene.physics.sample);
         static_cast<QListView*>(m_curves->view())->setRowHidden(i, !offered);
         if (!offered && i == m_curves->currentIndex())
             plot(radialSubject);

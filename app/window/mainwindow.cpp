@@ -256,14 +256,13 @@ void MainWindow::requestPicture()
 {
     if (m_starting)
         return;
-    if (std::exchange(m_requestedIdentity, m_document.identity()) != m_document.identity() && m_requested)
-        m_link.engine().closeScene();
+
     const Request request(m_document.scene());
     if (std::exchange(m_requested, request) != request) {
         m_status->setWaiting();
         m_fileWarning.clear();
     }
-    m_link.engine().show(request, m_pattern->side());
+    m_link.engine().show(request, m_pattern->side(), m_document.identity());
 }
 
 void MainWindow::showPicture(const Shown& shown)

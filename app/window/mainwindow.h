@@ -85,7 +85,6 @@ private:
     FileMenu* m_fileMenu;
     MenuContext m_menus;
     std::optional<Request> m_requested;
-    int m_requestedIdentity = 0;   ///< of the document then
     bool m_starting = false;       ///< the command line's files are being read, and nothing is computed until they are
     bool m_problemOfScene = false; ///< so that a good picture ends it
     QStringList m_devices;

@@ -3,20 +3,17 @@
 #include "engine/base/error.h"
 
 #include <QCryptographicHash>
+#include <QDateTime>
 #include <QDir>
+#include <QFile>
 #include <QUuid>
 
-#include <QDateTime>
-#include <QFile>
 #include <zlib.h>
 
 #include <filesystem>
 #include <memory>
 
 namespace fringelight {
-namespace {
-
-/// The name at the end of a chain of symbolic links, whether a file has it yet or not.
 QString linkTarget(const QString& path)
 {
     constexpr int mostLinks = 40; // as in Linux
@@ -29,8 +26,6 @@ QString linkTarget(const QString& path)
     }
     return QFileInfo(target).filePath();
 }
-
-} // namespace
 
 QByteArray readBytes(const QString& path, qsizetype mostBytes)
 {

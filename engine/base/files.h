@@ -15,6 +15,9 @@ constexpr qsizetype mostFileBytes = 1 << 30;
 /// A file's bytes, unpacked if it is gzipped. Throws InputError if it cannot be read or exceeds `mostBytes`.
 QByteArray readBytes(const QString& path, qsizetype mostBytes = mostFileBytes);
 
+/// The absolute name at the end of a chain of symbolic links, whether a file has it yet or not. Throws InputError.
+QString linkTarget(const QString& path);
+
 /// A file's SHA-256, in hexadecimal; empty if it cannot be read.
 QString checksum(const QString& path);
 

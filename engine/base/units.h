@@ -16,7 +16,7 @@ constexpr double evAngstrom = 12398.41984;
 constexpr double wavelengthNm(double k) { return 1.0 / angstromPerNm / k; }
 constexpr double wavelengthUm(double k) { return 1.0 / angstromPerUm / k; }
 constexpr double wavenumberPerCm(double k) { return angstromPerCm * k; }
-constexpr double kOfNm(double nm) { return 1.0 / angstromPerNm / nm; }
+constexpr double kOfNm(double nm) { return 1.0 / (angstromPerNm * nm); }
 // clang-format on
 
 } // namespace fringelight

@@ -154,8 +154,10 @@ inline cl_float4 toFloat4(const Vector3& v, double w = 0.0)
 /// What toFloat4 rounds away.
 inline cl_float4 restOfFloat4(const Vector3& v)
 {
-    const cl_float4 rounded = toFloat4(v);
-    return toFloat4(v - Vector3(rounded.s[0], rounded.s[1], rounded.s[2]));
+    return toFloat4(v.unaryExpr([](double x) {
+        const volatile auto rounded = float(x); // GCC 12 drops the rounding where it vectorises
+        return x - rounded;
+    }));
 }
 
 } // namespace fringelight

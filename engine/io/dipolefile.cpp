@@ -1,5 +1,5 @@
 // ADDA's dipole file: comments after "#", perhaps "Nmat=N", and a row of i j k [material] for each dipole.
-#include "engine/io/formats.h"
+#include "engine/io/readers.h"
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
@@ -74,7 +74,7 @@ std::vector<Dipole> readDipoleRows(const QString& path)
 
 } // namespace
 
-DipoleGrid readDipoles(const QString& path)
+DipoleGrid readAddaDipoles(const QString& path)
 {
     const auto dipoles = std::make_shared<std::vector<Dipole>>(readDipoleRows(path));
     std::ranges::stable_sort(*dipoles, {}, &Dipole::cell);

@@ -34,7 +34,8 @@ std::vector<Scene> lessons()
 Scene exampleOf(const SampleKind& kind)
 {
     const std::vector<Scene> all = examples();
-    return *std::ranges::find(all, &kind, [](const Scene& scene) { return &scene.physics.sample.kind(); });
+    const auto found = std::ranges::find(all, &kind, [](const Scene& scene) { return &scene.physics.sample.kind(); });
+    return found != all.end() ? *found : sceneOf(kind.defaults());
 }
 
 } // namespace fringelight

@@ -30,6 +30,16 @@ DipoleGrid readDipoles(const QString& path);
 IndexTable readIndexTable(const QString& path);
 Spectrum readSpectrum(const QString& path, const Radiation& radiation = xRays);
 
+/// One measured frame, panel after panel as a Detector has its images.
+struct MeasuredImage {
+    std::vector<float> photons; ///< 0 where it is masked
+    /// 1 for a dead pixel: one that is not finite, has the greatest value of an unsigned type of 16 bits or more, or
+    /// is in the file's own mask. Negative values are data.
+    std::vector<uint8_t> mask;
+};
+
+MeasuredImage readMeasured(const Measured& measured, const Detector& detector);
+
 /// A CrystFEL .geom for the HDF5 files that we write of this detector.
 QString geometryText(const Detector& detector, double energyEv);
 

@@ -218,6 +218,13 @@ std::vector<float> Node::read(const Shape& start, const Shape& count) const
     return values;
 }
 
+std::vector<int64_t> Node::readIntegers() const
+{
+    std::vector<int64_t> values(product(shape(), 0));
+    check(H5Dread(id(), H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+    return values;
+}
+
 Node Node::number(const QString& name, double value, const QString& units) const
 {
     const Node dataset = write(name, H5T_NATIVE_DOUBLE, {}, &value);

@@ -68,6 +68,8 @@ public:
     std::optional<float> largestUnsigned() const;
     /// A dataset's values from `start` on, `count` of them along each dimension.
     std::vector<float> read(const Shape& start, const Shape& count) const;
+    /// All of a dataset's values, as whole numbers.
+    std::vector<int64_t> readIntegers() const;
     Node number(const QString& name, double value, const QString& units = {}) const;
 
     /// A dataset of that shape, which is a scalar if the shape is empty.

@@ -1,5 +1,5 @@
 // A table of the refractive index: rows of wavelength, n and k, in the order and the unit that its heading gives.
-#include "engine/io/formats.h"
+#include "engine/io/readers.h"
 
 #include "engine/base/error.h"
 #include "engine/base/files.h"
@@ -52,11 +52,9 @@ std::function<double(double)> toMicrometers(const NumberTable& table)
 
 } // namespace
 
-IndexTable readIndexTable(const QString& path)
+IndexTable readIndexColumns(const QString& path)
 {
-    if (isBuiltin(path))
-        return builtinMaterial(path);
-    const NumberTable given = inOrder(readNumberTable(toText(readBytes(path, 64 << 20)), path, "0.55 1.5 0.01"));
+    const NumberTable given = inOrder(readNumberTable(toText(readBytes(path, mostTableBytes)), path, "0.55 1.5 0.01"));
     const auto micrometers = toMicrometers(given);
 
     std::map<double, std::complex<double>> sorted;

@@ -7,6 +7,8 @@
 
 namespace fringelight {
 
+constexpr qsizetype mostTableBytes = 64 << 20;
+
 /// A file that is read when its content is first needed.
 class InputFile {
 public:
@@ -38,6 +40,10 @@ Reflections readCrystfelList(InputFile& file);
 Reflections readPlainList(InputFile& file);
 
 Geometry readCrystfelGeometry(InputFile& file);
+MeasuredImage readHdf5Image(const Measured& measured, const Detector& detector);
+DipoleGrid readAddaDipoles(const QString& path);
+IndexTable readIndexColumns(const QString& path);
+Spectrum readSpectrumColumns(const QString& path, const Radiation& radiation);
 
 /// Three numbers from a file as indices. Throws InputError at `where` unless they are whole and within the limit.
 Miller checkedIndices(const Vector3& numbers, const std::function<QString()>& where);

@@ -67,17 +67,30 @@ Numbers readColumns(const Parameter& row, const toml::node& node)
     return all;
 }
 
-Value readText(const Parameter& row, const toml::node& node, const QDir& folder)
+/// The file that a scene names, beside the scene's own file. If the scene is reached through a symbolic link, a file
+/// beside the link serves too. A name from the command line has no scene file.
+QString locateInput(const QString& name, const QString& scenePath)
+{
+    if (scenePath.isEmpty())
+        return QDir::cleanPath(QDir::current().absoluteFilePath(name));
+    const auto beside = [&](const QString& file) {
+        return QDir::cleanPath(QFileInfo(file).absoluteDir().absoluteFilePath(name));
+    };
+    const QString own = beside(linkTarget(scenePath));
+    return !QFileInfo::exists(own) && QFileInfo::exists(beside(scenePath)) ? beside(scenePath) : own;
+}
+
+Value readText(const Parameter& row, const toml::node& node, const QString& scenePath)
 {
     if (!node.is_string())
         refuse(row.key, node, "text in quotes");
     const QString given = text(node.as_string()->get());
     if (given.isEmpty())
         return {};
-    return row.isFile() && !isBuiltin(given) ? QDir::cleanPath(folder.absoluteFilePath(given)) : given;
+    return row.isFile() && !isBuiltin(given) ? locateInput(given, scenePath) : given;
 }
 
-Value readValue(const Parameter& row, const toml::node& node, const QDir& folder)
+Value readValue(const Parameter& row, const toml::node& node, const QString& scenePath)
 {
     switch (row.field.kind) {
     case ValueType::Flag:
@@ -85,7 +98,7 @@ Value readValue(const Parameter& row, const toml::node& node, const QDir& folder
             refuse(row.key, node, "true or false");
         return node.as_boolean()->get();
     case ValueType::Text:
-        return readText(row, node, folder);
+        return readText(row, node, scenePath);
     case ValueType::Choice: {
         const qsizetype index = row.choices.indexOf(text(node.value_or(std::string_view())).toLower());
         if (index < 0)
@@ -218,8 +231,7 @@ private:
                 checkAlone(row);
             else
                 m_file.checksums.erase(key);
-            const QDir folder = option.isEmpty() ? QFileInfo(m_file.path).absoluteDir() : QDir::current();
-            row.assign(m_file.scene, readValue(row, node, folder));
+            row.assign(m_file.scene, readValue(row, node, option.isEmpty() ? m_file.path : QString()));
         }
     }
 

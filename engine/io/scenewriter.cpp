@@ -80,7 +80,7 @@ QString sceneText(const Scene& scene, const QString& path, Checksums checksums)
         if (auto* file = std::get_if<QString>(&value); row.isFile() && !isBuiltin(*file)) {
             if (checksums == Checksums::Store)
                 sums += stringText(row.key) + " = " + stringText(checksum(*file)) + '\n';
-            *file = QFileInfo(path).absoluteDir().relativeFilePath(*file);
+            *file = QFileInfo(linkTarget(path)).dir().relativeFilePath(*file);
         }
         if (!headings.contains(row.section())) {
             headings << row.section();

@@ -3,8 +3,8 @@
 #include "engine/base/error.h"
 #include "engine/base/files.h"
 #include "engine/base/text.h"
-#include "engine/io/formats.h"
 #include "engine/io/numbertable.h"
+#include "engine/io/readers.h"
 
 #include <QRegularExpression>
 
@@ -42,10 +42,10 @@ std::vector<Vector2> spectrumPoints(const NumberTable& table, const QString& pat
 
 } // namespace
 
-Spectrum readSpectrum(const QString& path, const Radiation& radiation)
+Spectrum readSpectrumColumns(const QString& path, const Radiation& radiation)
 {
     const std::vector<Vector2> points =
-        spectrumPoints(readNumberTable(toText(readBytes(path, 64 << 20)), path, "9000.5 0.25"), path, radiation);
+        spectrumPoints(readNumberTable(toText(readBytes(path, mostTableBytes)), path, "9000.5 0.25"), path, radiation);
     const double low = points.front().x();
     Band band{.k = (low + points.back().x()) / 2.0, .width = points.back().x() - low};
     if (band.width == 0.0)

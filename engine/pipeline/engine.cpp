@@ -147,7 +147,6 @@ private:
 
     void stepView()
     {
-
         interruptionTest() = [this] {
             const std::scoped_lock lock(m_engine.m_mutex);
             return m_stop.stop_requested() || (m_engine.m_orders.request && yieldsTo(*m_engine.m_orders.request));
@@ -281,9 +280,11 @@ Engine::Engine(std::unique_ptr<Handover> handover, const QString& device, std::f
 {
 }
 
-void Engine::show(const Request& request, int side)
+void Engine::show(const Request& request, int side, int sceneId)
 {
     order([&](Orders& orders) {
+        if (std::exchange(m_lastSceneId, sceneId).value_or(sceneId) != sceneId)
+            orders.closeScene = true;
         if (std::exchange(m_lastRequest, request) != request)
             orders.request = request;
         if (std::exchange(m_lastSide, side) != side)
@@ -304,9 +305,9 @@ void Engine::reload()
     order([](Orders& orders) { orders.reload = true; });
 }
 
-void Engine::closeScene()
+void Engine::reloadMeasured()
 {
-    order([](Orders& orders) { orders.closeScene = true; });
+    order([this](Orders& orders) { orders.questions = m_lastQuestions; });
 }
 
 void Engine::selectDevice(const QString& choice)

@@ -52,13 +52,14 @@ public:
     Engine(std::unique_ptr<Handover> handover, const QString& device, std::function<void()> notify);
 
     /// `side` is how many screen pixels the picture's longer side covers. Changing only that computes nothing again.
-    void show(const Request& request, int side);
+    /// `sceneId` stays the same through edits. When it changes, all that was kept for the last scene is released.
+    void show(const Request& request, int side, int sceneId = 0);
     /// Says what to work out from each final image, once the scene has come to rest.
     void study(const Questions& questions);
     /// Reads the newest request's files again, if they have changed, and computes it again.
     void reload();
-    /// The next request is of another scene, so all that was kept for this one can go.
-    void closeScene();
+    /// Reads the measured image again, if it has changed.
+    void reloadMeasured();
     /// By index or name, as openDevice.
     void selectDevice(const QString& choice);
     void submit(Job job);
@@ -88,6 +89,7 @@ private:
     Orders m_orders;
     std::optional<Request> m_lastRequest;
     int m_lastSide = 0;
+    std::optional<int> m_lastSceneId;
     std::optional<Questions> m_lastQuestions;
     News m_news;
     bool m_hasNews = false;

@@ -1,7 +1,6 @@
 #include "engine/pipeline/opening.h"
 
 #include "engine/io/formats.h"
-#include "engine/io/measuredimage.h"
 #include "engine/io/scenefile.h"
 
 #include <QFileInfo>
@@ -36,9 +35,9 @@ void takeSample(Scene& scene, GivenFiles files, Resolver& resolver)
         scene.look.lesson = {};
         scene.look.overlay.spot.reset();
     }
-    for (const SampleKind* each : std::views::reverse(sampleKinds())) {
-        if (const auto& kind = static_cast<const Kind&>(*each); kind.takes(files, scene)) {
-            kind.take(files, scene, std::bind_front(&Resolver::resolve, &resolver));
+    for (const Kind* kind : std::views::reverse(kinds())) {
+        if (kind->takes(files, scene)) {
+            kind->take(files, scene, std::bind_front(&Resolver::resolve, &resolver));
             return;
         }
     }

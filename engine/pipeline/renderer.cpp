@@ -54,6 +54,7 @@ int Renderer::draftBinning(const Experiment& experiment) const
 Integration& Renderer::integrationFor(const Experiment& experiment)
 {
     if (const Kind& kind = kindOf(experiment.scene); &kind != m_kind) {
+        m_kind = nullptr;
         m_model.reset();
         m_model = kind.makeModel(m_compute);
         m_kind = &kind;

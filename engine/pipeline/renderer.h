@@ -1,7 +1,7 @@
 // From a request to its image: a draft if someone is waiting, the passes of the integration, and the exposure.
 #pragma once
 
-#include "engine/io/measuredimage.h"
+#include "engine/io/formats.h"
 #include "engine/pipeline/assembler.h"
 #include "engine/pipeline/exposure.h"
 #include "engine/pipeline/resolver.h"

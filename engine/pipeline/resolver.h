@@ -32,8 +32,9 @@ private:
 
         SpecimenSource& of(const Kind& kind)
         {
-            if (std::exchange(m_kind, &kind) != &kind)
+            if (m_kind != &kind)
                 m_source = kind.makeSource();
+            m_kind = &kind;
             return *m_source;
         }
 

@@ -47,7 +47,8 @@ bool StudyRunner::takePictures(Renderer& renderer)
 
 StudyRunner::Inputs StudyRunner::inputsOf(const Study& study) const
 {
-    return {m_findings.frame.experiment, m_findings.measured, study.takes(m_findings.questions.overlay)};
+    return {m_findings.frame.experiment, study.readsMeasured ? m_findings.measured : nullptr,
+            study.dependsOn(m_findings.questions.overlay)};
 }
 
 /// A plot that does not suit the sample is wanted all the same, so that it can say so.
@@ -55,7 +56,7 @@ bool StudyRunner::isWanted(const Study& study) const
 {
     const Questions& questions = m_findings.questions;
     return study.start && (questions.subjects.contains(study.name) || study.isImplied(questions)) &&
-           (study.isPlot() || study.suits(m_findings.frame.experiment->scene.offers()));
+           (study.isPlot() || study.appliesTo(m_findings.frame.experiment->scene.physics.sample));
 }
 
 bool StudyRunner::advance(const Study& study, Renderer& renderer)
@@ -70,7 +71,7 @@ bool StudyRunner::advance(const Study& study, Renderer& renderer)
     }
     Finding& finding = m_findings.found[study.name];
     try {
-        if (!study.suits(experiment.scene.offers()))
+        if (!study.appliesTo(experiment.scene.physics.sample))
             throw NoFinding("A " + kindOf(experiment.scene).heading() + " has no such curve.");
         const bool done = m_run->step(
             {experiment, m_findings, inputs.overlay, renderer.compute(), renderer.model(), renderer.audience()});

@@ -58,6 +58,7 @@ double waterIntensity(double s)
 
 const Radiation xRays{.kOf = photonK,
                       .energyEvOf = photonEnergyEv,
+                      .usualEnergiesEv = {1800.0, 50'000.0},
                       .amplitudeM = electronRadiusM,
                       .formFactor = xRayFormFactor,
                       .formFactorSource = "International Tables C (1992)",
@@ -67,6 +68,7 @@ const Radiation xRays{.kOf = photonK,
 
 const Radiation visibleLight{.kOf = photonK,
                              .energyEvOf = photonEnergyEv,
+                             .usualEnergiesEv = {0.05, 6.0},
                              .lengthUnit = {"µm", angstromPerUm},
                              .amplitudeM = 1e-6,
                              .optical = true};

@@ -1,4 +1,4 @@
-// What differs between kinds of radiation. Each is one value of this type, in a file of its own.
+// What differs between kinds of radiation. Each is one value of this type.
 #pragma once
 
 #include <array>
@@ -34,6 +34,8 @@ struct Radiation {
     /// From the energy of a quantum in eV to k = 1/λ in Å⁻¹, and back.
     double (*kOf)(double energyEv) = nullptr;
     double (*energyEvOf)(double k) = nullptr;
+    /// The least and the greatest energy that its sources usually offer.
+    std::array<double, 2> usualEnergiesEv{};
     /// The unit in which the things that it resolves are measured.
     LengthUnit lengthUnit;
     /// The length that a scattering amplitude of 1 stands for.

@@ -1,5 +1,5 @@
 // The list of the kinds of sample, and the parameter table and the list of studies that follow from it. Earlier folders
-// declare these three, and know no kind.
+// declare these, and know no kind.
 #include "engine/samples/crystal/settings.h"
 #include "engine/samples/kind.h"
 #include "engine/samples/molecule/settings.h"
@@ -40,14 +40,20 @@ Table subjectRows()
 
 } // namespace
 
+const std::vector<const Kind*>& kinds()
+{
+    static const std::vector<const Kind*> list{
+        &crystalKind(),
+        &moleculeKind(),
+        &particleKind(),
+    };
+    return list;
+}
+
 const std::vector<const SampleKind*>& sampleKinds()
 {
-    static const std::vector<const SampleKind*> kinds{
-        &CrystalSettings::kind(),
-        &MoleculeSettings::kind(),
-        &ParticleSample::kind(),
-    };
-    return kinds;
+    static const std::vector<const SampleKind*> list(kinds().begin(), kinds().end());
+    return list;
 }
 
 const Table& parameters()
@@ -61,8 +67,12 @@ const std::vector<Study>& studies()
 {
     static const std::vector<Study> list = [] {
         std::vector<Study> all = commonStudies();
-        for (const SampleKind* kind : sampleKinds())
-            std::ranges::copy(static_cast<const Kind*>(kind)->studies(), std::back_inserter(all));
+        for (const Kind* kind : kinds()) {
+            for (Study own : kind->studies()) {
+                own.sample = kind;
+                all.push_back(own);
+            }
+        }
         return all;
     }();
     return list;

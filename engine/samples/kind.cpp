@@ -45,7 +45,6 @@ void fitDetectorTo(Scene& scene, double spacing)
 {
     // A fifth of the spacing as the wavelength keeps the Ewald sphere nearly flat, within what sources offer.
     constexpr double wavelengthsPerSpacing = 5.0;
-    constexpr Range usualEnergiesEv{1800.0, 50'000.0};
     constexpr double largestSinTheta = 0.4;
     View& view = scene.look.view;
     view = {.scale = view.scale, .colorMap = view.colorMap};
@@ -53,9 +52,9 @@ void fitDetectorTo(Scene& scene, double spacing)
     if (!detector.isSimple())
         return;
     const Radiation& radiation = *scene.physics.beam.radiation;
-    const double energyEv = roundedTo(
-        std::clamp(radiation.energyEvOf(wavelengthsPerSpacing / spacing), usualEnergiesEv.low, usualEnergiesEv.high),
-        2);
+    const auto [leastEv, mostEv] = radiation.usualEnergiesEv;
+    const double energyEv =
+        roundedTo(std::clamp(radiation.energyEvOf(wavelengthsPerSpacing / spacing), leastEv, mostEv), 2);
     const double twoTheta = 2.0 * std::asin(std::min(1.0 / (2.0 * spacing * radiation.kOf(energyEv)), largestSinTheta));
     const double radiusMm =
         std::min(detector.pixels[0] * detector.pixelMm[0], detector.pixels[1] * detector.pixelMm[1]) / 2.0;

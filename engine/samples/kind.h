@@ -104,9 +104,12 @@ public:
     virtual void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested) const = 0;
 };
 
+/// Every kind, as catalog.cpp lists them.
+const std::vector<const Kind*>& kinds();
+
 inline const Kind& kindOf(const Scene& scene)
 {
-    return static_cast<const Kind&>(scene.physics.sample.kind());
+    return **std::ranges::find(kinds(), &scene.physics.sample.kind());
 }
 
 /// Goes over to a kind's defaults, unless the scene is of that kind. Beam and detector stay if the radiation does.

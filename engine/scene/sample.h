@@ -12,6 +12,7 @@ namespace fringelight {
 
 struct Parameter;
 struct Scene;
+class Kind;
 class Sample;
 
 struct Offers {

@@ -37,6 +37,8 @@ struct Series {
 struct Output {
     bool spots = false;
     bool field = false;
+    bool spectrum = false;
+    bool imageStack = false;
 
     bool operator==(const Output&) const = default;
 };

@@ -21,9 +21,8 @@ const Parameter* sizeRow(const Scene& scene)
     return found != parameters().end() ? &*found : nullptr;
 }
 
-void scaleSize(Scene& scene, double factor)
+void scaleSize(Scene& scene, const Parameter& row, double factor)
 {
-    const Parameter& row = *sizeRow(scene);
     Numbers numbers = std::get<Numbers>(row.field.get(scene));
     for (double& number : numbers)
         number = std::clamp(row.field.whole ? std::round(number * factor) : number * factor, row.limits.low,
@@ -138,8 +137,10 @@ Scene sceneOfFrame(const Request& request)
                            "a scan needs the angle that each frame covers; give it, such as 0.5");
         scene.physics.goniometer.startDeg += request.frame * scene.physics.goniometer.rangeDeg;
     }
-    if (series.frames > 1 && series.sizeSpread > 0.0 && scene.offers().lattice)
-        scaleSize(scene, std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal()));
+    const Parameter* size = series.frames > 1 && series.sizeSpread > 0.0 ? sizeRow(scene) : nullptr;
+    if (size != nullptr && scene.offers().lattice)
+        scaleSize(scene, *size,
+                  std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal()));
     return scene;
 }
 

@@ -92,7 +92,7 @@ Study magnifierStudy()
     return {.name = magnifierSubject,
             .form = StudyForm::Aid,
             .start = inSteps<MagnifierRun>,
-            .takes = magnifierOf,
+            .dependsOn = magnifierOf,
             .isImplied = [](const Questions& questions) { return questions.overlay.magnifier.has_value(); }};
 }
 

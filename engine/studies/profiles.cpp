@@ -93,14 +93,16 @@ Curve radialAverage(const Evidence& evidence)
 
 Study cutStudy()
 {
-    return {.name = cutSubject, .title = "Line cut", .start = inOneStep(lineCut), .takes = [](const Overlay& overlay) {
-                return Overlay{.cut = overlay.cut};
-            }};
+    return {.name = cutSubject,
+            .title = "Line cut",
+            .start = inOneStep(lineCut),
+            .readsMeasured = true,
+            .dependsOn = [](const Overlay& overlay) { return Overlay{.cut = overlay.cut}; }};
 }
 
 Study radialStudy()
 {
-    return {.name = radialSubject, .title = "Radial average", .start = inOneStep(radialAverage)};
+    return {.name = radialSubject, .title = "Radial average", .start = inOneStep(radialAverage), .readsMeasured = true};
 }
 
 } // namespace fringelight

@@ -101,7 +101,7 @@ Study rockingStudy()
             .title = "Rocking curve",
             .start = inSteps<RockingRun>,
             .suits = [](const Offers& offers) { return offers.lattice; },
-            .takes = [](const Overlay& overlay) { return Overlay{.spot = overlay.spot}; }};
+            .dependsOn = [](const Overlay& overlay) { return Overlay{.spot = overlay.spot}; }};
 }
 
 } // namespace fringelight

@@ -1,5 +1,5 @@
-// A study turns a finished frame into a curve, a table or a picture. The docks, figure.subject, CSV and HDF5 all take
-// theirs from one list.
+// A study turns a finished frame into a curve, a table or a picture. The docks, figure.subject and CSV take theirs from
+// one list, and a Dataset names those whose findings it stores in HDF5.
 #pragma once
 
 #include "engine/detector/picture.h"
@@ -111,11 +111,17 @@ struct Study {
     /// it is empty.
     std::function<std::unique_ptr<StudyRun>()> start;
     bool (*suits)(const Offers& offers) = [](const Offers&) { return true; };
+    const SampleKind* sample = nullptr; ///< the kind that brought it, if it is not common to all
+    bool readsMeasured = false;         ///< whether it is done again for another measured image
     /// The part of the overlay that it depends on. It is done again only if that or the frame changes.
-    Overlay (*takes)(const Overlay& overlay) = [](const Overlay&) { return Overlay(); };
+    Overlay (*dependsOn)(const Overlay& overlay) = [](const Overlay&) { return Overlay(); };
     /// Whether it is needed even though it is not on show.
     bool (*isImplied)(const Questions& questions) = [](const Questions&) { return false; };
 
+    bool appliesTo(const Sample& given) const
+    {
+        return (sample == nullptr || sample == &given.kind()) && suits(given.offers());
+    }
     bool isCurve() const { return form == StudyForm::Curve; }
     bool isPlot() const { return form == StudyForm::Image || form == StudyForm::Curve; }
 };

@@ -212,10 +212,15 @@ public:
 
 } // namespace
 
-const SampleKind& CrystalSettings::kind()
+const Kind& crystalKind()
 {
     static const CrystalKind kind;
     return kind;
+}
+
+const SampleKind& CrystalSettings::kind()
+{
+    return crystalKind();
 }
 
 } // namespace fringelight

@@ -35,4 +35,6 @@ struct CrystalSettings {
 
 Table crystalRows();
 
+const Kind& crystalKind();
+
 } // namespace fringelight

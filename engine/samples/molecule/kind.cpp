@@ -86,10 +86,15 @@ public:
 
 } // namespace
 
-const SampleKind& MoleculeSettings::kind()
+const Kind& moleculeKind()
 {
     static const MoleculeKind kind;
     return kind;
+}
+
+const SampleKind& MoleculeSettings::kind()
+{
+    return moleculeKind();
 }
 
 } // namespace fringelight

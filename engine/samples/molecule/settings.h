@@ -20,4 +20,6 @@ struct MoleculeSettings {
 
 Table moleculeRows();
 
+const Kind& moleculeKind();
+
 } // namespace fringelight

@@ -113,7 +113,7 @@ std::vector<Dataset> ParticleKind::datasets(const Scene& scene, int frame, const
     const ParticleSample& sample = particleIn(scene);
     const Request counts(scene, frame, {});
     std::vector<Dataset> all{{counts, recordScattering, {scatteringSubject}}};
-    if (sample.storesSpectrum)
+    if (scene.output.spectrum)
         all.push_back({counts, recordSpectrum, {spectrumSubject}});
     const bool givesSlice = sample.slice != SliceSettings() || scene.look.view.aspect.timeDeg != 0.0;
     if (scene.plane() == ViewPlane::Slice || givesSlice || scene.series.sweep.startsWith("slice.")) {
@@ -121,11 +121,11 @@ std::vector<Dataset> ParticleKind::datasets(const Scene& scene, int frame, const
         slice.physics.sample.as<ParticleSample>().slice.part = SlicePart::Total;
         all.push_back({slice, recordSlice});
     }
-    const bool givesImage = sample.microscope != Microscope() || sample.storesImageStack;
+    const bool givesImage = sample.microscope != Microscope() || scene.output.imageStack;
     const Request image(scene, frame, {ViewPlane::Microscope});
     if (scene.plane() == ViewPlane::Microscope || givesImage || scene.series.sweep.startsWith("microscope."))
         all.push_back({image, recordImage});
-    if (sample.storesImageStack)
+    if (scene.output.imageStack)
         std::ranges::move(stackDatasets(resolve(image)), std::back_inserter(all));
     return all;
 }

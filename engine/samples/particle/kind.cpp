@@ -94,10 +94,15 @@ void completePlane(Look& look)
 
 } // namespace
 
-const SampleKind& ParticleSample::kind()
+const Kind& particleKind()
 {
     static const ParticleKind kind;
     return kind;
+}
+
+const SampleKind& ParticleSample::kind()
+{
+    return particleKind();
 }
 
 void ParticleKind::validate(const Scene& scene) const

@@ -188,7 +188,7 @@ Table objectiveRows()
          .logarithmic = true,
          .sweepable = false},
         {.key = "output.image_stack",
-         .field = sampleField(&ParticleSample::storesImageStack),
+         .field = field(&Scene::output, &Output::imageStack),
          .label = "Export the image stack",
          .help = "Also stores the microscope's absorbance at each wavelength of the spectrum in HDF5."},
     };

@@ -318,7 +318,7 @@ Table resultRows()
          .switchable = true,
          .sweepable = false},
         {.key = "output.spectrum",
-         .field = sampleField(&ParticleSample::storesSpectrum),
+         .field = field(&Scene::output, &Output::spectrum),
          .label = "Export the spectrum",
          .help = "Also stores each frame's cross sections over wavelength in HDF5."},
     };

@@ -122,8 +122,6 @@ struct ParticleSample {
     Microscope microscope;
     ScatteringPlane scattering;
     SpectrumSettings spectrum;
-    bool storesSpectrum = false;
-    bool storesImageStack = false;
 
     bool operator==(const ParticleSample&) const = default;
 };
@@ -136,5 +134,7 @@ inline const ParticleSample& particleIn(const Scene& scene)
 
 Table particleRows();
 Table microscopeRows();
+
+const Kind& particleKind();
 
 } // namespace fringelight

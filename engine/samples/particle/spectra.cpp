@@ -149,7 +149,7 @@ Study absorbanceSpectrum()
             .title = "Absorbance",
             .start = inSteps<AbsorbanceRun>,
             .suits = [](const Offers& offers) { return offers.nearField; },
-            .takes = magnifierOf};
+            .dependsOn = magnifierOf};
 }
 
 } // namespace fringelight

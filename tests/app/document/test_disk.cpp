@@ -34,6 +34,10 @@ private slots:
         };
         VERIFY_CONTAINS(reading(), " 10 measured");
         for (const int photons : {3000, 700'000}) {
+            if (byRename && photons == 3000) { // it is away for a while
+                QFile::remove(path);
+                QTRY_VERIFY_WITH_TIMEOUT(!viewer.results().findings().problem.isEmpty(), 20'000);
+            }
             overwrite(path, content(photons), byRename);
             QTRY_VERIFY2_WITH_TIMEOUT(reading().contains(QStringLiteral(" %1 measured").arg(photons)),
                                       qPrintable(reading()), 20'000);
@@ -43,7 +47,7 @@ private slots:
         QVERIFY(viewer.scene() == scene);
     }
 
-    /// The scene names a file, whose path must still hold when the result is opened through the link.
+    /// The scene names a file, whose path must still hold when the result is opened, through the link or not.
     void savingAndExportingKeepALink()
     {
         Viewer viewer;
@@ -62,6 +66,7 @@ private slots:
             QVERIFY(QFileInfo(link).isSymLink());
             QCOMPARE_GT(readBytes(target).size(), 100);
             QVERIFY(loadScene(link).scene == viewer.scene());
+            QVERIFY(loadScene(target).scene == viewer.scene());
         }
         const QString loop = writeLink("linked/loop.toml", "loop.toml");
         QVERIFY(viewer.awaitJob([&] { viewer.files().save(loop); }));

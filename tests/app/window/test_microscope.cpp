@@ -44,7 +44,7 @@ private slots:
         viewer.choose("view.contrast/choice", "absorbance");
         QVERIFY(changes());
         viewer.document().edit([](Scene& scene) {
-            particleIn(scene).storesImageStack = true;
+            scene.output.imageStack = true;
             particleIn(scene).spectrum = {{{500.0, 700.0}}, 3};
         });
         viewer.choose("plot/choice", "Absorbance");

@@ -38,7 +38,7 @@ private slots:
         QVERIFY(normal.z() < 0.0 && normal.dot(experiment.detector->panels[0].at(32.0, 32.0)) > 0.0);
 
         viewer.document().edit([](Scene& scene) {
-            particleIn(scene).storesSpectrum = true;
+            scene.output.spectrum = true;
             particleIn(scene).spectrum.points = 3;
         });
         QVERIFY(viewer.answerWith(scratchPath("particle.h5"), [&] { viewer.trigger("exportHdf5"); }));

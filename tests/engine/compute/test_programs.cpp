@@ -8,6 +8,14 @@ class TestPrograms : public QObject {
     Q_OBJECT
 
 private slots:
+    void twoFloatsHoldWhatOneRoundsAway()
+    {
+        Random random(5);
+        const Vector3 exact(random.normal(), random.normal(), random.normal());
+        for (int i = 0; i < 3; ++i)
+            COMPARE_WITHIN(double(toFloat4(exact).s[i]) + restOfFloat4(exact).s[i], exact[i], 1e-13);
+    }
+
     void aKernelThatFailsShowsItsLog()
     {
         QString message;

@@ -74,7 +74,9 @@ private slots:
         QFETCH(const hid_t, type);
         QFETCH(const double, value);
         Scene scene = smallScene();
-        scene.look.measured.file = writeFile("alive.h5", measuredFile(scene, flatImage(scene, value), type));
+        const Image image = flatImage(scene, value);
+        const std::vector<int32_t> virtualPixels(image.size(), INT32_MIN); // bit 31 of NXmx's mask is no fault
+        scene.look.measured.file = writeFile("alive.h5", measuredFile(scene, image, type, virtualPixels));
 
         const Findings findings = studied(scene, {radialSubject});
 

@@ -199,7 +199,7 @@ private slots:
         Renderer renderer(testDevice(), resolver);
         renderer.render(Request(scene));
         StudyRunner runner;
-        VERIFY_CONTAINS(answered(runner, renderer, questions).problem, "is missing");
+        VERIFY_CONTAINS(answered(runner, renderer, questions).problem, "no such file");
         double photons = 0.0;
         for (const bool byRename : {false, false, true, true}) { // the file keeps its size throughout
             photons += 10.0;

@@ -1,7 +1,7 @@
-#include "engine/io/measuredimage.h"
-
+// A measured image in HDF5.
 #include "engine/base/error.h"
 #include "engine/io/hdf5.h"
+#include "engine/io/readers.h"
 
 #include <QFileInfo>
 
@@ -37,13 +37,13 @@ QStringList likelyDatasets(const hdf5::Node& file, const DataLayout& layout)
 }
 
 /// NXmx's mask, or where Dectris keeps it; zeros if the file has none of that shape.
-std::vector<float> ownMask(const hdf5::Node& file, const hdf5::Shape& frame, size_t count)
+std::vector<int64_t> ownMask(const hdf5::Node& file, const hdf5::Shape& frame, size_t count)
 {
     for (const QString place : {"pixel_mask", "detectorSpecific/pixel_mask"})
         if (const QString path = "/entry/instrument/detector/" + place;
             file.has(path) && file.dataset(path).shape() == frame)
-            return file.dataset(path).read(hdf5::Shape(frame.size()), frame);
-    return std::vector<float>(count);
+            return file.dataset(path).readIntegers();
+    return std::vector<int64_t>(count);
 }
 
 /// A frame of the data, with NaN for its dead pixels. Throws Error.
@@ -58,9 +58,10 @@ std::vector<float> readFrame(const hdf5::Node& file, const hdf5::Node& dataset, 
     start[0] = hsize_t(index);
     std::vector<float> data = dataset.read(start, count);
     const std::optional<float> dead = dataset.largestUnsigned();
-    const std::vector<float> mask = ownMask(file, frame, data.size());
+    constexpr int64_t faults = 0xFFFF; // the higher bits of NXmx's mask only describe a pixel, as a virtual one
+    const std::vector<int64_t> mask = ownMask(file, frame, data.size());
     for (size_t i = 0; i < data.size(); ++i)
-        if (data[i] == dead || mask[i] != 0.0F)
+        if (data[i] == dead || (mask[i] & faults) != 0)
             data[i] = NAN;
     return data;
 }
@@ -84,7 +85,7 @@ hdf5::Node datasetFor(const hdf5::Node& file, const Measured& measured, const Da
 
 } // namespace
 
-MeasuredImage readMeasured(const Measured& measured, const Detector& detector)
+MeasuredImage readHdf5Image(const Measured& measured, const Detector& detector)
 {
     if (!QFileInfo(measured.file).isFile() || !hdf5::Node::isHdf5(measured.file))
         throw InputError(measured.file, "is missing or is no HDF5 file; give a measured image in HDF5");
