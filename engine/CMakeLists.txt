@@ -6,14 +6,15 @@ file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*
 add_library(engine STATIC ${sources})
 qt_add_resources(engine kernels BASE ${PROJECT_SOURCE_DIR} PREFIX / FILES ${resources})
 target_include_directories(engine PUBLIC ${PROJECT_SOURCE_DIR})
-target_include_directories(engine SYSTEM PUBLIC ${OPENCL_HPP_INCLUDE} PRIVATE ${GEMMI_INCLUDE} ${VKFFT_INCLUDE})
+target_include_directories(engine SYSTEM PUBLIC ${OPENCL_HPP_INCLUDE} PRIVATE ${GEMMI_INCLUDE} ${VKFFT_INCLUDE}
+  ${XRAYLIB_INCLUDE})
 target_compile_definitions(engine PUBLIC
   FRINGELIGHT_VERSION="${PROJECT_VERSION}"
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
   CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(engine
   PUBLIC Qt6::Core OpenCL::OpenCL Eigen3::Eigen HDF5::HDF5 Threads::Threads
-  PRIVATE Qt6::Gui tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT})
+  PRIVATE Qt6::Gui tomlplusplus::tomlplusplus ZLIB::ZLIB ${FFTW_FLOAT} ${XRAYLIB})
 target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <future> <map>)
 join_by_folder(engine)
 

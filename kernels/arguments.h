@@ -15,9 +15,19 @@ using float4 = cl_float4;
 using int4 = cl_int4;
 using uint = cl_uint;
 using scalar = double;
+using scalars = double;
 using std::fmax;
+using std::fmin;
+using std::sqrt;
 #else
 typedef float scalar;
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_(a, b)
+#if WIDTH == 1
+typedef float scalars; // one for each lane; see compute/lanes.cl
+#else
+typedef JOIN(float, WIDTH) scalars;
+#endif
 #endif
 
 // NOLINTBEGIN(modernize-use-using,modernize-avoid-c-arrays)
@@ -79,12 +89,68 @@ typedef struct {
     TableLayout table;
     Transform transform; // in place of the table, with EXACT_TRANSFORM
     Polarization polarization;
-    float4 beamChange;        // on a fixed grid: the beam's direction, less ẑ
-    float4 oscillation;       // in auto sampling: its axis, and its range in radians
-    float mosaic, divergence; // and their standard deviations, in radians
-    float scale;              // fluence · rₑ² · Na·Nb·Nc
-    uint unused;
+    float4 beamChange;                      // on a fixed grid: the beam's direction, less ẑ
+    float4 oscillation;                     // in auto sampling: its axis, and its range in radians
+    float mosaic, divergenceX, divergenceY; // and their standard deviations, in radians
+    float scale;                            // fluence · rₑ² · Na·Nb·Nc
+    float4 toQ[3];                          // the rows of the matrix from indices to q
+    float4 peakEdges;                       // |a|, |b|, |c|, and the widest that any peak's window is; see peakWindow
 } Crystal;
+
+// The beam stop, the sensor and the air, in mm. What is not there has a size of 0.
+typedef struct {
+    float2 arm; // its direction
+    float stopRadius, stopDistance, armHalfWidth, armTransmission;
+    float sensorThickness, airUpstream;
+} FlightPath;
+
+// The seven Gaussian variables of a ray (three of the offset δ, two of the mosaic, two of the divergence) act through
+// so many independent combinations. Only the first moves the reflection towards the Ewald sphere.
+#define NORMALS 5
+
+// What a ray draws a uniform number for: those five, with k in place of the first if that is solved for; the
+// oscillation's angle; where it starts in the ball; its depth in the sensor; and which of two roots it takes.
+enum Draw { SWEEP, ACROSS, ALONG, TILT_ACROSS, TILT_ALONG, ANGLE, RADIUS, AZIMUTH, DEPTH, IN_SENSOR, ROOT, DRAWS };
+#define OFFSET RADIUS // a perfect crystal has no ball, and these three give its δ
+
+// What one standard deviation of such a combination does.
+typedef struct {
+    float4 offset; // δ, in Å⁻¹; and the change of the beam's direction along x
+    float4 tilt;   // what the mosaic adds to g; and the change of the beam's direction along y
+} Deviation;
+
+// The rays of one reflection, in one band and one wedge of the oscillation, that may meet one panel. Their variables
+// are counted from a reference ray, which is as near to diffracting as the band and the wedge allow.
+typedef struct {
+    float4 g; // the reference's reciprocal lattice vector, in Å⁻¹, and its F = g² + 2k·g_z
+    Deviation deviations[NORMALS];
+    float4 reciprocal[3];   // of a perfect crystal: a*, b*, c*, each with the half width of the peak's window along it
+    float k, kLow, kWindow; // the reference's k; from where, and over how much, k is drawn
+    float shift;            // the likeliest value of the first normal variable
+    // The angle is drawn as scale · x, where x has Student's distribution of two degrees, from its quantile
+    // `low` on over `span`. The scale is 0 in a still.
+    float angleScale, angleLow, angleSpan;
+    float weight; // 2·|F(hkl)|², times the shares of its band and domain, over the oscillation's range
+    uint band, panel;
+    unsigned char dimensions[DRAWS]; // of Sobol's points, for each draw. The first are most even, and go to what moves
+                                     // a ray most.
+    unsigned char solvesK;           // or else the first normal variable is solved for
+    float footprint;                 // the side in pixels of the square over which each ray is spread
+    uint normals;                    // how many of the normal variables matter
+    uint unused;
+} Bundle;
+
+// What all rays of a mosaic crystal share.
+typedef struct {
+    float4 axis; // of the oscillation
+    Polarization polarization;
+    FlightPath path;
+    float radius, litRadius;   // of the ball and of the beam within it, in mm
+    float tableLow, tablePerK; // where the tables of μ begin in k, and their steps in an Å⁻¹
+    uint tableSteps;           // 0 if nothing attenuates
+    uint absorbs;              // whether the crystal does
+    uint unused[2];
+} Ball;
 
 // A plane wave, (re + i·im) · exp(i k·r − decay·r). Each kernel states the unit of k.
 typedef struct {
@@ -147,6 +213,23 @@ static inline scalar weightedError(scalar photons, scalar error, scalar toleranc
     const scalar roughness = error / (roughTolerances * tolerance * fmax(fmax(photons, error), (scalar)FLT_MIN));
     return error * fmax(meanAbsoluteDeviation, roughness);
 }
+
+// Tilts smear a perfect crystal's peaks so that pixels would find them only by chance. So rays trace all that lies
+// within a window around each reflection, |δ| < edge · peakWindow along each axis and ¼ at most, and pixels do the
+// rest. Any window gives the same image. This one, in Å⁻¹, is three standard deviations of the smear, whether along the
+// Ewald sphere's normal or across the detector. `band` is the width of the band over k; the tilts are standard
+// deviations.
+static inline scalars peakWindow(scalars q, scalar k, scalar band, scalar mosaic, scalar divergence)
+{
+    const scalar sigmas = 3.0F;
+    const scalar bandPerSigma = 8.0F;
+    const scalars sinTheta = fmin(q * (0.5F / k), (scalar)1.0F);
+    const scalars byBand = sinTheta * (band / bandPerSigma);
+    const scalars alongNormal =
+        q * sqrt((mosaic * mosaic + divergence * divergence) * (1.0F - sinTheta * sinTheta) + byBand * byBand);
+    return sigmas * fmin(alongNormal, fmax(q * mosaic, k * divergence));
+}
+#define WIDEST_WINDOW 0.25F
 
 // NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)
 

@@ -14,6 +14,7 @@ set(quick_engine/autosampling laueTotal denseGrid theFinalImageIsAlwaysTheSame)
 set(quick_engine/effects shapesEqualTheSumOverCells aLaueSpotReadsTheSpectrum powderRingsFollowScherrerAndDarwin)
 set(quick_engine/exposure noiseIsPoissons waterHasItsRing thePointSpreadHasItsWidthAndKeepsThePhotons shotsVaryAsStated
   predictedSpotsAreWhereThePhotonsAre)
+set(quick_engine/mosaic aTurnGivesDarwinsTotal aSpotIsAsWideAsTheBallsShadow aFrameIsTheSameWhateverCameBefore)
 set(quick_engine/nearfield tangentialFieldsAreContinuous aMirrorShortsTheFieldAlongIt theEmptyFocusIsAirys
   theImageKeepsThePower)
 set(quick_engine/particle theProductIsTheDoubleSum miesSeriesGivesKnownEfficiencies theOpticalTheoremHolds
@@ -105,6 +106,7 @@ add_dependencies(app-tests fringelight)
 foreach(width 1 8)
   add_test(NAME engine/fixedgrid-width${width} COMMAND engine-tests fixedgrid)
   add_test(NAME engine/autosampling-width${width} COMMAND engine-tests autosampling denseGrid laueTotal)
-  set_tests_properties(engine/fixedgrid-width${width} engine/autosampling-width${width}
+  add_test(NAME engine/mosaic-width${width} COMMAND engine-tests mosaic aTurnGivesDarwinsTotal noSpotIsLost)
+  set_tests_properties(engine/fixedgrid-width${width} engine/autosampling-width${width} engine/mosaic-width${width}
     PROPERTIES ENVIRONMENT FRINGELIGHT_VECTOR_WIDTH=${width} TIMEOUT 600)
 endforeach()

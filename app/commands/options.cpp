@@ -17,7 +17,7 @@ Usage:
   fringelight [FILE...]               open the viewer on a scene, a structure, reflections,
                                       a geometry, or an HDF5 or PNG that it exported
   fringelight render SCENE -o OUT...  write .h5, .png, .svg, .pdf, .csv, .mp4, .webm,
-                                      .gif or .geom; needs no display
+                                      .gif, .geom or .expt; needs no display
   fringelight bench SCENE [--live]    time a frame, or with --live a drag in the window
   fringelight devices                 list the OpenCL devices
   fringelight keys                    list the scene's keys

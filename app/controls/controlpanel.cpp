@@ -18,7 +18,7 @@ ControlPanel::ControlPanel(Document& document, Results& results)
 {
     auto* tools = new OrientationTools(document, results);
     connect(tools, &OrientationTools::refused, this, &ControlPanel::refused);
-    const auto when = [&document](auto applies, QWidget* section) {
+    const auto when = [&document](const auto& applies, QWidget* section) {
         connect(&document, &Document::changed, section,
                 [=, &document] { section->setVisible(std::invoke(applies, document.scene())); });
         return section;
@@ -41,6 +41,8 @@ ControlPanel::ControlPanel(Document& document, Results& results)
     sections->addWidget(makeSection(tr("Beam"), {"beam"}));
     sections->addWidget(when(std::not_fn(shows(ViewPlane::Slice)), makeSection(tr("Sampling"), {"sampling"})));
     sections->addWidget(when(&Scene::showsDetector, makeSection(tr("Detector"), {"detector"})));
+    sections->addWidget(
+        when(parameter("air.upstream_mm").applies, makeSection(tr("Flight path"), {"air", "beam_stop"})));
     sections->addWidget(when(hasCrossSections, makeSection(tr("Curves"), {"scattering", "spectrum"})));
     sections->addWidget(when(std::not_fn(&Scene::showsField), makeSection(tr("Exposure"), {"exposure"})));
     sections->addWidget(makeSection(tr("Series"), {"series", "output"}));

@@ -126,7 +126,8 @@ void NumbersControl::showValue(const Value& value, bool given)
             entry.box->setValue(number);
         entry.box->setEnabled(enabled);
         if (entry.slider != nullptr) {
-            entry.slider->showNumber(number);
+            if (given || !entry.slider->isSteering(number))
+                entry.slider->showNumber(number);
             entry.slider->setEnabled(enabled);
         }
     };

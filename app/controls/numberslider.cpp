@@ -56,6 +56,11 @@ void NumberSlider::showNumber(double number)
     setValue(int(std::lround(std::clamp(share, 0.0, 1.0) * positions)));
 }
 
+bool NumberSlider::isSteering(double number) const
+{
+    return isSliderDown() || (hasFocus() && std::abs(std::log2(number / numberAt(value()))) < 1.0);
+}
+
 void NumberSlider::wheelEvent(QWheelEvent* event)
 {
     if (hasFocus())

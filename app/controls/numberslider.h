@@ -16,6 +16,9 @@ public:
     /// Moves the handle without a signal.
     void showNumber(double number);
 
+    /// Whether the user is moving it, and that number is what its place has been rounded to, such as whole cells.
+    bool isSteering(double number) const;
+
 signals:
     void numberChosen(double number);
 

@@ -86,6 +86,11 @@ void FileJobs::openAs(const Parameter& row, const QString& path)
     }
 }
 
+void FileJobs::setUp(const SetUp& chosen)
+{
+    openWith({}, std::bind_front(openSetUp, chosen));
+}
+
 void FileJobs::recover(const QString& path)
 {
     const auto recovered = std::make_shared<Scene>();

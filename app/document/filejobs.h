@@ -24,6 +24,8 @@ public:
     void open(const QStringList& paths, const QStringList& settings = {});
     /// Takes a file as the value of one key.
     void openAs(const Parameter& row, const QString& path);
+    /// Moves the sample to that experiment, which takes reading its files.
+    void setUp(const SetUp& chosen);
     /// Opens a scene file as changes that are not saved.
     void recover(const QString& path);
     void save(const QString& path);

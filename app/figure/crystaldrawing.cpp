@@ -39,11 +39,16 @@ std::vector<Face> ballFaces()
     return faces;
 }
 
+bool isRound(const CrystalSettings& crystal)
+{
+    return crystal.shape == CrystalShape::Ellipsoid || crystal.isMosaic();
+}
+
 /// In fractions of the crystal's box, about its middle.
 std::vector<Face> crystalFaces(const Experiment& experiment)
 {
     const CrystalSettings& crystal = crystalOf(experiment).settings;
-    if (crystal.shape == CrystalShape::Ellipsoid)
+    if (isRound(crystal))
         return ballFaces();
     const double cut =
         crystal.shape == CrystalShape::Box ? 0.0 : std::floor((std::min(crystal.cells[0], crystal.cells[1]) - 1) / 2.0);
@@ -81,7 +86,7 @@ std::vector<Vector3> cellWalls(const Face& face, const std::array<int, 3>& cells
 void addCrystal(OrthographicView& space, const Experiment& experiment, const Eigen::Affine3d& place,
                 const PenColors& colors, bool ruled)
 {
-    const bool round = crystalOf(experiment).settings.shape == CrystalShape::Ellipsoid;
+    const bool round = isRound(crystalOf(experiment).settings);
     for (Face face : crystalFaces(experiment)) {
         std::vector<Vector3> walls =
             ruled && !round ? cellWalls(face, crystalOf(experiment).settings.cells) : std::vector<Vector3>();
@@ -115,6 +120,8 @@ void addPickedPlanes(OrthographicView& space, const Experiment& experiment, cons
 void addCrystals(OrthographicView& space, const Experiment& experiment, const Scene& scene, const PenColors& colors)
 {
     Matrix3 edges = experiment.latticeInLab().transpose() * toVector(crystalOf(experiment).settings.cells).asDiagonal();
+    if (crystalOf(experiment).settings.isMosaic())
+        edges = experiment.rotation; // of a ball
     double radius = 0.0;
     for (const Face& face : crystalFaces(experiment))
         for (const Vector3& corner : face)
@@ -129,8 +136,8 @@ void addCrystals(OrthographicView& space, const Experiment& experiment, const Sc
     } else {
         addCrystal(space, experiment, Eigen::Affine3d(edges), colors, true);
         for (int i = 0; i < 3; ++i) {
-            const Vector3 axis = edges.col(i).normalized();
-            space.addArrow(edges.col(i) / 2.0, 1.12 * axis, colors.text);
+            const Vector3 axis = experiment.latticeInLab().row(i).normalized();
+            space.addArrow(edges.col(i).norm() / 2.0 * axis, 1.12 * axis, colors.text);
             space.addText(1.25 * axis, QChar('a' + i), colors.text);
         }
         if (scene.look.overlay.spot && *scene.look.overlay.spot != std::array{0, 0, 0})

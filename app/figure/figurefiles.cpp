@@ -117,8 +117,8 @@ std::unique_ptr<FigureFile> makeFigureFile(const QString& path, const Scene& sce
         return std::make_unique<ImageFiles>(path, scene, encoders[suffix]);
     if (QStringList{"mp4", "webm", "gif"}.contains(suffix))
         return std::make_unique<Movie>(path, scene);
-    throw InputError(
-        path, "the name does not say what to write; end it in .h5, .png, .svg, .pdf, .csv, .mp4, .webm, .gif or .geom");
+    throw InputError(path, "the name does not say what to write; end it in .h5, .png, .svg, .pdf, .csv, .mp4, .webm, "
+                           ".gif, .geom or .expt");
 }
 
 } // namespace fringelight

@@ -19,7 +19,7 @@ FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, Fi
     addEntry(menu, "open", tr("&Open…"), QKeySequence::Open, [this] {
         QStringList filters{tr("All files (*)"), tr("Scenes and exports (*.toml *.h5 *.png)")};
         for (const Parameter& row : parameters())
-            if (row.isFile())
+            if (row.isFile() && row.role != FileRole::Powder)
                 filters << row.fileFilter;
         open(QFileDialog::getOpenFileNames(&m_window, tr("Open"), m_folder, filters.join(";;")));
     });
@@ -42,6 +42,8 @@ FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, Fi
              [this] { exportAs("HDF5", ".h5", m_document.scene()); });
     addEntry(menu, "exportGeometry", tr("Export &Geometry…"), {},
              [this] { exportAs(tr("CrystFEL geometry"), ".geom", m_document.scene()); });
+    addEntry(menu, "exportDials", tr("Export Images for &DIALS…"), {},
+             [this] { exportAs(tr("DIALS experiment, with HDF5 beside it"), ".expt", m_document.scene()); });
     menu.addSeparator();
     addEntry(menu, "quit", tr("&Quit"), QKeySequence("Ctrl+Q"), [this] { m_window.close(); });
 }

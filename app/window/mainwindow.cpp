@@ -68,6 +68,7 @@ MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, c
     layOut();
     addEditMenu(m_menus);
     addViewMenu(m_menus);
+    addSetUpMenu(m_menus, m_files);
     addExamplesMenu(m_menus);
     addHelpMenu(m_menus);
     addTools(m_menus);

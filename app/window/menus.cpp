@@ -1,6 +1,4 @@
 #include "app/window/menus.h"
-
-#include "app/window/menus.h"
 #include "engine/io/examples.h"
 
 #include <QMenuBar>
@@ -22,6 +20,17 @@ void addExamplesMenu(const MenuContext& context)
                 if (context.fileMenu.mayDiscard())
                     context.document.replace(scene, {});
             });
+}
+
+void addSetUpMenu(const MenuContext& context, FileJobs& files)
+{
+    QMenu& menu = *context.window.menuBar()->addMenu(QObject::tr("&Set-up"));
+    menu.setObjectName("setUps");
+    int count = 0;
+    for (const Kind* kind : kinds())
+        for (const SetUp& setUp : kind->setUps())
+            addEntry(menu, "setUp/" + setUp.name, setUp.title, QStringLiteral("Alt+%1").arg(++count),
+                     [&files, setUp] { files.setUp(setUp); });
 }
 
 void addHelpMenu(const MenuContext& context)

@@ -38,6 +38,7 @@ QAction* addEntry(QMenu& menu, const QString& name, const QString& text, const Q
 void addEditMenu(const MenuContext& context);
 void addViewMenu(const MenuContext& context);
 void addExamplesMenu(const MenuContext& context);
+void addSetUpMenu(const MenuContext& context, FileJobs& files);
 void addHelpMenu(const MenuContext& context);
 /// From the menus' actions.
 void addTools(const MenuContext& context);

@@ -6,6 +6,10 @@ namespace fringelight {
 constexpr double angstromPerNm = 10.0;
 constexpr double angstromPerUm = 1e4;
 constexpr double angstromPerCm = 1e8;
+constexpr double angstromPerMm = 1e7;
+constexpr double umPerMm = 1e3;
+constexpr double mmPerCm = 10.0;
+constexpr double evPerKev = 1e3;
 constexpr double nmPerUm = 1e3;
 constexpr double milliradian = 1e-3;
 

@@ -10,8 +10,7 @@
 namespace fringelight {
 namespace {
 
-/// NVIDIA documents its hardware sine (2⁻²¹ absolute) and quotient (2 ulp). OpenCL itself promises nothing of them.
-bool hasAccurateNativeMath(const cl::Device& device)
+bool isNvidia(const cl::Device& device)
 {
     return device.getInfo<CL_DEVICE_VENDOR_ID>() == 0x10de;
 }
@@ -61,8 +60,11 @@ cl::Program Compute::build(const ProgramSource& source) const
     for (const std::string& define : source.defines)
         options += " -D" + define;
     options += " -D" + integerDefine("WIDTH", m_width);
-    if (hasAccurateNativeMath(m_device))
+    // NVIDIA documents its hardware sine (2⁻²¹ absolute) and quotient (2 ulp). OpenCL itself promises nothing of them.
+    if (isNvidia(m_device))
         options += " -DNATIVE_MATH";
+    if (isNvidia(m_device) && source.isHeavy)
+        options += " -cl-nv-maxrregcount=128"; // left to itself, it takes so many that most of a GPU's threads lie idle
     return buildProgram(m_context, m_device, kernelText(files), QString::fromStdString(options));
 }
 

@@ -19,6 +19,7 @@ namespace fringelight {
 struct ProgramSource {
     std::vector<std::string> files;
     std::vector<std::string> defines; ///< each "NAME" or "NAME=VALUE"
+    bool isHeavy = false;             ///< whether its kernels would take more registers than is good for them
 };
 
 /// "NAME=VALUE" for a kernel's float, to six digits. The value must not be a whole number below a million.

@@ -14,6 +14,7 @@ struct Family {
     double pixelMm;
     Eigen::Array2i module; ///< fast, slow
     Eigen::Array2i gap;
+    double siliconMm;
 };
 
 struct Preset {
@@ -25,9 +26,9 @@ struct Preset {
 
 Geometry presetGeometry(const QString& name)
 {
-    const Family pilatus{0.172, {487, 195}, {7, 17}};
-    const Family eiger{0.075, {1028, 512}, {12, 38}};
-    const Family jungfrau{0.075, {1030, 514}, {8, 36}};
+    const Family pilatus{0.172, {487, 195}, {7, 17}, 0.45};
+    const Family eiger{0.075, {1028, 512}, {12, 38}, 0.45};
+    const Family jungfrau{0.075, {1030, 514}, {8, 36}, 0.32};
     const std::map<QString, Preset> presets{
         {"builtin:pilatus3-300k", {pilatus, {1, 3}}}, {"builtin:pilatus3-1m", {pilatus, {2, 5}}},
         {"builtin:pilatus3-2m", {pilatus, {3, 8}}},   {"builtin:pilatus3-6m", {pilatus, {5, 12}}},
@@ -43,7 +44,8 @@ Geometry presetGeometry(const QString& name)
     const Eigen::Array2i pixels = modules * pitch - family.gap;
     Geometry geometry{.detector =
                           detectorOf({.pixels = {pixels[0], pixels[1]}, .pixelMm = {family.pixelMm, family.pixelMm}}),
-                      .hasDistance = false};
+                      .hasDistance = false,
+                      .sensor = Sensor{SensorMaterial::Silicon, family.siliconMm}};
     for (int axis = 0; axis < 2; ++axis) {
         for (int i = 1; i < modules[axis]; ++i) {
             BadRegion gap{.high = pixels.cast<double>()};
@@ -53,6 +55,17 @@ Geometry presetGeometry(const QString& name)
         }
     }
     return geometry;
+}
+
+FlightPath flightPathOf(const Physics& physics, const Geometry& geometry)
+{
+    constexpr Sensor usual{SensorMaterial::Silicon, 0.45};
+    if (physics.beam.radiation->optical)
+        return {};
+    FlightPath path{physics.airUpstreamMm, physics.beamStop.diameterMm > 0.0 ? physics.beamStop : BeamStop()};
+    if (const DetectorSettings& detector = physics.detector; detector.sensor)
+        path.sensor = {*detector.sensor, detector.sensorMm.value_or(geometry.sensor.value_or(usual).thicknessMm)};
+    return path;
 }
 
 Detector placedDetector(const DetectorSettings& settings, const Geometry& geometry)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/detector/detector.h"
+#include "engine/detector/flightpath.h"
 
 namespace fringelight {
 
@@ -9,10 +10,14 @@ struct Geometry {
     Detector detector;
     bool hasDistance = true; ///< not if the camera length is in a data file; the panels then have their offsets alone
     std::optional<double> energyEv;
+    std::optional<Sensor> sensor; ///< the maker's usual one
 };
 
 /// A maker's detector, centred on the beam. Throws KeyError if there is none of that name.
 Geometry presetGeometry(const QString& name);
+
+/// That of a scene, whose sensor is as thick as the geometry's own unless it says otherwise.
+FlightPath flightPathOf(const Physics& physics, const Geometry& geometry);
 
 /// The geometry's panels or, if the settings name none, their own, moved to the distance and swung on the arm.
 /// Throws KeyError.

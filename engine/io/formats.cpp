@@ -129,7 +129,7 @@ FileRole roleOf(const QString& path)
     if (isBuiltin(path)) {
         const auto offers = [&](const Parameter& row) { return row.builtinTitle(path).has_value(); };
         const auto row = std::ranges::find_if(parameters(), offers);
-        return row != parameters().end() ? row->role : FileRole::Structure;
+        return row != parameters().end() && row->role != FileRole::Powder ? row->role : FileRole::Structure;
     }
     InputFile file(path);
     return formatOf(file).role;

@@ -28,13 +28,16 @@ void writeModule(const Node& detector, const QString& name, const Panel& panel, 
     writeTranslation(group, "slow_pixel_direction", panel.slowMm, offset);
 }
 
-void writeDetector(const Node& instrument, const Detector& detector, const Exposure& exposure)
+void writeDetector(const Node& instrument, const Instrument& given)
 {
+    constexpr Sensor nominal{SensorMaterial::Silicon, 0.001}; // readers need a sensor, and one so thin has no parallax
+    const Detector& detector = *given.detector;
+    const Exposure& exposure = given.scene.exposure;
     const Node group = instrument.group("detector", "NXdetector");
     group.text("description", "simulated");
     group.text("depends_on", ".");
-    group.text("sensor_material", "Si"); // readers need a sensor, and one so thin has no parallax
-    group.number("sensor_thickness", 0.001, "mm");
+    group.text("sensor_material", formulaOf(given.sensor.value_or(nominal).material));
+    group.number("sensor_thickness", given.sensor.value_or(nominal).thicknessMm, "mm");
     if (exposure.saturationPhotons) // NXmx means the last value that can be trusted, and a clamped one cannot
         group.array("saturation_value",
                     std::vector{int32_t(std::min<double>(std::ceil(*exposure.saturationPhotons), INT32_MAX)) - 1}, {});
@@ -88,7 +91,7 @@ void writeInstrument(const Node& entry, const Instrument& given)
     const Node instrument = entry.group("instrument", "NXinstrument");
     instrument.text("name", "Fringelight").attribute("short_name", "Fringelight");
     writeBeam(instrument, given.spectrum);
-    writeDetector(instrument, *given.detector, given.scene.exposure);
+    writeDetector(instrument, given);
     writeSample(entry, given.scene);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/detector/detector.h"
+#include "engine/detector/flightpath.h"
 #include "engine/io/hdf5.h"
 #include "engine/radiation/spectrum.h"
 #include "engine/scene/scene.h"
@@ -12,7 +13,12 @@ struct Instrument {
     Scene scene; ///< with one frame's own values
     Spectrum spectrum;
     std::shared_ptr<const Detector> detector;
+    std::optional<Sensor> sensor;
 };
+
+/// A DIALS experiment list, as dials.import would make it of so many frames of the HDF5 file at `imagePath`. Unlike
+/// that file, it can tell DIALS of the beam's polarisation.
+QByteArray dialsExperiments(const Instrument& given, int frames, const QString& imagePath);
 
 /// Adds the source, beam, detector and sample to an NXentry.
 void writeInstrument(const hdf5::Node& entry, const Instrument& given);

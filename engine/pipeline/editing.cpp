@@ -57,6 +57,8 @@ Scene suggestions(const Experiment& experiment)
     kindOf(experiment.scene).suggest(experiment, scene);
     Physics& physics = scene.physics;
     physics.beam.energyEv = roundedTo(experiment.nominalEnergyEv, 6);
+    physics.beam.verticalDivergenceMrad = experiment.beam.divergenceMrad;
+    physics.detector.sensorMm = experiment.path.sensor.value_or(Sensor()).thicknessMm;
     physics.beam.wavelengthAngstrom = 1.0 / experiment.radiation().kOf(experiment.nominalEnergyEv);
     const Rotation arm(Eigen::AngleAxisd(experiment.scene.physics.detector.twoThetaDeg * degree, Vector3::UnitY()));
     physics.detector.distanceMm =
@@ -75,6 +77,13 @@ void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested)
     if (edited.key == "series.orientation" && scene.series.orientation == SeriesOrientation::Scan &&
         physics.goniometer.rangeDeg == 0.0)
         physics.goniometer.rangeDeg = usualScanStepDeg;
+    if (edited.key == "beam.anode" && physics.beam.anode)
+        physics.beam.polarization = 0.0;
+    if (edited.group == "color" && !physics.beam.anode) {
+        physics.beam.tubeKv.reset();
+        physics.beam.filter.reset();
+        physics.beam.filterUm = Beam().filterUm;
+    }
     if (edited.key == "series.sweep" && !scene.series.sweep.isEmpty())
         completeSweep(scene);
     Lesson& lesson = scene.look.lesson;

@@ -19,6 +19,25 @@ bool isGeometry(const QString& path)
     return QFileInfo(path).suffix().toLower() == "geom";
 }
 
+bool isDials(const QString& path)
+{
+    return QFileInfo(path).suffix().toLower() == "expt";
+}
+
+/// A DIALS experiment needs its images. If none are asked for, they go beside it.
+QStringList withImages(QStringList paths)
+{
+    if (const auto dials = std::ranges::find_if(paths, isDials);
+        dials != paths.end() && std::ranges::none_of(paths, isNexus)) {
+        const QString images = dials->chopped(4) + "h5";
+        if (QFileInfo::exists(images) && !QFileInfo::exists(*dials))
+            throw InputError(*dials,
+                             "its images would replace " + images + "; choose another name, or name that file too");
+        paths << images;
+    }
+    return paths;
+}
+
 /// What is stored of every frame beside its counts.
 Record recordFacts(const FrameData& data)
 {
@@ -63,7 +82,7 @@ std::vector<Note> notesOf(const Frame& frame)
 
 bool Export::isData(const QString& path)
 {
-    return isNexus(path) || isGeometry(path);
+    return isNexus(path) || isGeometry(path) || isDials(path);
 }
 
 Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFigure, std::optional<FrameRange> frames)
@@ -74,13 +93,14 @@ Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFig
             "--frames",
             QStringLiteral("the series has %1 frame(s); give A:B with 0 ≤ A < B ≤ %1").arg(m_scene.series.frames));
     m_scene.look.view.frame = std::clamp(m_scene.look.view.frame, m_frames.first, m_frames.end - 1);
-    for (const QString& path : paths) {
+    const QStringList all = withImages(paths);
+    for (const QString& path : all) {
         if (isData(path))
             m_files.emplace_back(path);
         else
             m_figures.push_back(makeFigure(path, m_scene));
     }
-    if (std::ranges::none_of(paths, isNexus) && std::ranges::none_of(m_figures, &FigureFile::takesAll))
+    if (std::ranges::none_of(all, isNexus) && std::ranges::none_of(m_figures, &FigureFile::takesAll))
         m_frames = {m_scene.look.view.frame, m_scene.look.view.frame + 1};
     m_frame = m_frames.first;
 }
@@ -94,9 +114,13 @@ void Export::prepare(const Resolver& resolver)
     if (m_scene.isOptical())
         m_resolver.resolve(last);
     const Experiment first = m_resolver.resolve(Request(m_scene, m_frames.first, {}));
+    const Instrument instrument{first.scene, first.spectrum, first.detector, first.path.sensor};
     for (PendingFile& file : m_files) {
         if (isNexus(file.finalPath()))
-            m_writers.emplace_back(file, m_scene, Instrument{first.scene, first.spectrum, first.detector});
+            m_writers.emplace_back(file, m_scene, instrument);
+        if (isDials(file.finalPath()))
+            file.write(dialsExperiments(instrument, m_frames.end - m_frames.first,
+                                        std::ranges::find_if(m_files, isNexus, &PendingFile::finalPath)->finalPath()));
         if (isGeometry(file.finalPath()))
             file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
     }

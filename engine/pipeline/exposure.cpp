@@ -8,22 +8,6 @@
 namespace fringelight {
 namespace {
 
-constexpr cl_uint backgroundSteps = 2048;
-
-/// Photons per steradian, before polarisation, in equal steps of 2 sin θ.
-std::vector<float> waterTable(const Setup& setup, double thicknessUm)
-{
-    constexpr double waterMoleculesPerM3 = 3.3327e28; // at 25 °C
-    const double molecules = waterMoleculesPerM3 * 1e-6 * thicknessUm * setup.beam.focusAreaM2();
-    const double scale = setup.beam.countsPerIntensity() * molecules;
-    std::vector<float> table(backgroundSteps + 1);
-    for (const Band& line : setup.spectrum.lines(16))
-        for (size_t i = 0; i < table.size(); ++i)
-            table[i] +=
-                float(scale * line.weight * setup.radiation().waterIntensity(line.k * double(i) / backgroundSteps));
-    return table;
-}
-
 /// The share of a Gaussian, centred on one pixel, that falls on each from there outwards.
 std::vector<float> spreadWeights(double fwhmPx)
 {
@@ -37,9 +21,9 @@ std::vector<float> spreadWeights(double fwhmPx)
 
 } // namespace
 
-cl::Buffer ExposureStages::record(const Setup& setup, const Exposure& exposure, int frame, const DeviceTarget& target,
-                                  int binning)
+cl::Buffer ExposureStages::record(const Experiment& experiment, const DeviceTarget& target, int binning)
 {
+    const Exposure& exposure = experiment.scene.exposure;
     const size_t length = target.length();
     const auto kernel = [&](const char* name) -> cl::Kernel& {
         return m_compute.kernel({.files = {"sampling/detector.cl", "pipeline/record.cl"}}, name);
@@ -52,11 +36,21 @@ cl::Buffer ExposureStages::record(const Setup& setup, const Exposure& exposure, 
         launch(std::exchange(image, result), result);
     };
 
-    if (exposure.waterUm > 0.0 && !setup.radiation().optical)
+    const auto surroundings = [&](const char* name) -> cl::Kernel& {
+        return m_compute.kernel({{"sampling/detector.cl", "sampling/flightpath.cl", "pipeline/background.cl"}}, name);
+    };
+    if (const FlightPath& path = experiment.path; !path.isClear() && !experiment.scene.offers().rays)
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
-            m_compute.launch(kernel("addBackground"), 0, length / m_compute.width(), target.panels(),
-                             target.panelCount(), target.mask(), from, to, polarizationOf(setup.beam),
-                             m_background.upload(m_compute, waterTable(setup, exposure.waterUm)), backgroundSteps);
+            const double k = experiment.spectrum.meanK();
+            m_compute.launch(surroundings("followFlightPath"), 0, length / m_compute.width(), target.panels(),
+                             target.panelCount(), target.mask(), from, to, kernelPath(path),
+                             float(path.airPerMm(experiment.radiation(), k)),
+                             float(path.sensorPerMm(experiment.radiation(), k)));
+        });
+    if (BackgroundImage::lights(experiment))
+        stage([&](const cl::Buffer& from, const cl::Buffer& to) {
+            m_compute.launch(surroundings("addImages"), 0, length / m_compute.width(), from,
+                             m_backgrounds[binning > 1 ? 1 : 0].image(m_compute, experiment, target), to);
         });
     const auto rescale = [&](double factor, double most) {
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
@@ -78,7 +72,7 @@ cl::Buffer ExposureStages::record(const Setup& setup, const Exposure& exposure, 
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
             const auto key = cl_uint(0x1p32 * Random(exposure.seed, ForNoise).uniform());
             m_compute.launch(kernel("countPhotons"), 0, length, from, to, m_counts.reserve<cl_int>(m_compute, length),
-                             key, cl_uint(frame),
+                             key, cl_uint(experiment.frame),
                              cl_int(std::min<double>(exposure.saturationPhotons.value_or(INT32_MAX), INT32_MAX)));
         });
     else if (exposure.saturationPhotons)

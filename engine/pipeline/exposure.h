@@ -1,8 +1,8 @@
-// What happens to expected counts on their way into the data: background, point spread, noise and saturation.
+// What happens to expected counts on their way into the data: the flight path, background, point spread, noise and
+// saturation.
 #pragma once
 
-#include "engine/sampling/integration.h"
-#include "engine/scene/scene.h"
+#include "engine/pipeline/background.h"
 
 namespace fringelight {
 
@@ -14,7 +14,7 @@ public:
 
     /// The recorded image, in photons. The target's pixels are `binning` times as wide as the detector's, and the
     /// result is for one of the detector's.
-    cl::Buffer record(const Setup& setup, const Exposure& exposure, int frame, const DeviceTarget& target, int binning);
+    cl::Buffer record(const Experiment& experiment, const DeviceTarget& target, int binning);
     /// After recording with noise, the same image as whole numbers.
     const cl::Buffer& counts() const { return m_counts.buffer(); }
 
@@ -22,7 +22,7 @@ private:
     Compute& m_compute;
     std::array<DeviceMemory, 2> m_images;
     DeviceMemory m_counts;
-    DeviceMemory m_background;
+    std::array<BackgroundImage, 2> m_backgrounds; ///< for the true image, and for a draft
     DeviceMemory m_weights;
 };
 

@@ -26,8 +26,12 @@ QString spectrumWords(const Scene& scene)
     const Beam& beam = scene.physics.beam;
     if (!beam.spectrumFile.isEmpty())
         return "the spectrum in " + sourceName(beam.spectrumFile);
+    if (beam.tube())
+        return "the spectrum of a " + choiceWord(scene, "beam.anode") +
+               withNumbers(" tube at %1 kV after Ebel (1999)", *beam.tubeKv) +
+               (beam.filter ? withNumbers(" behind %1 µm of ", beam.filterUm) + choiceWord(scene, "beam.filter") : "");
     if (beam.anode)
-        return "the " + choiceWord(scene, "beam.anode") + " doublet";
+        return "the " + choiceWord(scene, "beam.anode") + " Kα doublet";
     if (!beam.lines.empty())
         return withNumbers("%1 spectral line(s)", beam.lines.size());
     if (beam.spectrum == SpectrumShape::TwoColor)
@@ -47,10 +51,13 @@ QString beamSentence(const Experiment& experiment)
                        ? withNumbers("The light had a wavelength of %1 nm in vacuum, ", wavelengthNm(k))
                        : withNumbers("The beam had a mean energy of %1 eV (%2 Å), ", radiation.energyEvOf(k), 1.0 / k);
     text += spectrumWords(experiment.scene);
-    if (beam.divergenceMrad > 0.0)
+    if (beam.verticalDivergenceMrad && experiment.scene.offers().orientation)
+        text += withNumbers(", a divergence of %1 × %2 mrad FWHM (horizontal × vertical)", beam.divergenceMrad,
+                            *beam.verticalDivergenceMrad);
+    else if (beam.divergenceMrad > 0.0)
         text += withNumbers(", a divergence of %1 mrad FWHM", beam.divergenceMrad);
     if (beam.polarizationFactor || radiation.optical)
-        text += withNumbers(", a linear polarisation of %1% at %2° from x", 100.0 * beam.polarization,
+        text += withNumbers(", a linear polarisation of %1% at %2° from x", 100.0 * beam.degreeOfPolarization(),
                             beam.polarizationAngleDeg);
     else
         text += ", no polarisation factor";
@@ -70,7 +77,7 @@ QString detectorSentence(const Experiment& experiment)
                 ? withNumbers(", %1 mm from the sample", *settings.distanceMm)
                 : "") +
            (settings.twoThetaDeg != 0.0 ? withNumbers(", on an arm at 2θ = %1°", settings.twoThetaDeg) : "") +
-           (settings.beamStopMm > 0.0 ? withNumbers(", behind a beam stop of radius %1 mm", settings.beamStopMm) : "") +
+           (settings.beamStopMm > 0.0 ? withNumbers(", masked within %1 mm of the beam", settings.beamStopMm) : "") +
            '.';
 }
 
@@ -91,9 +98,31 @@ QString samplingSentence(const Frame& frame)
            (experiment.hasTilts() ? withNumbers(", for %1 tilts.", sampling.tilts) : ".");
 }
 
+QStringList flightPathSentences(const FlightPath& path)
+{
+    QStringList text;
+    if (path.airUpstreamMm)
+        text << withNumbers(
+            "Air scattered the beam from %1 mm before the sample on, and attenuated the scattered rays.",
+            *path.airUpstreamMm);
+    if (path.stop.diameterMm > 0.0)
+        text << withNumbers("A beam stop of %1 mm stood %2 mm behind the sample", path.stop.diameterMm,
+                            path.stop.distanceMm) +
+                    (path.stop.armMm > 0.0 ? withNumbers(", on an arm of %1 mm.", path.stop.armMm) : ".");
+    if (path.sensor)
+        text << withNumbers("The sensor was %1 mm of ", path.sensor->thicknessMm) + formulaOf(path.sensor->material) +
+                    ", with its efficiency and parallax.";
+    if (path.attenuates())
+        text << "Attenuation coefficients were those of xraylib.";
+    return text;
+}
+
 QStringList exposureSentences(const Exposure& exposure)
 {
     QStringList text;
+    if (!exposure.powder.isEmpty())
+        text << withNumbers("The rings of %1 µm of ", exposure.powderUm) + sourceName(exposure.powder) +
+                    withNumbers(", in grains of %1 nm, were added.", exposure.powderGrainNm);
     if (exposure.waterUm > 0.0)
         text << withNumbers("The scattering of %1 µm of water was added.", exposure.waterUm);
     if (exposure.pointSpreadPx > 0.0)
@@ -118,7 +147,7 @@ QString methodsText(const Frame& frame)
     else
         text << detectorSentence(experiment) << samplingSentence(frame);
     if (!experiment.showsField())
-        text << exposureSentences(scene.exposure);
+        text << flightPathSentences(experiment.path) << exposureSentences(scene.exposure);
     if (scene.series.frames > 1)
         text << withNumbers("These are the values of frame %1 in a series of %2.", experiment.frame,
                             scene.series.frames);

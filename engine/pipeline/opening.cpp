@@ -21,6 +21,10 @@ void takeGeometry(Scene& scene, const QString& path)
     distanceMm = geometry.hasDistance ? std::nullopt : std::optional(distanceMm.value_or(usualDistanceMm));
     if (geometry.energyEv || !scene.physics.beam.hasSpectrum())
         parameter("beam.energy_ev").assign(scene, Numbers{geometry.energyEv.value_or(usualEnergyEv)});
+    if (geometry.sensor && !scene.isOptical()) {
+        scene.physics.detector.sensor = geometry.sensor->material;
+        scene.physics.detector.sensorMm.reset();
+    }
     scene.look.view.zoom = View().zoom;
     scene.look.view.center = View().center;
 }
@@ -54,6 +58,8 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
     takeSample(scene, files, resolver);
     if (files.paths.contains(FileRole::Spectrum))
         parameter("beam.spectrum_file").assign(scene, files[FileRole::Spectrum]);
+    if (files.paths.contains(FileRole::Powder))
+        scene.exposure.powder = files[FileRole::Powder];
     if (files.paths.contains(FileRole::Measured))
         scene.look.measured = {.file = files[FileRole::Measured]};
     applySettings(file, settings);
@@ -98,6 +104,15 @@ Opened openFiles(const QStringList& paths, const QStringList& settings, const Sc
     const bool bringsSample = std::ranges::any_of(std::array{Scene, Structure, Reflections, Dipoles},
                                                   [&](FileRole role) { return files.paths.contains(role); });
     opened.amends = !bringsSample && &kindOf(opened.scene) == &kindOf(current);
+    return opened;
+}
+
+Opened openSetUp(const SetUp& setUp, const Scene& current, Resolver& resolver)
+{
+    Opened opened{.scene = current, .amends = true};
+    if (const QString warning = setUp.apply(opened.scene, std::bind_front(&Resolver::resolve, &resolver));
+        !warning.isEmpty())
+        opened.warnings << warning;
     return opened;
 }
 

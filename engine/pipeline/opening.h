@@ -20,4 +20,7 @@ Opened openFiles(const QStringList& paths, const QStringList& settings, const Sc
 /// Gives a key a file, as the user has chosen it for that key, and whatever the scene then needs. Throws InputError.
 Opened openForKey(const Parameter& row, const QString& path, const Scene& current, Resolver& resolver);
 
+/// The current scene's sample in that experiment. Throws InputError.
+Opened openSetUp(const SetUp& setUp, const Scene& current, Resolver& resolver);
+
 } // namespace fringelight

@@ -127,8 +127,7 @@ const cl::Buffer& Renderer::recorded()
         m_compute.takeElapsedMs();
         const Experiment& experiment = *m_frame.experiment;
         m_recorded = experiment.showsField() ? m_viewer.view(experiment, experiment.scene.look.view.aspect, *m_shown)
-                                             : m_exposure.record(experiment, experiment.scene.exposure,
-                                                                 experiment.frame, *m_shown, m_frame.binning);
+                                             : m_exposure.record(experiment, *m_shown, m_frame.binning);
         m_frame.deviceMs += m_compute.takeElapsedMs();
     }
     return m_recorded;

@@ -6,6 +6,28 @@
 #include "engine/scene/series.h"
 
 namespace fringelight {
+namespace {
+
+std::vector<Note> setupNotes(const Experiment& experiment)
+{
+    constexpr double wideBand = 1.1; // μ then changes by a third from end to end
+    const Beam& beam = experiment.beam;
+    std::vector<Note> notes;
+    if (beam.anode && !beam.tube() && beam.polarizationFactor && beam.degreeOfPolarization() == 1.0)
+        notes.push_back(
+            {"This beam is fully polarised, and a tube's is not. Set beam.polarization to 0, or give beam.tube_kv.",
+             true});
+    if (experiment.scene.offers().rays && experiment.scene.physics.sampling.mode == SamplingMode::Fixed)
+        notes.push_back({"A mosaic crystal has no fixed grid, and is integrated to sampling.tolerance.", true});
+    if (experiment.path.attenuates() && !experiment.scene.offers().rays &&
+        experiment.spectrum.highestK() > wideBand * experiment.spectrum.lowestK())
+        notes.push_back({"Air and sensor act on this sample's pattern as they do at the mean energy. Only a mosaic "
+                         "crystal's rays meet them each at its own.",
+                         true});
+    return notes;
+}
+
+} // namespace
 
 const Geometry& Resolver::geometry(const QString& path)
 {
@@ -18,9 +40,9 @@ Spectrum Resolver::spectrumFor(const Scene& scene, int frame)
     if (!beam.spectrumFile.isEmpty())
         return m_spectrum.get({FileStamp(beam.spectrumFile), beam.radiation},
                               [&] { return readSpectrum(beam.spectrumFile, *beam.radiation); });
-    if (!beam.meanEnergyEv())
+    if (!beam.hasSpectrum())
         beam.energyEv = geometry(scene.physics.detector.geometry).energyEv;
-    if (!beam.meanEnergyEv())
+    if (!beam.hasSpectrum())
         throw KeyError("beam.energy_ev",
                        "missing, and the geometry has no photon energy of its own; give it, such as 9000");
     return spectrumOf(beam, [&] { return Random(scene.exposure.seed, ForSpikes, scene.series.newSpikes ? frame : 0); });
@@ -41,6 +63,7 @@ Experiment Resolver::withoutSample(const Request& request)
     experiment.detector = m_detector.get({physics.detector, FileStamp(physics.detector.geometry)}, [&] {
         return std::make_shared<Detector>(placedDetector(physics.detector, geometry(physics.detector.geometry)));
     });
+    experiment.path = flightPathOf(physics, geometry(physics.detector.geometry));
     experiment.viewed = scene.plane();
     experiment.fieldComponents = scene.showsField() ? scene.fieldComponents() : 0;
     experiment.legend = legendOf(scene);
@@ -59,8 +82,18 @@ Experiment Resolver::withoutSample(const Request& request)
     return experiment;
 }
 
-Experiment Resolver::withCanvas(Experiment experiment)
+/// Adds what follows from its sample, its target and its exposure.
+Experiment Resolver::finished(Experiment experiment)
 {
+    const Exposure& exposure = experiment.scene.exposure;
+    if (!exposure.powder.isEmpty() && !experiment.radiation().optical)
+        experiment.secondPhase =
+            m_secondPhase.get({FileStamp(exposure.powder), experiment.tableQMax(), &experiment.radiation()}, [&] {
+                return std::make_shared<PowderLines>(
+                    powderLines(readStructure(exposure.powder), experiment.tableQMax(), experiment.radiation()));
+            });
+    for (const std::vector<Note>& notes : {idleKeyNotes(experiment.scene), setupNotes(experiment)})
+        experiment.notes.insert(experiment.notes.end(), notes.begin(), notes.end());
     experiment.canvas = m_canvas.get({experiment.detector, experiment.plane},
                                      [&] { return std::make_shared<Canvas>(experiment.target().canvas()); });
     return experiment;
@@ -70,7 +103,7 @@ Experiment Resolver::resolve(const Request& request)
 {
     Experiment experiment = withoutSample(request);
     m_source.of(kindOf(experiment.scene)).complete(experiment);
-    return withCanvas(std::move(experiment));
+    return finished(std::move(experiment));
 }
 
 std::optional<Experiment> Resolver::provisional(const Request& request)
@@ -78,7 +111,7 @@ std::optional<Experiment> Resolver::provisional(const Request& request)
     Experiment experiment = withoutSample(request);
     if (!m_source.of(kindOf(experiment.scene)).completeRoughly(experiment))
         return std::nullopt;
-    return withCanvas(std::move(experiment));
+    return finished(std::move(experiment));
 }
 
 } // namespace fringelight

@@ -46,10 +46,11 @@ private:
     const Geometry& geometry(const QString& path);
     Spectrum spectrumFor(const Scene& scene, int frame);
     Experiment withoutSample(const Request& request);
-    Experiment withCanvas(Experiment experiment);
+    Experiment finished(Experiment experiment);
 
     Source m_source;
     Memo<FileStamp, Geometry> m_geometry;
+    Memo<std::tuple<FileStamp, double, const Radiation*>, std::shared_ptr<const PowderLines>> m_secondPhase;
     Memo<std::pair<FileStamp, const Radiation*>, Spectrum> m_spectrum;
     Memo<std::pair<DetectorSettings, FileStamp>, std::shared_ptr<const Detector>> m_detector;
     Memo<std::pair<std::shared_ptr<const Detector>, Plane>, std::shared_ptr<const Canvas>> m_canvas;

@@ -5,9 +5,11 @@
 
 #include <gemmi/fprime.hpp>
 #include <gemmi/it92.hpp>
+#include <xraylib.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace fringelight {
 namespace {
@@ -54,6 +56,33 @@ double waterIntensity(double s)
     return std::pow(std::lerp(at(i), at(i + 1), t) - 0.5 * t * (1.0 - t) * bend, 2); // Catmull and Rom's cubic
 }
 
+/// Debye's formula for N₂ and O₂, and argon, with Compton scattering after Hubbell and others (1975).
+double airIntensity(double s)
+{
+    struct Gas {
+        int element;
+        double share;
+        double bondAngstrom; ///< 0 for single atoms
+    };
+    constexpr std::array gases{Gas{7, 0.7808, 1.098}, Gas{8, 0.2095, 1.208}, Gas{18, 0.0097, 0.0}};
+    constexpr double leastS = 1e-2; // where the table of Compton scattering begins
+    double intensity = 0.0;
+    for (const auto& [element, share, bond] : gases) {
+        const double coherent = std::norm(xRayFormFactor(element, {}).at(4.0 * s * s));
+        const double atom = coherent + SF_Compt(element, std::max(s, leastS), nullptr);
+        const double phase = 4.0 * std::numbers::pi * std::max(s, 1e-9) * bond;
+        intensity += share * (bond > 0.0 ? 2.0 * (atom + coherent * std::sin(phase) / phase) : atom);
+    }
+    return intensity;
+}
+
+/// Of photoabsorption and scattering together. xraylib's tables go from 0.1 to 800 keV, and up to californium.
+double xRayAttenuation(int element, double energyEv)
+{
+    constexpr int californium = 98;
+    return CS_Total(std::min(element, californium), std::clamp(energyEv / evPerKev, 0.11, 790.0), nullptr);
+}
+
 } // namespace
 
 const Radiation xRays{.kOf = photonK,
@@ -64,7 +93,9 @@ const Radiation xRays{.kOf = photonK,
                       .formFactorSource = "International Tables C (1992)",
                       .anomalousSource = "Cromer and Liberman",
                       .polarizationLoss = thomsonLoss,
-                      .waterIntensity = waterIntensity};
+                      .waterIntensity = waterIntensity,
+                      .airIntensity = airIntensity,
+                      .massAttenuation = xRayAttenuation};
 
 const Radiation visibleLight{.kOf = photonK,
                              .energyEvOf = photonEnergyEv,
@@ -79,19 +110,6 @@ std::complex<double> FormFactor::at(double qSquared) const
     for (size_t i = 0; i < a.size(); ++i)
         f += a[i] * std::exp(-b[i] * qSquared / 4.0);
     return f;
-}
-
-std::vector<std::array<double, 2>> kAlphaDoublet(Anode anode)
-{
-    // After Deslattes and others, Rev. Mod. Phys. 75, 35 (2003). The first line is twice as strong as the second.
-    constexpr std::array<std::array<double, 2>, 6> doublets{{{2.28973, 2.29365},
-                                                             {1.78900, 1.79284},
-                                                             {1.54059, 1.54443},
-                                                             {1.34013, 1.34403},
-                                                             {0.70932, 0.71361},
-                                                             {0.55942, 0.56381}}};
-    const auto [first, second] = doublets[size_t(anode)];
-    return {{first, 2.0}, {second, 1.0}};
 }
 
 } // namespace fringelight

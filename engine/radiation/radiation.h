@@ -53,17 +53,15 @@ struct Radiation {
     PolarizationLoss (*polarizationLoss)(double degreeOfPolarization) = nullptr;
     /// |amplitude|² of liquid water for each molecule, at s = sin θ/λ in Å⁻¹.
     double (*waterIntensity)(double s) = nullptr;
+    /// The same of air, with its incoherent scattering.
+    double (*airIntensity)(double s) = nullptr;
+    /// An element's μ/ρ, in cm²/g.
+    double (*massAttenuation)(int element, double energyEv) = nullptr;
 
     int fieldComponents() const { return optical ? 3 : 1; }
 };
 
 extern const Radiation xRays;
 extern const Radiation visibleLight; ///< and the infrared and ultraviolet beside it
-
-/// The target of an X-ray tube.
-enum class Anode { Chromium, Cobalt, Copper, Gallium, Molybdenum, Silver };
-
-/// Its Kα₁ and Kα₂, each as a wavelength in Å and a weight.
-std::vector<std::array<double, 2>> kAlphaDoublet(Anode anode);
 
 } // namespace fringelight

@@ -26,7 +26,7 @@ double Spectrum::lowestK() const
 {
     double k = HUGE_VAL;
     for (const Band& band : bands)
-        k = std::min(k, band.k - band.width / 2.0);
+        k = std::min(k, band.lowest());
     return k;
 }
 
@@ -34,7 +34,7 @@ double Spectrum::highestK() const
 {
     double k = 0.0;
     for (const Band& band : bands)
-        k = std::max(k, band.k + band.width / 2.0);
+        k = std::max(k, band.highest());
     return k;
 }
 

@@ -1,6 +1,7 @@
 // How a beam's quanta are shared among wavelengths.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 namespace fringelight {
@@ -13,6 +14,15 @@ struct Band {
     std::vector<double> profile; ///< its shape, as equal bins of mean 1; empty if it is flat
 
     bool operator==(const Band&) const = default;
+
+    double lowest() const { return k - width / 2.0; }
+    double highest() const { return k + width / 2.0; }
+    double nearest(double wanted) const { return std::clamp(wanted, lowest(), highest()); }
+    /// The bin of its profile that is nearest to a k. It must have a profile.
+    size_t binOf(double wanted) const
+    {
+        return std::min(size_t((nearest(wanted) - lowest()) / width * double(profile.size())), profile.size() - 1);
+    }
 };
 
 struct Spectrum {

@@ -23,7 +23,7 @@ std::optional<Note> aliasingNote(const Setup& setup)
         needs << QString::number(std::ceil(inBand), 'f', 0) + " wavelengths";
     const double inTilts =
         size * (setup.qRange().second * degree * (setup.goniometer.rangeDeg + 2.0 * setup.sample->mosaicDeg()) +
-                setup.spectrum.highestK() * 2.0 * milliradian * setup.beam.divergenceMrad);
+                setup.spectrum.highestK() * 2.0 * milliradian * setup.beam.widestDivergenceMrad());
     if (inTilts > sampling.tilts)
         needs << QString::number(std::ceil(inTilts), 'f', 0) + " tilts";
     if (needs.isEmpty())

@@ -58,8 +58,9 @@ const std::vector<const SampleKind*>& sampleKinds()
 
 const Table& parameters()
 {
-    static const Table table = joined({titleRows(), sampleRows(), orientationRows(), beamRows(), samplingRows(),
-                                       detectorRows(), exposureRows(), seriesRows(), lookRows(), subjectRows()});
+    static const Table table =
+        joined({titleRows(), sampleRows(), orientationRows(), beamRows(), samplingRows(), detectorRows(),
+                flightPathRows(), exposureRows(), seriesRows(), lookRows(), subjectRows()});
     return table;
 }
 

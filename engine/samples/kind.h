@@ -70,6 +70,14 @@ struct FieldName {
     QString nexusUnit;
 };
 
+/// A whole experiment as it is usually done, to which a scene's sample can be moved.
+struct SetUp {
+    QString name;
+    QString title;
+    /// Returns what the user should be told, if anything. Throws InputError.
+    std::function<QString(Scene&, const Resolve&)> apply;
+};
+
 class Kind : public SampleKind {
 public:
     // Computing it.
@@ -98,6 +106,7 @@ public:
     virtual bool takes(const GivenFiles& files, const Scene& scene) const = 0;
     /// Gives them to the scene, and changes what must change with them to make a good picture. Throws InputError.
     virtual void take(const GivenFiles& files, Scene& scene, const Resolve& resolve) const = 0;
+    virtual std::vector<SetUp> setUps() const { return {}; }
     /// Writes into `suggested`, as keys, what the experiment took from files or chose by itself.
     virtual void suggest(const Experiment& /*experiment*/, Scene& /*suggested*/) const {}
     /// Adds what an edit of one key leaves the sample in need of.

@@ -64,6 +64,8 @@ std::vector<Band> bandsAbout(double k, const Beam& beam, const std::function<Ran
 
 Spectrum spectrumOf(const Beam& beam, const std::function<Random()>& spikes)
 {
+    if (const std::optional<Tube> tube = beam.tube())
+        return tubeSpectrum(*tube);
     std::vector<Band> bands;
     for (const auto& [wavelengthAngstrom, weight] : beam.sharpLines())
         bands.push_back({.k = 1.0 / wavelengthAngstrom, .weight = weight});

@@ -3,6 +3,7 @@
 
 #include "engine/sampling/integration.h"
 #include "engine/scene/scene.h"
+#include "engine/structure/powderlines.h"
 
 namespace fringelight {
 
@@ -22,8 +23,9 @@ struct Experiment : Setup {
     Scene scene; ///< with this frame's own values
     int frame = 0;
     double nominalEnergyEv = 0.0;
-    double energyEv = 0.0;                ///< the same with this frame's jitter
-    std::shared_ptr<const Canvas> canvas; ///< how the target is laid out in a picture
+    double energyEv = 0.0;                          ///< the same with this frame's jitter
+    std::shared_ptr<const Canvas> canvas;           ///< how the target is laid out in a picture
+    std::shared_ptr<const PowderLines> secondPhase; ///< of exposure.powder
     Legend legend;
     std::vector<Note> notes;
 

@@ -57,10 +57,42 @@ double changedShare(const std::vector<float>& image, const std::vector<float>& e
     return (asArray(image) - asArray(earlier)).abs().sum() / std::max(asArray(image).sum(), 1e-300);
 }
 
+kernel::FlightPath kernelPath(const FlightPath& path)
+{
+    const BeamStop& stop = path.stop;
+    return {.arm = {{float(std::cos(stop.armDeg * degree)), float(std::sin(stop.armDeg * degree))}},
+            .stopRadius = float(stop.diameterMm / 2.0),
+            .stopDistance = float(stop.distanceMm),
+            .armHalfWidth = float(stop.armMm / 2.0),
+            .armTransmission = float(stop.armTransmission),
+            .sensorThickness = path.sensor ? float(path.sensor->thicknessMm) : 0.0F,
+            .airUpstream = float(path.airUpstreamMm.value_or(0.0))};
+}
+
+std::pair<std::vector<kernel::Band>, std::vector<float>> kernelBands(const Spectrum& spectrum)
+{
+    std::vector<kernel::Band> bands;
+    std::vector<float> profiles;
+    for (const Band& band : spectrum.bands) {
+        bands.push_back({.k = float(band.k),
+                         .kRest = restOfFloat4(Vector3::Constant(band.k)).s[0],
+                         .width = float(band.width),
+                         .weight = float(band.weight),
+                         .profileStart = cl_uint(profiles.size()),
+                         .profileBins = cl_uint(band.profile.size())});
+        profiles.insert(profiles.end(), band.profile.begin(), band.profile.end());
+        double below = 0.0;
+        for (const double density : band.profile)
+            profiles.push_back(float(std::exchange(below, below + density) / double(band.profile.size())));
+    }
+    return {bands, profiles};
+}
+
 kernel::Polarization polarizationOf(const Beam& beam)
 {
     const bool applies = beam.polarizationFactor && !beam.radiation->optical;
-    const PolarizationLoss loss = applies ? beam.radiation->polarizationLoss(beam.polarization) : PolarizationLoss();
+    const PolarizationLoss loss =
+        applies ? beam.radiation->polarizationLoss(beam.degreeOfPolarization()) : PolarizationLoss();
     return {.x = float(std::cos(beam.polarizationAngleDeg * degree)),
             .y = float(std::sin(beam.polarizationAngleDeg * degree)),
             .along = float(loss.along),

@@ -76,5 +76,9 @@ public:
 double changedShare(const std::vector<float>& image, const std::vector<float>& earlier);
 
 kernel::Polarization polarizationOf(const Beam& beam);
+kernel::FlightPath kernelPath(const FlightPath& path);
+
+/// A spectrum's bands, and their profiles one after another, each followed by the shares below its bins.
+std::pair<std::vector<kernel::Band>, std::vector<float>> kernelBands(const Spectrum& spectrum);
 
 } // namespace fringelight

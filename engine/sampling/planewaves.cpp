@@ -27,9 +27,10 @@ struct PhaseSpans {
     double divergence = 0.0; ///< over one standard deviation
 };
 
-double divergenceSigma(const Beam& beam)
+/// The beam's direction, at so many standard deviations about x and about y.
+Vector3 divergentBeam(const Beam& beam, double aboutX, double aboutY)
 {
-    return milliradian * beam.divergenceMrad / fwhmPerSigma;
+    return turnBy(Vector3(beam.divergence().y() * aboutX, beam.divergence().x() * aboutY, 0.0)) * Vector3::UnitZ();
 }
 
 double widestBand(const Spectrum& spectrum)
@@ -55,7 +56,8 @@ PhaseSpans phaseSpans(const Setup& setup, const Detector& detector, int doubling
     return {.pixel = perAngle * detector.widestPixelAngle(),
             .band = denser(perQ * lever * widestBand(setup.spectrum)),
             .oscillation = denser(perAngle * lever * (setup.goniometer.rangeDeg * degree)),
-            .divergence = denser(sigmas * perAngle * divergenceSigma(setup.beam) * std::max(lever, 1.0)) / sigmas};
+            .divergence =
+                denser(sigmas * perAngle * setup.beam.divergence().maxCoeff() * std::max(lever, 1.0)) / sigmas};
 }
 
 /// Roughly, at a node for two radians. The pixel and the divergence have two axes each.
@@ -81,7 +83,6 @@ void integrateSmoothly(PlaneWaves& waves, const Setup& setup, const Detector& de
     const Spectrum& spectrum = setup.spectrum;
     const double width = widestBand(spectrum);
     const double range = setup.goniometer.rangeDeg * degree;
-    const double sigma = divergenceSigma(setup.beam);
     size_t parts = finePartsFor(spans.band);
     for (const Band& band : spectrum.bands)
         parts = std::max(parts, band.profile.size());
@@ -97,8 +98,7 @@ void integrateSmoothly(PlaneWaves& waves, const Setup& setup, const Detector& de
         for (const QuadratureNode& x : beam.nodes)
             for (const QuadratureNode& y : beam.nodes)
                 waves.tilts.push_back({turnBy(angle.x * range * setup.goniometer.direction()).matrix(),
-                                       turnBy(sigma * Vector3(x.x, y.x, 0.0)) * Vector3::UnitZ(),
-                                       angle.weight * x.weight * y.weight});
+                                       divergentBeam(setup.beam, x.x, y.x), angle.weight * x.weight * y.weight});
     waves.error = 2.0 * pixel.error + lines.error + oscillation.error + 2.0 * beam.error;
 }
 
@@ -117,17 +117,18 @@ Tilt fixedTilt(const Setup& setup, int index, int count)
                        radius * std::sin(2.0 * pi * uniform[first + 1]), 0.0);
     };
     const double angle = ((index + 0.5) / count - 0.5) * setup.goniometer.rangeDeg * degree;
+    const Vector3 sigmas = fwhmPerSigma * gaussianPair(2);
     const Vector3 mosaic = gaussianPair(0) + gaussianPair(4).x() * Vector3::UnitZ();
     return {
         (turnBy(setup.sample->mosaicDeg() * degree * mosaic) * turnBy(angle * setup.goniometer.direction())).matrix(),
-        turnBy(milliradian * setup.beam.divergenceMrad * gaussianPair(2)) * Vector3::UnitZ(), 1.0 / count};
+        divergentBeam(setup.beam, sigmas.x(), sigmas.y()), 1.0 / count};
 }
 
 std::vector<QuadratureNode> fieldAnglesOf(const Beam& beam)
 {
     const double angle = beam.polarizationAngleDeg * degree;
-    std::vector<QuadratureNode> angles{{angle, (1.0 + beam.polarization) / 2.0},
-                                       {angle + pi / 2.0, (1.0 - beam.polarization) / 2.0}};
+    std::vector<QuadratureNode> angles{{angle, (1.0 + beam.degreeOfPolarization()) / 2.0},
+                                       {angle + pi / 2.0, (1.0 - beam.degreeOfPolarization()) / 2.0}};
     std::erase_if(angles, [](const QuadratureNode& node) { return node.weight == 0.0; });
     return angles;
 }

@@ -101,12 +101,13 @@ QuadratureRule midpointRule(int parts)
 
 QuadratureRule evenRule(double omega, double goal)
 {
-    return gaussRule(midpointRule(finePartsFor(omega)).nodes, omega, goal);
+    return omega > 0.0 ? gaussRule(midpointRule(finePartsFor(omega)).nodes, omega, goal) : midpointRule(1);
 }
 
 QuadratureRule normalRule(double omega, double goal)
 {
-
+    if (omega == 0.0)
+        return midpointRule(1);
     std::vector<QuadratureNode> fine = midpointRule(finePartsFor(omega)).nodes;
     for (QuadratureNode& node : fine) {
         node.x *= normalRuleSigmas;

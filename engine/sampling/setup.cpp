@@ -17,7 +17,7 @@ Setup Setup::filling(const Target& other) const
 std::pair<double, double> Setup::qRange() const
 {
     const auto [least, greatest] = detector->scatteringRange();
-    const double tilt = 2.0 * milliradian * beam.divergenceMrad; // nearly five standard deviations
+    const double tilt = 2.0 * milliradian * beam.widestDivergenceMrad(); // nearly five standard deviations
     return {std::max(least - tilt, 0.0) * spectrum.lowestK(), (greatest + tilt) * spectrum.highestK()};
 }
 

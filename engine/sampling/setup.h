@@ -1,6 +1,7 @@
 // All that an image of expected counts, or of a field, depends on: a scene's physics with its files read.
 #pragma once
 
+#include "engine/detector/flightpath.h"
 #include "engine/detector/target.h"
 #include "engine/radiation/spectrum.h"
 #include "engine/scene/look.h"
@@ -28,6 +29,8 @@ public:
     virtual double sizeAngstrom() const = 0;
     /// The full width at half height of a Gaussian spread of its orientation.
     virtual double mosaicDeg() const { return 0.0; }
+    /// Of the ball from which its rays start, if it offers those. They then meet the FlightPath one by one.
+    virtual double radiusMm() const { return 0.0; }
     /// Null unless it offers one.
     virtual const Lattice* lattice() const { return nullptr; }
 
@@ -42,6 +45,7 @@ struct Setup {
     Beam beam;
     Spectrum spectrum;
     Sampling sampling;
+    FlightPath path;
     std::shared_ptr<const Detector> detector;
     ViewPlane viewed = ViewPlane::Detector;
     Plane plane;             ///< what is filled, unless the detector is viewed
@@ -59,7 +63,7 @@ struct Setup {
     bool converges() const { return sampling.mode == SamplingMode::Auto; }
     bool hasTilts() const
     {
-        return sample->mosaicDeg() > 0.0 || beam.divergenceMrad > 0.0 || goniometer.rangeDeg > 0.0;
+        return sample->mosaicDeg() > 0.0 || beam.widestDivergenceMrad() > 0.0 || goniometer.rangeDeg > 0.0;
     }
 
     /// The scattering vector of a ray at the mean wavelength, in Å⁻¹.

@@ -10,8 +10,21 @@ std::vector<SobolPoint> makeDirections()
         std::vector<uint32_t> initial;
     };
     // From Joe and Kuo, SIAM J. Sci. Comput. 30, 2635 (2008). The first dimension is van der Corput's and has none.
-    const std::vector<Dimension> dimensions{{0, {1}},          {1, {1, 3}},        {1, {1, 3, 1}},       {2, {1, 1, 1}},
-                                            {1, {1, 1, 3, 3}}, {4, {1, 3, 5, 13}}, {2, {1, 1, 5, 5, 17}}};
+    const std::vector<Dimension> dimensions{{0, {1}},
+                                            {1, {1, 3}},
+                                            {1, {1, 3, 1}},
+                                            {2, {1, 1, 1}},
+                                            {1, {1, 1, 3, 3}},
+                                            {4, {1, 3, 5, 13}},
+                                            {2, {1, 1, 5, 5, 17}},
+                                            {4, {1, 1, 5, 5, 5}},
+                                            {7, {1, 1, 7, 11, 19}},
+                                            {11, {1, 1, 5, 1, 1}},
+                                            {13, {1, 1, 1, 3, 11}},
+                                            {14, {1, 3, 5, 5, 31}},
+                                            {1, {1, 3, 3, 9, 7, 49}},
+                                            {13, {1, 1, 1, 15, 21, 21}},
+                                            {16, {1, 3, 1, 13, 27, 49}}};
     std::vector<SobolPoint> v(32);
     for (size_t bit = 0; bit < v.size(); ++bit) {
         v[bit][0] = 1U << (31 - bit);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace fringelight {
 
-constexpr size_t sobolDimensions = 8;
+constexpr std::size_t sobolDimensions = 16;
 using SobolPoint = std::array<uint32_t, sobolDimensions>;
 
 /// For each of an index's 32 bits, what it adds (by exclusive or) to the digits of Sobol's point.

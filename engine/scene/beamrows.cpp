@@ -17,6 +17,11 @@ bool isAtomic(const Scene& scene)
     return !scene.isOptical();
 }
 
+bool hasTube(const Scene& scene)
+{
+    return isAtomic(scene) && scene.physics.beam.tube();
+}
+
 bool isPolarized(const Scene& scene)
 {
     return scene.physics.beam.polarizationFactor || scene.isOptical();
@@ -99,11 +104,42 @@ Table beamRows()
         {.key = "beam.anode",
          .field = member(&Beam::anode),
          .label = "Anode",
-         .help = "A laboratory source's Kα doublet, in place of energy and bandwidth.",
-         .choices = {"cr", "co", "cu", "ga", "mo", "ag"},
-         .choiceTitles = {"Cr Kα", "Co Kα", "Cu Kα", "Ga Kα", "Mo Kα", "Ag Kα"},
+         .help = "A laboratory source, in place of energy and bandwidth: its Kα doublet alone or, with beam.tube_kv, "
+                 "the tube's whole spectrum.",
+         .choices = {"cr", "co", "cu", "ga", "mo", "ag", "w"},
+         .choiceTitles = {"Cr", "Co", "Cu", "Ga", "Mo", "Ag", "W"},
          .group = "color",
          .applies = isAtomic},
+        {.key = "beam.tube_kv",
+         .field = member(&Beam::tubeKv),
+         .label = "Tube",
+         .unit = "kV",
+         .help = "The tube's voltage. The beam then has the continuum up to that many keV and all lines that it "
+                 "excites, Kβ too, and is unpolarised unless beam.polarization is given.",
+         .limits = {5, 300},
+         .slider = {10, 100},
+         .switchable = true,
+         .applies = [](const Scene& scene) { return isAtomic(scene) && scene.physics.beam.anode; },
+         .needs = "beam.anode"},
+        {.key = "beam.filter",
+         .field = member(&Beam::filter),
+         .label = "Filter",
+         .help = "A foil in the tube's beam. Kβ is taken out by V for Cr, Fe for Co, Ni for Cu, Zr for Mo and Pd for "
+                 "Ag; Al and Cu harden the beam.",
+         .choices = {"al", "v", "fe", "ni", "cu", "zr", "pd"},
+         .choiceTitles = {"Al", "V", "Fe", "Ni", "Cu", "Zr", "Pd"},
+         .applies = hasTube,
+         .needs = "beam.anode and beam.tube_kv"},
+        {.key = "beam.filter_um",
+         .field = member(&Beam::filterUm),
+         .label = "Foil",
+         .unit = "µm",
+         .help = "The filter's thickness. It changes the spectrum's shape; the fluence is that behind it.",
+         .limits = {0, 3000},
+         .slider = {1, 3000},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return hasTube(scene) && scene.physics.beam.filter; },
+         .needs = "a tube with beam.filter"},
         {.key = "beam.spectrum_file",
          .field = member(&Beam::spectrumFile),
          .label = "From file",
@@ -156,11 +192,21 @@ Table beamRows()
          .field = member(&Beam::divergenceMrad),
          .label = "Divergence",
          .unit = "mrad",
-         .help =
-             "The full width at half height of a round Gaussian spread of the beam's direction. It widens every spot.",
+         .help = "The full width at half height of a Gaussian spread of the beam's direction. It widens every spot.",
          .limits = {0, 100},
          .slider = {0.01, 30},
          .logarithmic = true},
+        {.key = "beam.vertical_divergence_mrad",
+         .field = member(&Beam::verticalDivergenceMrad),
+         .label = "Vertical",
+         .unit = "mrad",
+         .help = "The divergence along y, if it differs. beam.divergence_mrad is then the horizontal one.",
+         .limits = {0, 100},
+         .slider = {0.01, 30},
+         .logarithmic = true,
+         .switchable = true,
+         .applies = [](const Scene& scene) { return scene.offers().orientation; },
+         .needs = "a sample that is no powder"},
         {.key = "beam.lines",
          .field = member(&Beam::lines),
          .label = "Lines",
@@ -196,8 +242,8 @@ Table beamRows()
          .field = member(&Beam::focusUm),
          .label = "Focus",
          .unit = "µm",
-         .help =
-             "The beam's diameter; without it, 1 µm. It turns photons into fluence, and sets how much water is lit.",
+         .help = "The beam's diameter; without it, 1 µm. It turns photons into fluence, and sets how much water and "
+                 "air is lit. If it is given, only so much of a mosaic crystal is lit.",
          .limits = {0.01, 1e5},
          .slider = {0.05, 1000},
          .logarithmic = true,
@@ -210,11 +256,13 @@ Table beamRows()
         {.key = "beam.polarization",
          .field = member(&Beam::polarization),
          .label = "Polarisation",
-         .help = "The degree of linear polarisation: 1 darkens the pattern along the electric field, 0 evenly.",
+         .help = "The degree of linear polarisation: 1 darkens the pattern along the electric field, 0 evenly. Without "
+                 "it, 1, or 0 for a tube.",
          .placement = InSightForLight,
          .limits = {-1, 1},
          .slider = {0, 1},
-         .applies = isPolarized},
+         .applies = isPolarized,
+         .implied = [](const Scene& scene) { return Numbers{scene.physics.beam.degreeOfPolarization()}; }},
         {.key = "beam.polarization_angle_deg",
          .field = member(&Beam::polarizationAngleDeg),
          .label = "Field angle",

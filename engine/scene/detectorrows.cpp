@@ -12,6 +12,26 @@ bool isSimple(const Scene& scene)
     return scene.physics.detector.isSimple();
 }
 
+bool seesAtoms(const Scene& scene)
+{
+    return !scene.isOptical();
+}
+
+bool hasBeamStop(const Scene& scene)
+{
+    return seesAtoms(scene) && scene.physics.beamStop.diameterMm > 0.0;
+}
+
+bool hasArm(const Scene& scene)
+{
+    return hasBeamStop(scene) && scene.physics.beamStop.armMm > 0.0;
+}
+
+bool hasPowder(const Scene& scene)
+{
+    return seesAtoms(scene) && !scene.exposure.powder.isEmpty();
+}
+
 QString tooManyPixels(double count)
 {
     return count > mostPixels ? "found " + numberText(count) + " pixels; the limit is 2³⁰ (32768 × 32768)" : QString();
@@ -124,11 +144,32 @@ Table detectorRows()
          .playSeconds = 30.0},
         {.key = "detector.beam_stop_mm",
          .field = member(&DetectorSettings::beamStopMm),
-         .label = "Beam stop",
+         .label = "Beam mask",
          .unit = "mm",
-         .help = "Pixels whose centre is within this radius of the beam are masked.",
+         .help = "Pixels whose centre is within this radius of the beam are masked. For a real beam stop's shadow, see "
+                 "[beam_stop].",
          .limits = {0, 1e6},
          .slider = {0, 20}},
+        {.key = "detector.sensor",
+         .field = member(&DetectorSettings::sensor),
+         .label = "Sensor",
+         .help = "What the pixels are made of. Hard X-rays partly pass through it, and slanting ones are counted "
+                 "further out than where they enter. Without it, every photon counts where it arrives.",
+         .choices = {"si", "cdte", "gaas", "ge"},
+         .choiceTitles = {"Si", "CdTe", "GaAs", "Ge"},
+         .applies = seesAtoms,
+         .needs = "X-rays"},
+        {.key = "detector.sensor_mm",
+         .field = member(&DetectorSettings::sensorMm),
+         .label = "Thickness",
+         .unit = "mm",
+         .help = "A thicker sensor counts more photons, with more parallax. Without it, that of the built-in detector, "
+                 "or else 0.45 mm.",
+         .limits = {1e-4, 100},
+         .slider = {0.01, 2},
+         .logarithmic = true,
+         .applies = [](const Scene& scene) { return seesAtoms(scene) && scene.physics.detector.sensor; },
+         .needs = "detector.sensor"},
         {.key = "detector.panel",
          .field = member(&DetectorSettings::panels),
          .label = "Panels",
@@ -139,6 +180,70 @@ Table detectorRows()
          .columns = {{"pixels", 2}, {"corner_mm", 3}, {"fast_mm", 3}, {"slow_mm", 3}},
          .group = "panels",
          .objection = panelsObjection},
+    };
+}
+
+Table flightPathRows()
+{
+    const auto member = [](auto pointer) { return field(&Scene::physics, &Physics::beamStop, pointer); };
+    return {
+        {.key = "air.upstream_mm",
+         .field = field(&Scene::physics, &Physics::airUpstreamMm),
+         .label = "Air",
+         .unit = "mm",
+         .help = "Puts the experiment in air, of which the beam crosses this much before the sample. The air scatters "
+                 "the beam as far as the beam stop, and weakens all that is scattered.",
+         .limits = {0, 1e4},
+         .slider = {1, 200},
+         .logarithmic = true,
+         .switchable = true,
+         .applies = seesAtoms,
+         .needs = "X-rays"},
+        {.key = "beam_stop.diameter_mm",
+         .field = member(&BeamStop::diameterMm),
+         .label = "Beam stop",
+         .unit = "mm",
+         .help = "The diameter of a disc in the beam. It casts a shadow, and ends the air's scattering.",
+         .limits = {0, 1e3},
+         .slider = {0, 10},
+         .applies = seesAtoms,
+         .needs = "X-rays"},
+        {.key = "beam_stop.distance_mm",
+         .field = member(&BeamStop::distanceMm),
+         .label = "Its distance",
+         .unit = "mm",
+         .help = "From the sample. Nearer, its shadow is larger and less air is lit.",
+         .limits = {0.1, 1e7},
+         .slider = {5, 500},
+         .logarithmic = true,
+         .applies = hasBeamStop,
+         .needs = "beam_stop.diameter_mm"},
+        {.key = "beam_stop.arm_mm",
+         .field = member(&BeamStop::armMm),
+         .label = "Its arm",
+         .unit = "mm",
+         .help = "The width of the arm that holds it, which casts a shadow too.",
+         .limits = {0, 1e3},
+         .slider = {0, 3},
+         .applies = hasBeamStop,
+         .needs = "beam_stop.diameter_mm"},
+        {.key = "beam_stop.arm_deg",
+         .field = member(&BeamStop::armDeg),
+         .label = "Arm angle",
+         .unit = "°",
+         .help = "Where the arm points, from +x towards +y.",
+         .limits = {-360, 360},
+         .slider = {0, 360},
+         .applies = hasArm,
+         .needs = "a beam stop with beam_stop.arm_mm"},
+        {.key = "beam_stop.arm_transmission",
+         .field = member(&BeamStop::armTransmission),
+         .label = "Arm passes",
+         .help = "The share of the photons that pass through the arm: 0 for metal, and most for a strip of plastic.",
+         .limits = {0, 1},
+         .slider = {0, 1},
+         .applies = hasArm,
+         .needs = "a beam stop with beam_stop.arm_mm"},
     };
 }
 
@@ -164,7 +269,41 @@ Table exposureRows()
          .limits = {0, 1e5},
          .slider = {0.01, 1000},
          .logarithmic = true,
-         .applies = std::not_fn(&Scene::isOptical)},
+         .applies = seesAtoms},
+        {.key = "exposure.powder",
+         .field = member(&Exposure::powder),
+         .label = "Rings of",
+         .help = "The structure of a second phase in the beam, as a fine powder: a CIF file, or builtin:ice. It adds "
+                 "its rings.",
+         .builtins = {{"Gold", "builtin:gold"},
+                      {"Ice", "builtin:ice"},
+                      {"Quartz", "builtin:quartz"},
+                      {"Rock salt", "builtin:rock-salt"},
+                      {"Silicon", "builtin:silicon"}},
+         .role = FileRole::Powder,
+         .fileFilter = "Structures (*.cif *.pdb *.gz)",
+         .applies = seesAtoms,
+         .needs = "X-rays"},
+        {.key = "exposure.powder_um",
+         .field = member(&Exposure::powderUm),
+         .label = "Amount",
+         .unit = "µm",
+         .help = "The thickness that the second phase would have as a solid sheet across the beam.",
+         .limits = {0, 1e5},
+         .slider = {0.01, 1000},
+         .logarithmic = true,
+         .applies = hasPowder,
+         .needs = "exposure.powder"},
+        {.key = "exposure.powder_grain_nm",
+         .field = member(&Exposure::powderGrainNm),
+         .label = "Grain",
+         .unit = "nm",
+         .help = "The size of its crystallites. Smaller ones give wider rings.",
+         .limits = {2, 1e6},
+         .slider = {2, 1000},
+         .logarithmic = true,
+         .applies = hasPowder,
+         .needs = "exposure.powder"},
         {.key = "exposure.point_spread_px",
          .field = member(&Exposure::pointSpreadPx),
          .label = "Point spread",

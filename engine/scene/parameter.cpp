@@ -96,6 +96,17 @@ const Parameter& parameter(const QString& key)
     return *found;
 }
 
+std::vector<Note> idleKeyNotes(const Scene& scene)
+{
+    static const Scene defaults;
+    std::vector<Note> notes;
+    for (const Parameter& row : parameters())
+        if (!row.needs.isEmpty() && row.belongsTo(scene) && !row.applies(scene) &&
+            row.field.get(scene) != row.field.get(defaults))
+            notes.push_back({row.key + " has no effect here: it needs " + row.needs + '.', true});
+    return notes;
+}
+
 void validate(const Scene& scene)
 {
     const Physics& physics = scene.physics;

@@ -2,6 +2,7 @@
 // the reference page all come from it.
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/scene/field.h"
 
 #include <QStringList>
@@ -15,7 +16,7 @@ constexpr size_t mostRows = 4096;
 constexpr double mostPixels = 1 << 30;
 
 /// What a file can be to a scene.
-enum class FileRole { None, Scene, Structure, Reflections, Geometry, Spectrum, Measured, Dipoles, Material };
+enum class FileRole { None, Scene, Structure, Reflections, Geometry, Spectrum, Measured, Dipoles, Material, Powder };
 
 struct Range {
     double low = 0.0;
@@ -61,6 +62,8 @@ struct Parameter {
     bool isSize = false;                ///< whether it is what makes the sample larger
     bool required = false;              ///< wherever it applies, a scene file must give it
     std::function<bool(const Scene&)> applies = [](const Scene&) { return true; };
+    /// What it takes for that, such as another key. If this is given, a key that is set in vain is reported.
+    QString needs;
     /// What holds while the key is absent, if that follows from other keys.
     std::function<Value(const Scene&)> implied;
     /// What is wrong with a value whose numbers are each within the limits; empty if nothing.
@@ -98,6 +101,9 @@ const Table& parameters();
 
 /// The row of a key. Throws KeyError, naming the nearest known key, if there is none.
 const Parameter& parameter(const QString& key);
+
+/// A warning for each key that is set, but lacks what it needs.
+std::vector<Note> idleKeyNotes(const Scene& scene);
 
 /// Checks what no single key can: that the keys together describe an experiment. Throws KeyError.
 void validate(const Scene& scene);

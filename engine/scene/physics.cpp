@@ -32,6 +32,16 @@ Orientation Orientation::turned(const Rotation& turn) const
             .turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)}};
 }
 
+std::optional<Tube> Beam::tube() const
+{
+    return anode && tubeKv ? std::optional(Tube{*anode, *tubeKv, filter, filterUm}) : std::nullopt;
+}
+
+Vector2 Beam::divergence() const
+{
+    return milliradian * Vector2(divergenceMrad, verticalDivergenceMrad.value_or(divergenceMrad)) / fwhmPerSigma;
+}
+
 std::vector<std::array<double, 2>> Beam::sharpLines() const
 {
     return anode ? kAlphaDoublet(*anode) : lines;
@@ -43,7 +53,7 @@ std::optional<double> Beam::meanEnergyEv() const
         return radiation->energyEvOf(1.0 / *wavelengthAngstrom);
     if (wavelengthNm)
         return radiation->energyEvOf(kOfNm(*wavelengthNm));
-    if (lines.empty() && !anode)
+    if (hasBand() || !spectrumFile.isEmpty() || tube())
         return energyEv;
     double energy = 0.0;
     double total = 0.0;

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "engine/base/algebra.h"
+#include "engine/radiation/material.h"
+#include "engine/radiation/tube.h"
 #include "engine/scene/sample.h"
 
 namespace fringelight {
@@ -40,6 +42,9 @@ struct Beam {
     std::optional<double> wavelengthNm;
     std::vector<std::array<double, 2>> lines; ///< wavelength in Å, weight
     std::optional<Anode> anode;
+    std::optional<double> tubeKv;
+    std::optional<Filter> filter;
+    double filterUm = 20.0;
     QString spectrumFile;
     double bandwidth = 0.0;
     SpectrumShape spectrum = SpectrumShape::TopHat;
@@ -47,23 +52,32 @@ struct Beam {
     double upperShare = 0.5;
     double spikeWidth = 5e-5;
     double divergenceMrad = 0.0;
+    std::optional<double> verticalDivergenceMrad;
     std::optional<double> fluencePerM2;
     std::optional<double> photons;
     std::optional<double> focusUm;
-    double polarization = 1.0;
+    std::optional<double> polarization;
     double polarizationAngleDeg = 0.0;
     bool polarizationFactor = true;
 
     bool operator==(const Beam&) const = default;
 
+    /// The tube whose whole spectrum it has, if it is more than an anode's doublet.
+    std::optional<Tube> tube() const;
     /// The sharp lines of `lines` or of the anode; none if the spectrum is given in another way.
     std::vector<std::array<double, 2>> sharpLines() const;
-    /// The photon energy, in whichever way it was given; for lines, their weighted mean. Files are not read.
+    /// The photon energy, in whichever way it was given; for lines, their weighted mean. A file or a tube has none.
     std::optional<double> meanEnergyEv() const;
     /// Whether the spectrum is a band about one energy, rather than lines or a file.
     bool hasBand() const { return lines.empty() && !anode && spectrumFile.isEmpty(); }
     /// Whether it gives its own spectrum, in any way.
-    bool hasSpectrum() const { return meanEnergyEv() || !spectrumFile.isEmpty(); }
+    bool hasSpectrum() const { return meanEnergyEv() || !spectrumFile.isEmpty() || anode; }
+
+    /// The standard deviations of its direction along x and y, in radians.
+    Vector2 divergence() const;
+    /// The greater of the two full widths.
+    double widestDivergenceMrad() const { return std::max(divergenceMrad, verticalDivergenceMrad.value_or(0.0)); }
+    double degreeOfPolarization() const { return polarization.value_or(tube() ? 0.0 : 1.0); }
 
     double focusDiameterUm() const { return focusUm.value_or(1.0); }
     double focusAreaM2() const { return pi * std::pow(0.5e-6 * focusDiameterUm(), 2); }
@@ -82,12 +96,25 @@ struct DetectorSettings {
     QString geometry;
     double twoThetaDeg = 0.0;
     double beamStopMm = 0.0;
+    std::optional<SensorMaterial> sensor;
+    std::optional<double> sensorMm;
 
     bool operator==(const DetectorSettings&) const = default;
 
     /// Whether this is one flat rectangle that faces the beam, rather than a set of panels.
     bool isSimple() const { return panels.empty() && geometry.isEmpty(); }
     std::array<double, 2> beamCenter() const;
+};
+
+/// A disc in the beam, and the arm that holds it. Both are thin, and the disc lets nothing through.
+struct BeamStop {
+    double diameterMm = 0.0;
+    double distanceMm = 30.0;
+    double armMm = 0.0;
+    double armDeg = 270.0;
+    double armTransmission = 0.0;
+
+    bool operator==(const BeamStop&) const = default;
 };
 
 enum class SamplingMode { Auto, Fixed };
@@ -110,6 +137,8 @@ struct Physics {
     Orientation orientation;
     Goniometer goniometer;
     Beam beam;
+    std::optional<double> airUpstreamMm; ///< without it the experiment stands in a vacuum
+    BeamStop beamStop;
     DetectorSettings detector;
     Sampling sampling;
 
@@ -123,9 +152,14 @@ struct Physics {
     void placeSample(const Rotation& rotation);
 
     /// Whether the exposure covers a range of orientations or of beam directions.
-    bool hasTilts() const { return sample.offers().mosaic || beam.divergenceMrad > 0.0 || goniometer.rangeDeg > 0.0; }
-    /// Whether the pattern is integrated to a tolerance, as a mean over all orientations always is.
-    bool converges() const { return sampling.mode == SamplingMode::Auto || !sample.offers().orientation; }
+    bool hasTilts() const
+    {
+        return sample.offers().mosaic || beam.widestDivergenceMrad() > 0.0 || goniometer.rangeDeg > 0.0;
+    }
+    /// Whether the sample can be taken on a regular grid of sub-pixels and wavelengths.
+    bool offersGrid() const { return sample.offers().orientation && !sample.offers().rays; }
+    /// Whether the pattern is integrated to a tolerance.
+    bool converges() const { return sampling.mode == SamplingMode::Auto || !offersGrid(); }
 };
 
 } // namespace fringelight

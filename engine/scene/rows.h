@@ -11,6 +11,7 @@ Table orientationRows();
 Table beamRows();
 Table samplingRows();
 Table detectorRows();
+Table flightPathRows();
 Table exposureRows();
 Table seriesRows();
 Table lookRows();

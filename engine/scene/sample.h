@@ -20,6 +20,7 @@ struct Offers {
     bool lattice = false;       ///< it has a unit cell and structure factors
     bool latticeTable = false;  ///< its lattice factor is a product over three axes, which a table can hold
     bool mosaic = false;        ///< its parts are turned against each other
+    bool rays = false;          ///< its reflections are traced as rays, from all over a ball
     bool farField = false;      ///< its complex amplitude is known in every direction
     bool nearField = false;     ///< and its field at every point, for a slice or a microscope
     bool crossSections = false; ///< it takes a known share out of the beam

@@ -10,6 +10,9 @@ namespace fringelight {
 /// What happens to the expected photons on their way into the data.
 struct Exposure {
     double waterUm = 0.0;
+    QString powder; ///< the structure of a second phase, such as ice
+    double powderUm = 5.0;
+    double powderGrainNm = 50.0;
     double pointSpreadPx = 0.0;
     bool noise = false;
     int64_t seed = 0;

@@ -13,11 +13,12 @@ bool isSweepable(const Parameter& row)
     return row.sweepable.value_or(row.field.kind == ValueType::Numbers && row.section() != "series" && !row.isLook());
 }
 
-/// The row that makes the scene's sample larger; null if it has none.
+/// The row that makes the scene's sample larger: the first of those that it gives. Null if it has none.
 const Parameter* sizeRow(const Scene& scene)
 {
-    const auto found =
-        std::ranges::find_if(parameters(), [&](const Parameter& row) { return row.isSize && row.applies(scene); });
+    const auto found = std::ranges::find_if(parameters(), [&](const Parameter& row) {
+        return row.isSize && row.applies(scene) && row.field.get(scene) != Value();
+    });
     return found != parameters().end() ? &*found : nullptr;
 }
 

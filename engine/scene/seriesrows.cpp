@@ -91,7 +91,8 @@ Table samplingRows()
          .placement = InSight,
          .choices = {"auto", "fixed"},
          .choiceTitles = {"auto", "fixed grid"},
-         .applies = [](const Scene& scene) { return hasOrientation(scene) && scene.plane() != ViewPlane::Microscope; }},
+         .applies =
+             [](const Scene& scene) { return scene.physics.offersGrid() && scene.plane() != ViewPlane::Microscope; }},
         {.key = "sampling.tolerance",
          .field = member(&Sampling::tolerance),
          .label = "Tolerance",

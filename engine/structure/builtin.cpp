@@ -15,6 +15,7 @@ struct Site {
     int element;
     Vector3 fractional;
     double b;
+    double occupancy = 1.0;
 };
 
 Structure mineral(const Cell& cell, const QString& group, const std::vector<Site>& sites)
@@ -23,6 +24,7 @@ Structure mineral(const Cell& cell, const QString& group, const std::vector<Site
     for (const Site& site : sites)
         structure.atoms.push_back({.element = site.element,
                                    .positionAngstrom = cellAxes(cell).transpose() * site.fractional,
+                                   .occupancy = site.occupancy,
                                    .b = site.b * Matrix3::Identity()});
     reduceSpecialOccupancies(structure);
     return structure;
@@ -52,6 +54,15 @@ Structure quartz()
 {
     return mineral({4.916, 4.916, 5.4054, 90.0, 90.0, 120.0}, "P 32 2 1",
                    {{14, {0.4697, 0.0, 2.0 / 3.0}, 0.53}, {8, {0.4135, 0.2669, 0.1191 + 2.0 / 3.0}, 1.02}});
+}
+
+/// Ice Ih at 100 K, with its hydrogens disordered.
+Structure ice()
+{
+    return mineral({4.4966, 4.4966, 7.3198, 90.0, 90.0, 120.0}, "P 63/m m c",
+                   {{8, {1.0 / 3.0, 2.0 / 3.0, 0.0623}, 1.5},
+                    {1, {1.0 / 3.0, 2.0 / 3.0, 0.1989}, 2.5, 0.5},
+                    {1, {0.4534, 0.9068, 0.0173}, 2.5, 0.5}});
 }
 
 /// Photosystem I's cell and space group, filled at random with lumps the size of a residue. Half are denser than the
@@ -84,6 +95,7 @@ Structure builtinStructure(const QString& name, bool alone)
                         {"builtin:silicon", silicon},
                         {"builtin:gold", gold},
                         {"builtin:quartz", quartz},
+                        {"builtin:ice", ice},
                         {"builtin:protein", syntheticProtein}});
     if (const auto make = valueOr(samples, name.toLower().replace('_', '-').replace(' ', '-')))
         return make();

@@ -10,6 +10,8 @@
 namespace fringelight {
 namespace {
 
+constexpr double daltonPerCubicAngstrom = 1.66053907; // in g/cm³
+
 /// A symmetry operation on positions in Å.
 Eigen::Affine3d cartesian(const SymmetryOperation& operation, const Cell& cell)
 {
@@ -113,8 +115,16 @@ double daltons(const Structure& structure)
 
 double densityGramsPerCm3(const Structure& structure)
 {
-    constexpr double daltonPerCubicAngstrom = 1.66053907; // in g/cm³
     return daltonPerCubicAngstrom * daltons(structure) / cellAxes(cellOf(structure)).determinant();
+}
+
+Material materialOf(const Structure& structure)
+{
+    Material material;
+    for (const auto& [element, count] : atomsPerCell(structure))
+        material.gramsPerCm3[element] = daltonPerCubicAngstrom * std::max(count, 0.0) *
+                                        gemmi::Element(element).weight() / cellAxes(cellOf(structure)).determinant();
+    return material;
 }
 
 } // namespace fringelight

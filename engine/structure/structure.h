@@ -1,6 +1,7 @@
 // The contents of a unit cell, whatever file they came from.
 #pragma once
 
+#include "engine/radiation/material.h"
 #include "engine/structure/cell.h"
 
 #include <QString>
@@ -60,6 +61,8 @@ QString formula(const Structure& structure);
 
 double daltons(const Structure& structure);
 double densityGramsPerCm3(const Structure& structure);
+/// What the atoms of a crystal amount to, as they weaken a beam.
+Material materialOf(const Structure& structure);
 
 /// The cell of a structure that is known to have one.
 inline Cell cellOf(const Structure& structure)

@@ -42,6 +42,20 @@ std::optional<Symmetry> spaceGroupNamed(const QString& name, const Cell& cell)
     return fromOperations(group->operations().all_ops_sorted(), group);
 }
 
+std::optional<Matrix3> twinOperator(const QString& law)
+{
+    try {
+        const gemmi::Op given = gemmi::parse_triplet(law.toLower().replace(u'−', '-').toStdString());
+        Matrix3 matrix;
+        for (int i = 0; i < 3; ++i)
+            matrix.row(i) = toVector(given.rot[i]) / gemmi::Op::DEN;
+        if (toVector(given.tran).isZero() && std::abs(std::abs(matrix.determinant()) - 1.0) < 1e-6)
+            return matrix;
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): it is no law
+    }
+    return std::nullopt;
+}
+
 Symmetry spaceGroup(const QString& name, const Cell& cell, const QString& where)
 {
     if (const std::optional<Symmetry> symmetry = spaceGroupNamed(name, cell))

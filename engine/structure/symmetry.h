@@ -24,6 +24,9 @@ Symmetry pointGroup(const QString& symbol, const QString& where);
 /// The translations of a lattice of type P, A, B, C, I, F, R or H. Throws InputError at `where`.
 Symmetry centering(const QString& letter, const QString& where);
 
+/// The matrix that takes hkl to the indices of a twin law such as "k,h,-l"; none if the text is no such law.
+std::optional<Matrix3> twinOperator(const QString& law);
+
 /// Whether the symmetry leaves a reflection any intensity.
 bool allows(const Symmetry& symmetry, const Miller& hkl);
 

@@ -31,6 +31,8 @@ Eigen::ArrayXd rockingAngles(const Setup& setup, const Miller& hkl)
 Setup turnedBy(Setup setup, const Eigen::AngleAxisd& turn, const Miller& hkl)
 {
     constexpr int side = 12;
+    constexpr double farMm = 1e6; // so that the crystal's own size does not count
+    setup.path = {};
     setup.rotation = turn * setup.rotation;
     const Spectrum& spectrum = setup.spectrum;
     const Vector3 q = setup.latticeInLab().inverse() * hkl.cast<double>();
@@ -38,8 +40,11 @@ Setup turnedBy(Setup setup, const Eigen::AngleAxisd& turn, const Miller& hkl)
         (q + std::clamp(braggK(q), spectrum.lowestK(), spectrum.highestK()) * Vector3::UnitZ()).normalized();
     const Vector3 fast = std::max(2.0 * spotRadius(setup, hkl), 1e-5) / side * turn.axis();
     const Vector3 slow = ray.cross(fast);
-    const Panel panel{
-        .width = side, .height = side, .cornerMm = ray - side / 2.0 * (fast + slow), .fastMm = fast, .slowMm = slow};
+    const Panel panel{.width = side,
+                      .height = side,
+                      .cornerMm = farMm * (ray - side / 2.0 * (fast + slow)),
+                      .fastMm = farMm * fast,
+                      .slowMm = farMm * slow};
     return setup.filling(Target(Detector{.panels = {panel}}));
 }
 

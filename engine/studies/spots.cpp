@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/units.h"
+#include "engine/sampling/ewaldshell.h"
 
 namespace fringelight {
 namespace {
@@ -18,7 +19,7 @@ Approach approach(const Vector3& q, const Spectrum& spectrum)
     const double bragg = braggK(q);
     Approach best;
     for (const Band& band : spectrum.bands) {
-        const double k = std::clamp(bragg, band.k - band.width / 2.0, band.k + band.width / 2.0);
+        const double k = band.nearest(bragg);
         const Vector3 ray = q + k * Vector3::UnitZ();
         if (const double miss = ray.norm() - k; std::abs(miss) < std::abs(best.miss))
             best = {miss, ray};
@@ -47,58 +48,12 @@ std::vector<double> likelyAngles(const Vector3& q, const Goniometer& goniometer,
     return angles;
 }
 
-/// How far from the Ewald sphere a reflection can be and still be touched, in Å⁻¹.
-double shellMargin(const Setup& setup, double qMax)
+/// With a margin of how far from the Ewald sphere a reflection can be and still be touched.
+EwaldShell touchedShell(const Setup& setup, double qMax)
 {
-    return peakAxes(setup).norm() + qMax * (tiltSpread(setup) + setup.goniometer.rangeDeg * degree / 2.0);
-}
-
-/// Calls `visit(hkl)` for the reflections near the shell between the spheres of the shortest and the longest
-/// wavelength. Each row along l meets it in two stretches at most.
-template <typename Visit>
-void forEachNearShell(const Setup& setup, double qMax, Visit visit)
-{
-    const double margin = shellMargin(setup, qMax);
-    const Matrix3 toQ = setup.latticeInLab().inverse();
-    const Miller highest = highestIndices(setup.structureFactors().cell, qMax).cast<int>();
-    const Vector3 step = toQ.col(2);
-    const auto insideSphere = [&](const Vector3& start, double k, double radius) {
-        const Vector3 fromCenter = start + k * Vector3::UnitZ();
-        const double middle = -fromCenter.dot(step) / step.squaredNorm();
-        const double room = radius * std::abs(radius) - (fromCenter + middle * step).squaredNorm();
-        const double half = room > 0.0 ? std::sqrt(room / step.squaredNorm()) : -1.0;
-        const double end = highest[2] + 1.0;
-        return std::pair{int(std::ceil(std::clamp(middle - half, -end, end))),
-                         int(std::floor(std::clamp(middle + half, -end, end)))};
-    };
-    const double lowest = setup.spectrum.lowestK();
-    const double greatest = setup.spectrum.highestK();
-    forEachIndex({-highest[0], -highest[1], 0}, {highest[0], highest[1], 0}, [&](const Miller& row) {
-        if (row[1] == 0)
-            throwIfInterrupted();
-        const Vector3 start = toQ * row.cast<double>();
-        auto [first, last] = insideSphere(start, greatest, greatest + margin);
-        const auto [firstResolved, lastResolved] = insideSphere(start, 0.0, qMax);
-        first = std::max(first, firstResolved);
-        last = std::min(last, lastResolved);
-        const auto [firstInner, lastInner] = insideSphere(start, lowest, lowest - margin);
-        for (int l = first; l <= last; ++l) {
-            if (l >= firstInner && l <= lastInner)
-                l = lastInner;
-            else
-                visit(Miller(row[0], row[1], l));
-        }
-    });
-}
-
-/// About how many rows and reflections forEachNearShell tries.
-double searchEffort(const Setup& setup, double qMax)
-{
-    const Cell& cell = setup.structureFactors().cell;
-    const Spectrum& spectrum = setup.spectrum;
-    const double thickness =
-        2.0 * shellMargin(setup, qMax) + qMax * qMax / 4.0 * (1.0 / spectrum.lowestK() - 1.0 / spectrum.highestK());
-    return qMax * qMax * (cell[0] * cell[1] + 4.0 * std::min(thickness, qMax) * setup.latticeInLab().determinant());
+    const double margin =
+        peakAxes(setup).norm() + qMax * (tiltSpread(setup) + setup.goniometer.rangeDeg * degree / 2.0);
+    return {setup.latticeInLab(), setup.spectrum, margin, qMax};
 }
 
 double photonsAround(const Vector2& center, double radius, const Panel& panel, const float* pixels)
@@ -123,14 +78,12 @@ Matrix3 peakSpread(const Matrix3& turn, const Matrix3& peak, const Vector3& q, d
 Excitations excitedReflections(const Setup& setup, double qMax)
 {
     const StructureFactors& factors = setup.structureFactors();
-    const Matrix3 toQ = setup.latticeInLab().inverse();
     const Matrix3 peak = peakAxes(setup);
     const double tilt = tiltSpread(setup);
     const double k = setup.spectrum.meanK();
     Excitations excited;
-    forEachNearShell(setup, qMax, [&](const Miller& hkl) {
-        const Vector3 q = toQ * hkl.cast<double>();
-        if (hkl.isZero() || factors.intensity(hkl) == 0.0 || q.norm() > qMax)
+    const auto tryReflection = [&](const Miller& hkl, const Vector3& q) {
+        if (factors.intensity(hkl) == 0.0)
             return;
         for (const double angle : likelyAngles(q, setup.goniometer, k)) {
             const Matrix3 turn = Eigen::AngleAxisd(angle, setup.goniometer.direction()).matrix();
@@ -145,23 +98,27 @@ Excitations excitedReflections(const Setup& setup, double qMax)
                                .ray = (ray - miss * spread * normal / normal.dot(spread * normal)).normalized(),
                                .strength = factors.intensity(hkl) * std::pow(1.0 - std::pow(miss / width, 2), 3)});
         }
-    });
+    };
+    const EwaldShell shell = touchedShell(setup, qMax);
+    for (int h = -shell.highestH(); h <= shell.highestH(); ++h) {
+        throwIfInterrupted();
+        shell.forEachWith(h, tryReflection);
+    }
     return excited;
 }
 
 Excitations excitedWithin(const Setup& setup, double effort)
 {
-
     constexpr double shrink = 0.9;
     double qMax = detectedQMax(setup);
-    while (searchEffort(setup, qMax) > effort)
+    while (touchedShell(setup, qMax).effort() > effort)
         qMax *= shrink;
     return excitedReflections(setup, qMax);
 }
 
 double tiltSpread(const Setup& setup)
 {
-    return setup.sample->mosaicDeg() * degree + milliradian * setup.beam.divergenceMrad;
+    return setup.sample->mosaicDeg() * degree + milliradian * setup.beam.widestDivergenceMrad();
 }
 
 Matrix3 peakAxes(const Setup& setup)
@@ -173,7 +130,7 @@ double spotRadius(const Setup& setup, const Miller& hkl)
 {
     const Matrix3 toQ = setup.latticeInLab().inverse();
     const double blur = (toQ * hkl.cast<double>()).norm() * setup.sample->mosaicDeg() * degree +
-                        setup.spectrum.meanK() * milliradian * setup.beam.divergenceMrad;
+                        setup.spectrum.meanK() * milliradian * setup.beam.widestDivergenceMrad();
     constexpr double zeros = 3.0; // of the lattice factor: the peak and two fringes
     constexpr double blurWidths = 2.0;
     const double halfwayToNeighbor = toQ.colwise().norm().minCoeff() / 2.0;
@@ -203,7 +160,7 @@ std::vector<Spot> landedSpots(const Detector& detector, const Excitations& excit
 std::vector<Spot> predictSpots(const Setup& setup, const std::vector<float>& expected)
 {
     constexpr double mostEffort = 5e7;
-    if (searchEffort(setup, detectedQMax(setup)) > mostEffort)
+    if (touchedShell(setup, detectedQMax(setup)).effort() > mostEffort)
         throw KeyError("output.spots", "more than 50 million reflections are near to diffracting, which is the limit; "
                                        "move the detector back, narrow the band, or give false");
     const Detector& detector = *setup.detector;
@@ -212,8 +169,10 @@ std::vector<Spot> predictSpots(const Setup& setup, const std::vector<float>& exp
     for (Spot& spot : spots) {
         const Panel& panel = detector.panels[spot.panel];
         const double pixelsPerRadian = panel.at(spot.position.x(), spot.position.y()).norm() / panel.fastMm.norm();
-        spot.photons = photonsAround(spot.position, spotRadius(setup, spot.hkl) * pixelsPerRadian + 1.0, panel,
-                                     &expected[starts[spot.panel]]);
+        const double blurMm = setup.sample->radiusMm() + setup.path.sensor.value_or(Sensor()).thicknessMm;
+        spot.photons = photonsAround(spot.position,
+                                     spotRadius(setup, spot.hkl) * pixelsPerRadian + blurMm / panel.fastMm.norm() + 1.0,
+                                     panel, &expected[starts[spot.panel]]);
     }
     return spots;
 }

@@ -9,8 +9,6 @@
 //
 // Build options: WIDTH; NATIVE_MATH where the hardware's sine and quotient are known to be accurate.
 
-#define JOIN_(a, b) a##b
-#define JOIN(a, b) JOIN_(a, b)
 #define INLINE static inline __attribute__((always_inline))
 
 #if WIDTH == 1
@@ -200,11 +198,11 @@ INLINE uint bitWidth(uint x)
     return 32 - clz(x);
 }
 
-#define SOBOL_DIMENSIONS 8 // `directions` has a uint8 of direction numbers for each bit of a point's number
+#define SOBOL_DIMENSIONS 16 // `directions` has a uint16 of direction numbers for each bit of a point's number
 
 // The binary digits of one coordinate of Sobol's point number `index` << `shift`, where `index` has `count` bits.
 // They are the exclusive or of the direction numbers of the bits that are set.
-INLINE bits sobolDigits(bits index, uint shift, uint count, uint dimension, constant uint8* directions)
+INLINE bits sobolDigits(bits index, uint shift, uint count, uint dimension, constant uint16* directions)
 {
     bits digits = 0;
     for (uint bit = 0; bit < count; ++bit)

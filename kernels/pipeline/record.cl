@@ -1,30 +1,4 @@
-// From the sample's expected photons to what the detector records: background, point spread and noise.
-
-// result = image + table(|u − ẑ|) · P · Ω, for a background that depends on the angle alone. `table` has photons per
-// steradian at `steps` + 1 equal steps of |u − ẑ| from 0 to 2.
-// Launch: an item for each WIDTH entries of the image.
-// Reads image. Writes result, in which masked pixels are 0.
-// Accuracy: the table is interpolated linearly, at the pixel's centre.
-kernel void addBackground(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
-                          global const float* image, global float* result, Polarization polarization,
-                          global const float* table, uint steps)
-{
-    const uint item = first + get_global_id(0);
-    if (item >= end)
-        return;
-    const uint pixel = item * WIDTH;
-    global const Panel* panel = panelOf(pixel, panels, panelCount);
-    const Vec r = plus(pixelCorners(pixel, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
-    const real inverseDistance = inverseSqrt(dotProduct(r, r));
-    const Vec u = times(inverseDistance, r);
-    const float lastPosition = steps - 0.001f; // just short of the last entry, which has none after it
-    const real position = minimum(0.5f * steps * squareRoot(dotProduct(deflection(u), deflection(u))), lastPosition);
-    const bits below = toBits(position);
-    const real photons = mix(gather(table, below), gather(table, below + 1), position - toReal(below)) *
-                         polarizationFactor(polarization, u) * panel->volume * inverseDistance * inverseDistance *
-                         inverseDistance;
-    STORE(isMasked(mask + pixel) ? 0.0f : LOAD(image + pixel) + photons, result + pixel);
-}
+// From the sample's expected photons to what the detector records: point spread and noise.
 
 // Half of a separable convolution within each panel: result[i] = Σ weights[|j|] · image[i + j] for |j| ≤ radius, along
 // fast or else along slow. What falls off a panel is lost.

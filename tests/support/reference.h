@@ -26,8 +26,8 @@ inline double referenceSample(const Scene& scene, const Matrix3& axes, const Pan
     const Beam& beam = scene.physics.beam;
     const Vector3 u = r.normalized();
     const Vector3 e(std::cos(beam.polarizationAngleDeg * degree), std::sin(beam.polarizationAngleDeg * degree), 0.0);
-    const double p = 1.0 - (1.0 + beam.polarization) / 2.0 * std::pow(u.dot(e), 2) -
-                     (1.0 - beam.polarization) / 2.0 * std::pow(u.dot(Vector3::UnitZ().cross(e)), 2);
+    const double p = 1.0 - (1.0 + beam.degreeOfPolarization()) / 2.0 * std::pow(u.dot(e), 2) -
+                     (1.0 - beam.degreeOfPolarization()) / 2.0 * std::pow(u.dot(Vector3::UnitZ().cross(e)), 2);
     const double solidAngle = std::abs(panel.fastMm.cross(panel.slowMm).dot(u)) / r.squaredNorm();
 
     std::vector<std::array<double, 2>> lines = beam.lines;

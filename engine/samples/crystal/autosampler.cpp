@@ -23,6 +23,8 @@ constexpr int mostStratumBits = 16;
 constexpr double roundingError = 3e-5;
 /// The estimate of the error is itself uncertain, so the goal is only this share of the tolerance.
 constexpr double goalShare = 0.6;
+/// The peaks that rays trace may have this share of it. The two errors add in quadrature.
+constexpr double peakShare = 0.7;
 /// A pixel with this share of its zone's photons is refined until its error can be trusted, whatever that seems to be.
 constexpr double dominantShare = 0.01;
 /// Of the progress that is reported.
@@ -37,7 +39,7 @@ double sweptQ(const Setup& setup, const Detector& detector)
     const double turnDeg = std::max(setup.goniometer.rangeDeg, spanPerFwhm * setup.sample->mosaicDeg());
     const double byBand = lever * std::ranges::max(setup.spectrum.bands, {}, &Band::width).width;
     const double byTurning = lever * k * degree * turnDeg;
-    const double byDivergence = k * spanPerFwhm * milliradian * setup.beam.divergenceMrad;
+    const double byDivergence = k * spanPerFwhm * milliradian * setup.beam.widestDivergenceMrad();
     return std::max({byBand, byTurning, byDivergence});
 }
 
@@ -144,30 +146,51 @@ void AutoSampler::start(const Setup& setup, const DeviceTarget& target, Quality 
     m_item = 0;
     m_itemCount = target.length();
 
-    std::vector<kernel::Band> bands;
-    std::vector<float> profiles;
-    for (const Band& band : setup.spectrum.bands) {
-        bands.push_back({.k = float(band.k),
-                         .kRest = restOfFloat4(Vector3::Constant(band.k)).s[0],
-                         .width = float(band.width),
-                         .weight = float(band.weight),
-                         .profileStart = cl_uint(profiles.size()),
-                         .profileBins = cl_uint(band.profile.size())});
-        profiles.insert(profiles.end(), band.profile.begin(), band.profile.end());
-    }
+    const auto [bands, profiles] = kernelBands(setup.spectrum);
     m_crystal.load(m_compute, setup);
     m_directions.upload(m_compute, sobolDirections());
     m_bands.upload(m_compute, bands);
     m_profiles.upload(m_compute, profiles);
     m_errors.reserve<float>(m_compute, setup.detector->imageStarts().back()); // a draft is no larger
     m_states.reserve<cl_uchar>(m_compute, setup.detector->imageStarts().back());
+    m_peakState = Peaks::InPixels;
+    m_peakError = 0.0;
+    const bool isSmeared = setup.sample->mosaicDeg() > 0.0 || setup.beam.divergence().minCoeff() > 0.0;
+    if (quality == Quality::Full && isSmeared && !crystalOf(setup).settings.isExact())
+        startPeaks();
+}
+
+void AutoSampler::startPeaks()
+{
+    Setup ofPeaks = *m_setup;
+    ofPeaks.path = {}; // which the exposure sees to
+    ofPeaks.sampling.tolerance *= peakShare;
+    try {
+        m_rays.start(ofPeaks, *m_target, Quality::Full);
+        m_peakState = Peaks::Tracing;
+    } catch (const KeyError&) { // NOLINT(bugprone-empty-catch): so many reflections leave no pixel without one
+    }
+}
+
+void AutoSampler::tracePeaks()
+{
+    const Progress progress = m_rays.step();
+    if (!progress.final)
+        return;
+    const size_t bytes = m_target->length() * sizeof(float);
+    m_compute.queue().enqueueCopyBuffer(m_target->photons(), m_peaks.reserve<float>(m_compute, m_target->length()), 0,
+                                        0, bytes);
+    m_peakError = progress.error.value_or(0.0);
+    m_peakState = Peaks::Traced;
 }
 
 Progress AutoSampler::step()
 {
     if (const std::optional<Progress> waiting = m_crystal.prepare(m_compute, *m_setup, m_quality))
         return *waiting;
-    if (m_progress.passes == 0)
+    if (m_peakState == Peaks::Tracing)
+        tracePeaks();
+    else if (m_progress.passes == 0)
         survey();
     else
         refine();
@@ -184,9 +207,10 @@ cl::Kernel& AutoSampler::kernel(const char* name)
                            {integerDefine("BLOCK", block, "U"), integerDefine("TOP_LEVEL", topLevel),
                             floatDefine("FACET_SPAN", facetSpan), floatDefine("SLICE_SPAN", sliceSpan),
                             integerDefine("MOST_STRATUM_BITS", mostStratumBits, "U")});
+    program.isHeavy = true;
     if (setup.hasTilts()) {
         program.files.insert(std::ranges::find(program.files, "samples/crystal/stratummap.cl"),
-                             "samples/crystal/tilts.cl");
+                             {"compute/rotation.cl", "samples/crystal/tilts.cl"});
         program.defines.emplace_back("TILTS");
     }
     return m_compute.kernel(program, name);
@@ -201,7 +225,8 @@ void AutoSampler::sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks)
                              m_target->photons(), m_errors.buffer(), m_states.buffer(), tasks, m_results.buffer(),
                              level, cl_uint(m_quality == Quality::Draft), m_crystal.arguments(),
                              m_crystal.intensities(), m_crystal.columns(), m_bands.buffer(),
-                             cl_uint(m_setup->spectrum.bands.size()), m_profiles.buffer(), m_directions.buffer());
+                             cl_uint(m_setup->spectrum.bands.size()), m_profiles.buffer(),
+                             m_peakState == Peaks::Traced ? m_peaks.buffer() : cl::Buffer(), m_directions.buffer());
         });
 }
 
@@ -253,7 +278,11 @@ void AutoSampler::planPass()
     m_compute.launch(kernel("tallyBlocks"), 0, blocks, cl_uint(m_target->length()), m_target->photons(),
                      m_errors.buffer(), m_states.buffer(), float(tolerance),
                      m_tallies.reserve<kernel::Tally>(m_compute, zones * blocks));
-    const std::array totals = totalsByZone(m_compute.read<kernel::Tally>(m_tallies.buffer(), zones * blocks));
+    std::array totals = totalsByZone(m_compute.read<kernel::Tally>(m_tallies.buffer(), zones * blocks));
+
+    // Forward scattering that is far weaker than the spots need not be right by itself.
+    constexpr double leastForwardShare = 0.1;
+    totals[1].photons = std::max(totals[1].photons, leastForwardShare * totals[2].photons);
 
     const double goal = goalShare * tolerance;
     for (size_t i = 0; i < zones; ++i) {
@@ -262,7 +291,8 @@ void AutoSampler::planPass()
     }
     const double error = imageError(totals);
     m_surveyError = m_surveyError.value_or(error);
-    m_progress.error = error + roundingError;
+    m_progress.error = std::hypot(error, m_peakError) + roundingError;
+
     m_progress.fraction =
         error > goal ? std::max(refinedFraction(error, *m_surveyError, goal), m_progress.fraction) : 1.0;
 
@@ -272,7 +302,7 @@ void AutoSampler::planPass()
     while (!m_blockTasks.empty() && m_blockTasks.back() == 0)
         m_blockTasks.pop_back();
     m_progress.final = m_blockTasks.empty() || m_progress.passes >= mostPasses;
-    m_progress.stoppedShort = m_progress.final && error > tolerance;
+    m_progress.stoppedShort = m_progress.final && std::hypot(error, m_peakError) > tolerance;
     m_block = 0;
 }
 

@@ -3,15 +3,18 @@
 #pragma once
 
 #include "engine/compute/pacer.h"
-#include "engine/samples/crystal/devicecrystal.h"
+#include "engine/samples/crystal/raytracer.h"
 
 namespace fringelight {
 
 /// A survey of all pixels comes first. Each later pass redoes, with four times the points, the pixels where that
-/// removes most error.
+/// removes most error. If tilts smear the peaks, rays trace those beforehand.
 class AutoSampler : public Integration {
 public:
-    AutoSampler(Compute& compute, DeviceCrystal& crystal) : m_compute(compute), m_crystal(crystal) {}
+    AutoSampler(Compute& compute, DeviceCrystal& crystal, RayTracer& rays)
+        : m_compute(compute), m_crystal(crystal), m_rays(rays)
+    {
+    }
 
     double firstPassMs(const Setup& setup, const Target& target, Quality quality) const override;
     void start(const Setup& setup, const DeviceTarget& target, Quality quality) override;
@@ -20,6 +23,8 @@ public:
 private:
     cl::Kernel& kernel(const char* name);
     void sample(Pacer& pacer, cl_uint level, const cl::Buffer& tasks);
+    void startPeaks();
+    void tracePeaks();
     void survey();
     void poolErrors();
     void planPass();
@@ -29,6 +34,7 @@ private:
 
     Compute& m_compute;
     DeviceCrystal& m_crystal;
+    RayTracer& m_rays;
     std::array<Pacer, 2> m_surveyPacers; ///< for each quality
     Pacer m_taskPacer;
     DeviceMemory m_bands;
@@ -41,11 +47,14 @@ private:
     DeviceMemory m_starts;
     DeviceMemory m_tasks;
     DeviceMemory m_results;
+    DeviceMemory m_peaks;
 
     const Setup* m_setup = nullptr;
     const DeviceTarget* m_target = nullptr;
     Quality m_quality = Quality::Full;
     Progress m_progress;
+    enum class Peaks { InPixels, Tracing, Traced } m_peakState = Peaks::InPixels;
+    double m_peakError = 0.0;
     double m_strata = 1.0; ///< how many a typical pixel is cut into, for each band
     std::optional<double> m_surveyError;
     size_t m_item = 0; ///< of the survey or the batch: those below are done

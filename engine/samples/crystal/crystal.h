@@ -1,10 +1,17 @@
 // A crystal with its files read, and what there is to say of it.
 #pragma once
 
+#include "engine/base/units.h"
 #include "engine/samples/crystal/unitcell.h"
 #include "engine/studies/study.h"
 
 namespace fringelight {
+
+/// A part of a mosaic crystal with a lattice of its own: the main one, its twin, or a second crystal.
+struct Domain {
+    Matrix3 turn = Matrix3::Identity(); ///< of its reciprocal lattice from the main one, in the sample's frame
+    double share = 1.0;                 ///< of the volume
+};
 
 class Crystal : public Specimen {
 public:
@@ -23,6 +30,14 @@ public:
     Vector3 edgesAngstrom() const { return Vector3(unitCell->cell.data()).cwiseProduct(m_lattice.cells); }
     double sizeAngstrom() const override { return edgesAngstrom().maxCoeff(); }
     double mosaicDeg() const override { return settings.mosaicDeg; }
+    double radiusMm() const override
+    {
+        return settings.isMosaic() ? settings.sizeUm.value_or(0.0) / umPerMm / 2.0 : 0.0;
+    }
+    /// Throws KeyError if the twin law does not suit the cell.
+    std::vector<Domain> domains() const;
+    /// What absorbs in it: its atoms, and any solvent between them. It is empty unless absorption is on.
+    Material absorber() const;
     const Lattice* lattice() const override { return &m_lattice; }
 
 private:

@@ -45,6 +45,13 @@ std::optional<Note> focusNote(const Setup& setup)
     const Matrix3 edges = toVector(crystalOf(setup).settings.cells).asDiagonal() * setup.latticeInLab();
     const double widthUm =
         edges.leftCols(crystalOf(setup).settings.powder ? 3 : 2).rowwise().norm().maxCoeff() / angstromPerUm;
+    if (const CrystalSettings& settings = crystalOf(setup).settings; settings.isMosaic()) {
+        if (beam.focusUm || !beam.photons || settings.sizeUm <= beam.focusDiameterUm())
+            return std::nullopt;
+        return Note{
+            "The photons are spread over 1 µm, but the whole crystal is lit at that fluence. Give beam.focus_um.",
+            true};
+    }
     if ((!beam.photons && !beam.focusUm) || widthUm <= beam.focusDiameterUm())
         return std::nullopt;
     return Note{
@@ -70,12 +77,36 @@ QString structureCaption(const UnitCell& unit)
     return contents.isEmpty() ? text : text + '\n' + contents.join(" · ");
 }
 
-QString sizeCaption(const Crystal& crystal)
+QString edgesText(const Crystal& crystal)
 {
     const bool large = crystal.edgesAngstrom().minCoeff() >= angstromPerUm;
     const Vector3 size = crystal.edgesAngstrom() / (large ? angstromPerUm : angstromPerNm);
     return QStringLiteral("%1 × %2 × %3 %4")
         .arg(roundedText(size[0], 3), roundedText(size[1], 3), roundedText(size[2], 3), large ? "µm" : "nm");
+}
+
+QString sizeCaption(const Crystal& crystal)
+{
+    if (crystal.settings.isMosaic())
+        return "mosaic, in blocks of " + edgesText(crystal);
+    return (crystal.settings.powder ? "grains of " : "perfect, ") + edgesText(crystal);
+}
+
+QStringList mosaicSentences(const Experiment& experiment)
+{
+    const CrystalSettings& settings = crystalOf(experiment).settings;
+    QStringList text;
+    if (experiment.beam.focusUm && experiment.beam.focusUm < settings.sizeUm)
+        text << withNumbers("The beam lit a cylinder of %1 µm through its middle.", *experiment.beam.focusUm);
+    if (settings.absorption && !settings.structure.isEmpty())
+        text << "Each ray was attenuated along its path in the crystal.";
+    if (!settings.twinLaw.isEmpty())
+        text << "It was twinned by the law " + settings.twinLaw +
+                    withNumbers(", with a twin fraction of %1.", settings.twinFraction);
+    if (const auto& turn = settings.secondTurnDeg)
+        text << withNumbers("A second lattice, turned by (%1°, %2°, %3°), had %4% of the volume.", (*turn)[0],
+                            (*turn)[1], (*turn)[2], 100.0 * settings.secondFraction);
+    return text;
 }
 
 QString solventWords(const CrystalSettings& settings)
@@ -97,8 +128,19 @@ std::vector<Note> crystalNotes(const Setup& setup)
             notes.push_back(*note);
     const CrystalSettings& settings = crystalOf(setup).settings;
     if (settings.transform == CellTransform::Exact && !settings.isExact() && !settings.constantF)
+        notes.push_back({"The exact transform needs the atoms of a single, perfect crystal, so F is that of the "
+                         "nearest reflection.",
+                         true});
+    if (settings.sizeUm && settings.powder)
+        notes.push_back({"crystal.size_um has no effect on a powder, whose grains are crystal.cells.", true});
+    if (settings.isMosaic() &&
+        crystalOf(setup).edgesAngstrom().maxCoeff() > 1.01 * angstromPerUm * settings.sizeUm.value_or(0.0))
         notes.push_back(
-            {"The exact transform needs the atoms of a single crystal, so F is that of the nearest reflection.", true});
+            {"A mosaic block is larger than the whole crystal. Give fewer crystal.cells, or a larger crystal.size_um.",
+             true});
+    if (settings.isMosaic() && settings.absorption && !settings.structure.isEmpty() &&
+        crystalOf(setup).unitCell->formula.isEmpty())
+        notes.push_back({"crystal.absorption has no effect here: it needs a structure with atoms.", true});
     if (crystalOf(setup).unitCell->synthetic)
         notes.push_back({"The cell is photosystem I's, but the intensities are synthetic."});
     if (crystalOf(setup).unitCell->lacksDispersion)
@@ -115,9 +157,12 @@ QStringList crystalSentences(const Experiment& experiment)
     const UnitCell& unit = *crystalOf(experiment).unitCell;
     const auto& [a, b, c, alpha, beta, gamma] = unit.cell;
     const auto [na, nb, nc] = settings.cells;
+    QString body =
+        (settings.shape == CrystalShape::Ellipsoid ? "an " : "a ") + choiceWord(experiment.scene, "crystal.shape");
+    if (settings.isMosaic())
+        body = withNumbers("a ball of %1 µm, made of mosaic blocks", settings.sizeUm.value_or(0.0));
     QStringList text{
-        "The crystal was a" + QString(settings.shape == CrystalShape::Ellipsoid ? "n " : " ") +
-        choiceWord(experiment.scene, "crystal.shape") + withNumbers(" of %1 × %2 × %3 unit cells", na, nb, nc) +
+        "The crystal was " + body + withNumbers(" of %1 × %2 × %3 unit cells", na, nb, nc) +
         withNumbers(" (a = %1 Å, b = %2 Å, c = %3 Å, α = %4°, β = %5°, γ = %6°", a, b, c, alpha, beta, gamma) +
         (settings.constantF ? "" : ", " + unit.spaceGroup) + "), in the kinematic approximation."};
     if (settings.constantF)
@@ -136,12 +181,14 @@ QStringList crystalSentences(const Experiment& experiment)
         text << withNumbers("An overall B of %1 Å² was added.", settings.overallB);
     if (settings.mosaicDeg > 0.0 && !settings.powder)
         text << withNumbers("The mosaic spread was Gaussian, of %1° FWHM.", settings.mosaicDeg);
+    if (settings.isMosaic())
+        text << mosaicSentences(experiment);
     return text;
 }
 
 Captions crystalCaptions(const Crystal& crystal)
 {
-    return {{"crystal.structure", structureCaption(*crystal.unitCell)}, {"crystal.cells", sizeCaption(crystal)}};
+    return {{"crystal.structure", structureCaption(*crystal.unitCell)}, {"crystal.size_um", sizeCaption(crystal)}};
 }
 
 } // namespace fringelight

@@ -1,7 +1,6 @@
 #include "engine/samples/crystal/devicecrystal.h"
 
 #include "engine/base/error.h"
-#include "engine/base/units.h"
 #include "engine/samples/crystal/shapes.h"
 
 #include <bit>
@@ -66,9 +65,18 @@ void DeviceCrystal::load(Compute& compute, const Setup& setup)
                    .polarization = polarizationOf(setup.beam),
                    .oscillation = toFloat4(setup.goniometer.direction(), setup.goniometer.rangeDeg * degree),
                    .mosaic = float(setup.sample->mosaicDeg() * degree / fwhmPerSigma),
-                   .divergence = float(milliradian * setup.beam.divergenceMrad / fwhmPerSigma),
+                   .divergenceX = float(setup.beam.divergence().x()),
+                   .divergenceY = float(setup.beam.divergence().y()),
                    .scale = float(setup.beam.countsPerIntensity() * cells.prod())};
     setAxes(m_arguments, m_lattice);
+    const Matrix3 toQ = m_lattice.inverse();
+    for (int i = 0; i < 3; ++i)
+        m_arguments.toQ[i] = toFloat4(toQ.row(i));
+    const Vector3 edges = m_lattice.rowwise().norm();
+    // No window is wider than this, which is for a band so wide that only the smear across the detector counts.
+    const double widest = kernel::peakWindow(2.0 * setup.spectrum.highestK(), setup.spectrum.highestK(), HUGE_VAL,
+                                             m_arguments.mosaic, setup.beam.divergence().minCoeff());
+    m_arguments.peakEdges = toFloat4(edges, widest * edges.maxCoeff());
 }
 
 bool DeviceCrystal::isPrepared(const Setup& setup) const

@@ -2,10 +2,13 @@
 // it takes.
 #include "engine/samples/kind.h"
 
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
 #include "engine/samples/crystal/autosampler.h"
 #include "engine/samples/crystal/fixedgrid.h"
 #include "engine/samples/crystal/powder.h"
+#include "engine/samples/crystal/raytracer.h"
+#include "engine/samples/crystal/setups.h"
 #include "engine/studies/spots.h"
 
 namespace fringelight {
@@ -20,14 +23,14 @@ public:
 
     void complete(Experiment& experiment) override
     {
-        completeWith(experiment, m_cells.get(settingsOf(experiment), experiment.radiation(), experiment.tableQMax(),
+        completeWith(experiment, m_cells.get(settingsOf(experiment), experiment.radiation(), qMaxOf(experiment),
                                              experiment.energyEv));
     }
 
     bool completeRoughly(Experiment& experiment) override
     {
-        const std::shared_ptr<const UnitCell> unit = m_cells.standIn(settingsOf(experiment), experiment.radiation(),
-                                                                     experiment.tableQMax(), experiment.energyEv);
+        const std::shared_ptr<const UnitCell> unit =
+            m_cells.standIn(settingsOf(experiment), experiment.radiation(), qMaxOf(experiment), experiment.energyEv);
         if (unit)
             completeWith(experiment, unit);
         return unit != nullptr;
@@ -39,9 +42,24 @@ private:
         return experiment.scene.physics.sample.as<CrystalSettings>();
     }
 
+    /// Rays from the rim of a ball reach the detector at wider angles than those from its middle.
+    static double qMaxOf(const Experiment& experiment)
+    {
+        const CrystalSettings& settings = settingsOf(experiment);
+        if (!settings.isMosaic())
+            return experiment.tableQMax();
+        const double radiusPx =
+            settings.sizeUm.value_or(0.0) / umPerMm / 2.0 / experiment.detector->panels.front().fastMm.norm();
+        const double k = experiment.spectrum.highestK();
+        return steppedUp(experiment.qRange().second +
+                         k * std::min(radiusPx * experiment.detector->widestPixelAngle(), 1.0));
+    }
+
     void completeWith(Experiment& experiment, const std::shared_ptr<const UnitCell>& unit)
     {
-        experiment.sample = m_crystals.get({settingsOf(experiment), unit, experiment.tableQMax()});
+        experiment.sample = m_crystals.get({settingsOf(experiment), unit, qMaxOf(experiment)});
+        if (settingsOf(experiment).isMosaic())
+            crystalOf(experiment).domains(); // which refuses a bad twin law now
         experiment.notes = crystalNotes(experiment);
     }
 
@@ -52,7 +70,8 @@ private:
 class CrystalModel : public Model {
 public:
     explicit CrystalModel(Compute& compute)
-        : m_fixedGrid(compute, m_crystal), m_autoSampler(compute, m_crystal), m_powder(compute, m_crystal)
+        : m_fixedGrid(compute, m_crystal), m_rayTracer(compute, m_crystal),
+          m_autoSampler(compute, m_crystal, m_rayTracer), m_powder(compute, m_crystal)
     {
     }
 
@@ -60,14 +79,22 @@ public:
     {
         if (crystalOf(setup).settings.powder)
             return m_powder;
+        if (crystalOf(setup).settings.isMosaic())
+            return m_rayTracer;
         if (setup.converges())
             return m_autoSampler;
         return m_fixedGrid;
     }
 
+    std::map<QString, double> statistics(const Setup& setup) override
+    {
+        return crystalOf(setup).settings.isMosaic() ? m_rayTracer.statistics() : Model::statistics(setup);
+    }
+
 private:
     DeviceCrystal m_crystal;
     FixedGrid m_fixedGrid;
+    RayTracer m_rayTracer;
     AutoSampler m_autoSampler;
     Powder m_powder;
 };
@@ -77,10 +104,13 @@ Record recordLattice(const FrameData& data)
     const Crystal& crystal = crystalOf(data.experiment());
     const auto& [a, b, c, alpha, beta, gamma] = crystal.unitCell->cell;
     const std::array<int, 3>& cells = crystal.settings.cells;
-    return {{{"/entry/sample/unit_cell_abc", std::vector{a, b, c}, {3}, "angstrom", true},
-             {"/entry/sample/unit_cell_alphabetagamma", std::vector{alpha, beta, gamma}, {3}, "deg", true},
-             matrixEntry("/entry/simulation/lattice", data.experiment().latticeInLab(), "angstrom"),
-             {"/entry/simulation/cells", std::vector(cells.begin(), cells.end()), {3}}}};
+    Record record{{{"/entry/sample/unit_cell_abc", std::vector{a, b, c}, {3}, "angstrom", true},
+                   {"/entry/sample/unit_cell_alphabetagamma", std::vector{alpha, beta, gamma}, {3}, "deg", true},
+                   matrixEntry("/entry/simulation/lattice", data.experiment().latticeInLab(), "angstrom"),
+                   {"/entry/simulation/cells", std::vector(cells.begin(), cells.end()), {3}}}};
+    if (crystal.settings.isMosaic())
+        record.entries.push_back({"/entry/simulation/size", std::vector{2.0 * umPerMm * crystal.radiusMm()}, {}, "um"});
+    return record;
 }
 
 Record recordSpots(const FrameData& data)
@@ -117,6 +147,43 @@ void fitToCell(Scene& scene, const Cell& cell)
     fitDetectorTo(scene, edge / orders);
 }
 
+/// Whether a new structure should come with an experiment of its own. It does not if the user has brought one, or has
+/// chosen the structure for a perfect crystal or a powder.
+bool wantsExperiment(const GivenFiles& files, const Scene& scene)
+{
+    const auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    const DetectorSettings& detector = scene.physics.detector;
+    const bool isBrought = files.paths.contains(FileRole::Scene) || files.paths.contains(FileRole::Geometry) ||
+                           !scene.look.measured.file.isEmpty() ||
+                           !(detector.isSimple() || isBuiltin(detector.geometry));
+    return !isBrought && !crystal.powder && (files.key == nullptr || crystal.isMosaic());
+}
+
+/// The window's one control for the size has given sizeUm. Up to a limit that stands for a perfect crystal's cells.
+void resize(CrystalSettings& crystal, const CrystalSettings& shown)
+{
+    constexpr double largestPerfectUm = 1.0; // about where extinction begins, and real crystals break up
+    constexpr double usualMosaicDeg = 0.1;
+    if (!crystal.sizeUm || !shown.cell)
+        return;
+    const bool wasMosaic =
+        shown.sizeUm >
+        1.01 * Vector3(shown.cell->data()).cwiseProduct(toVector(shown.cells)).maxCoeff() / angstromPerUm;
+    if (crystal.powder || *crystal.sizeUm <= largestPerfectUm) {
+        crystal.cells = cellsAcross(*shown.cell, *crystal.sizeUm);
+        crystal.sizeUm.reset();
+        if (wasMosaic) {
+            crystal.mosaicDeg = 0.0;
+            crystal.absorption = false;
+        }
+    } else if (!wasMosaic) {
+        crystal.cells = cellsAcross(*shown.cell, largestPerfectUm / 2.0);
+        crystal.mosaicDeg = crystal.mosaicDeg > 0.0 ? crystal.mosaicDeg : usualMosaicDeg;
+        crystal.shape = CrystalShape::Box;
+        crystal.transform = CellTransform::Nearest;
+    }
+}
+
 class CrystalKind : public Kind {
 public:
     QString heading() const override { return "crystal"; }
@@ -128,8 +195,9 @@ public:
         const auto& crystal = sample.as<CrystalSettings>();
         return {.orientation = !crystal.powder,
                 .lattice = true,
-                .latticeTable = !crystal.powder && crystal.shape == CrystalShape::Box,
-                .mosaic = crystal.mosaicDeg > 0.0};
+                .latticeTable = !crystal.powder && !crystal.isMosaic() && crystal.shape == CrystalShape::Box,
+                .mosaic = crystal.mosaicDeg > 0.0,
+                .rays = crystal.isMosaic()};
     }
 
     QString fileOf(const Sample& sample) const override
@@ -178,6 +246,7 @@ public:
         const std::optional<Cell> dataCell = reflections.isEmpty() ? std::nullopt : readReflections(reflections).cell;
         if (!files.structure.atoms.empty() || dataCell)
             crystal = {.cells = crystal.cells,
+                       .sizeUm = crystal.sizeUm,
                        .transform = crystal.transform,
                        .mosaicDeg = crystal.mosaicDeg,
                        .powder = crystal.powder};
@@ -191,18 +260,31 @@ public:
         }
         if (files.structure.atoms.empty() && crystal.reflections.isEmpty())
             crystal.constantF = crystal.constantF.value_or(usualConstantF);
-        if (const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell)
+        const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell;
+        if (cell && wantsExperiment(files, scene))
+            setUpUsualExperiment(scene, *cell);
+        else if (cell && !crystal.isMosaic())
             fitToCell(scene, *cell);
     }
 
+    std::vector<SetUp> setUps() const override { return crystalSetUps(); }
+
     void suggest(const Experiment& experiment, Scene& suggested) const override
     {
-        suggested.physics.sample = CrystalSettings{.cell = experiment.structureFactors().cell};
+        const Crystal& crystal = crystalOf(experiment);
+        const double sizeUm =
+            crystal.settings.isMosaic() ? 2.0 * umPerMm * crystal.radiusMm() : crystal.sizeAngstrom() / angstromPerUm;
+        suggested.physics.sample = CrystalSettings{
+            .cell = crystal.unitCell->cell, .cells = crystal.settings.cells, .sizeUm = roundedTo(sizeUm, 3)};
     }
 
-    void completeEdit(Scene& scene, const Parameter& /*edited*/, const Scene& suggested) const override
+    void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested) const override
     {
         auto& crystal = scene.physics.sample.as<CrystalSettings>();
+        if (edited.key == "crystal.size_um" && suggested.physics.sample.is<CrystalSettings>())
+            resize(crystal, suggested.physics.sample.as<CrystalSettings>());
+        if (edited.key == "crystal.powder" && crystal.powder)
+            crystal.sizeUm.reset();
         if (crystal.structure.isEmpty() && !crystal.cell && suggested.physics.sample.is<CrystalSettings>())
             crystal.cell = suggested.physics.sample.as<CrystalSettings>().cell;
         if (fileOf(scene.physics.sample).isEmpty())

@@ -183,7 +183,7 @@ void Powder::uploadRings(const RadialProfile& profile)
     std::vector<double> rings =
         ringsOf(profile, m_setup->spectrum, size_t(lastAngle / m_ringStep) + 2, m_ringStep, shapedParts);
     constexpr double leastSigma = 0.25; // in steps; the tails of a narrower Gaussian end before the next entry
-    if (const double sigma = m_crystal.arguments().divergence / m_ringStep; sigma > leastSigma)
+    if (const double sigma = m_crystal.arguments().divergenceX / m_ringStep; sigma > leastSigma)
         rings = blurred(rings, sigma);
     constexpr double mostPhotons = 1e36; // within the range of a float
     std::vector<float> table(rings.size());

@@ -1,5 +1,6 @@
 // The keys of a crystal.
 #include "engine/samples/crystal/settings.h"
+#include "engine/structure/symmetry.h"
 
 namespace fringelight {
 namespace {
@@ -14,6 +15,18 @@ const CrystalSettings& crystalIn(const Scene& scene)
 bool isSingle(const Scene& scene)
 {
     return !crystalIn(scene).powder;
+}
+
+bool isMosaic(const Scene& scene)
+{
+    return crystalIn(scene).isMosaic();
+}
+
+QString twinObjection(const Value& value)
+{
+    return twinOperator(std::get<QString>(value))
+               ? ""
+               : R"(this is no twin law; give the twin's three indices, such as "k,h,-l")";
 }
 
 bool hasReflections(const Scene& scene)
@@ -47,18 +60,29 @@ Table crystalRows()
                  "builtin:NAME. A CrystFEL .cell gives a cell alone.",
          .placement = InSight,
          .builtins = {{"Gold", "builtin:gold"},
+                      {"Ice", "builtin:ice"},
                       {"Protein (synthetic)", "builtin:protein"},
                       {"Quartz", "builtin:quartz"},
                       {"Rock salt", "builtin:rock-salt"},
                       {"Silicon", "builtin:silicon"}},
          .role = FileRole::Structure,
          .fileFilter = "Structures (*.pdb *.ent *.cif *.mmcif *.cell *.gz)"},
+        {.key = "crystal.size_um",
+         .field = member(&CrystalSettings::sizeUm),
+         .label = "Size",
+         .unit = "µm",
+         .help = "Makes it a mosaic crystal: a ball of this diameter, of blocks of crystal.cells that add in "
+                 "intensity. In the window, a crystal up to 1 µm is perfect, and this sets its cells.",
+         .placement = InSight,
+         .limits = {1e-4, 1e5},
+         .slider = {1e-3, 3000},
+         .logarithmic = true,
+         .isSize = true},
         {.key = "crystal.cells",
          .field = member(&CrystalSettings::cells),
-         .label = "Size",
-         .unit = "cells",
-         .help = "Unit cells along a, b and c. N cells give N − 2 fringes between spots, and spots 1/N as wide.",
-         .placement = InSight,
+         .label = "Cells",
+         .help = "Unit cells along a, b and c, of a perfect crystal or of one mosaic block. N cells give N − 2 fringes "
+                 "between spots, and spots 1/N as wide.",
          .limits = {1, 1e6},
          .slider = {1, 1e5},
          .logarithmic = true,
@@ -71,14 +95,16 @@ Table crystalRows()
          .label = "Shape",
          .help = "Which cells of the box are kept. An ellipsoid has rings around each spot; a hexagonal prism, along "
                  "c, has six rays.",
-         .choices = {"box", "ellipsoid", "hexagonal_prism"}},
+         .choices = {"box", "ellipsoid", "hexagonal_prism"},
+         .applies = std::not_fn(isMosaic),
+         .needs = "a perfect crystal, without crystal.size_um"},
         {.key = "crystal.transform",
          .field = member(&CrystalSettings::transform),
          .label = "Transform",
          .help = "F of the nearest reflection, or the cell's continuous transform, which makes the fringes between "
                  "spots unequal, as in a real nanocrystal.",
          .choices = {"nearest", "exact"},
-         .applies = [](const Scene& scene) { return hasAtoms(scene) && isSingle(scene); }},
+         .applies = [](const Scene& scene) { return hasAtoms(scene) && isSingle(scene) && !isMosaic(scene); }},
         {.key = "crystal.mosaic_deg",
          .field = member(&CrystalSettings::mosaicDeg),
          .label = "Mosaic",
@@ -89,6 +115,47 @@ Table crystalRows()
          .slider = {0.001, 3},
          .logarithmic = true,
          .applies = isSingle},
+        {.key = "crystal.absorption",
+         .field = member(&CrystalSettings::absorption),
+         .label = "Absorption",
+         .help = "Weakens each ray on its way into and out of a mosaic crystal, by its atoms and its solvent.",
+         .applies = [](const Scene& scene) { return isMosaic(scene) && !crystalIn(scene).structure.isEmpty(); },
+         .needs = "crystal.size_um and crystal.structure"},
+        {.key = "crystal.twin_law",
+         .field = member(&CrystalSettings::twinLaw),
+         .label = "Twin law",
+         .help = "Where a twin has its reflection hkl, in the indices of the main lattice, such as k,h,-l. Their "
+                 "intensities add.",
+         .applies = isMosaic,
+         .needs = "crystal.size_um",
+         .objection = twinObjection},
+        {.key = "crystal.twin_fraction",
+         .field = member(&CrystalSettings::twinFraction),
+         .label = "Twin share",
+         .help = "The twin's share of the volume. At 0.5, reflections that the law relates are equally strong.",
+         .limits = {0, 1},
+         .slider = {0, 0.5},
+         .applies = [](const Scene& scene) { return isMosaic(scene) && !crystalIn(scene).twinLaw.isEmpty(); },
+         .needs = "a mosaic crystal with crystal.twin_law"},
+        {.key = "crystal.second_turn_deg",
+         .field = member(&CrystalSettings::secondTurnDeg),
+         .label = "2nd crystal",
+         .unit = "°",
+         .help = "Adds a second crystal, turned from the first about the sample's x, then y, then z. A small turn "
+                 "splits every spot.",
+         .limits = {-360, 360},
+         .components = {"x", "y", "z"},
+         .switchable = true,
+         .applies = isMosaic,
+         .needs = "crystal.size_um"},
+        {.key = "crystal.second_fraction",
+         .field = member(&CrystalSettings::secondFraction),
+         .label = "Its share",
+         .help = "The second crystal's share of the volume.",
+         .limits = {0, 1},
+         .slider = {0, 0.5},
+         .applies = [](const Scene& scene) { return isMosaic(scene) && crystalIn(scene).secondTurnDeg; },
+         .needs = "a mosaic crystal with crystal.second_turn_deg"},
         {.key = "crystal.powder",
          .field = member(&CrystalSettings::powder),
          .label = "Powder",

@@ -171,6 +171,7 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
     unit.spaceGroup = (measured && given.atoms.empty() ? reflections.symmetry : structure.symmetry).name;
     unit.formula = formula(structure);
     unit.density = densityGramsPerCm3(structure);
+    unit.material = materialOf(structure);
     unit.synthetic = structure.synthetic && unit.phased;
     unit.lacksDispersion = inputs.scattering.anomalousEv &&
                            std::ranges::any_of(given.atoms, [](const Atom& atom) { return atom.element > uranium; });

@@ -17,6 +17,7 @@ struct UnitCell : StructureFactors {
     QString spaceGroup;
     QString formula;      ///< empty without atoms
     double density = 0.0; ///< g/cm³; 0 without atoms
+    Material material;    ///< empty without atoms
     bool synthetic = false;
     bool lacksDispersion = false; ///< whether anomalous scattering is wanted of an element that has no values
     Cluster contents;             ///< for the exact transform alone

@@ -54,8 +54,8 @@ Curve::Trace polarTrace(const QString& name, const Scene& scene, const std::vect
 {
     const double twice =
         2.0 * (particleIn(scene).scattering.azimuthDeg - scene.physics.beam.polarizationAngleDeg) * degree;
-    const Eigen::Vector4d stokes(1.0, scene.physics.beam.polarization * std::cos(twice),
-                                 scene.physics.beam.polarization * std::sin(twice), 0.0);
+    const Eigen::Vector4d stokes(1.0, scene.physics.beam.degreeOfPolarization() * std::cos(twice),
+                                 scene.physics.beam.degreeOfPolarization() * std::sin(twice), 0.0);
     Curve::Trace trace{name};
     for (const Eigen::Matrix2cd& jones : matrices)
         trace.y.push_back(std::max(muellerOf(jones).row(0).dot(stokes), 0.0));

@@ -9,11 +9,13 @@
 // Which estimate is wanted, and how hard to try.
 typedef struct {
     uint seed;
-    uint pointBits; // 2^pointBits points for each strategy and replicate, shared among the strata
-    uint chunk;     // which stretch of that length, of one long Sobol sequence
-    bool survey;    // whether this is the first look at the pixel
-    bool draft;     // and the only one, so that one replicate will do
-    uint turn;      // which of the other strategies run, where the peak's is favoured
+    uint pointBits;        // 2^pointBits points for each strategy and replicate, shared among the strata
+    uint chunk;            // which stretch of that length, of one long Sobol sequence
+    bool survey;           // whether this is the first look at the pixel
+    bool draft;            // and the only one, so that one replicate will do
+    uint turn;             // which of the other strategies run, where the peak's is favoured
+    uint pointBitsPerTilt; // each stream has a tilt of its own, and 2^pointBitsPerTilt points
+    bool isSmooth;         // whether the pixel spans so little of a fringe that uniform points serve
 } Effort;
 
 // How often step 3 may fit its model again; and, where step 4 favours the peak, once in how many times each of the
@@ -46,13 +48,13 @@ typedef struct {
 } SobolPoint;
 
 // One dimension of a stream's first point in a chunk of 2^pointBits of them, with the stream's random digital shift.
-INLINE bits firstDigits(Stream stream, uint chunk, uint pointBits, uint dimension, constant uint8* directions)
+INLINE bits firstDigits(Stream stream, uint chunk, uint pointBits, uint dimension, constant uint16* directions)
 {
     return hash(stream.seed + dimension) ^ sobolDigits(stream.share, 0, stream.shareBits, dimension, directions) ^
            sobolDigits(chunk, stream.shareBits + pointBits, bitWidth(chunk), dimension, directions);
 }
 
-INLINE SobolPoint firstPoint(Stream stream, uint chunk, uint pointBits, constant uint8* directions)
+INLINE SobolPoint firstPoint(Stream stream, uint chunk, uint pointBits, constant uint16* directions)
 {
     const SobolPoint point = {firstDigits(stream, chunk, pointBits, POINT_DIMENSION, directions),
                               firstDigits(stream, chunk, pointBits, POINT_DIMENSION + 1, directions),
@@ -62,7 +64,7 @@ INLINE SobolPoint firstPoint(Stream stream, uint chunk, uint pointBits, constant
 
 // Point number i from the one before. In the order of the Gray code they differ by one direction number, that of the
 // lowest bit set in i.
-INLINE SobolPoint nextPoint(SobolPoint point, uint i, Stream stream, constant uint8* directions)
+INLINE SobolPoint nextPoint(SobolPoint point, uint i, Stream stream, constant uint16* directions)
 {
     const uint lowestBit = 31 - clz(i & -i);
     constant uint* step = (constant uint*)&directions[stream.shareBits + lowestBit] + POINT_DIMENSION;
@@ -140,6 +142,7 @@ typedef struct {
     const Band* band;
     global const float* profiles; // of the bands
     bool draft;                   // so that one value of the exact transform will do for a stratum
+    bool hasPeaks;                // whether rays have traced those, so that they are left out here
 } IntegrandFactors;
 
 // The |F|² that a stratum's points share, so that few need to look up their own. From a table it is the reflection's.
@@ -190,18 +193,26 @@ INLINE real integrand(Vec t, const Stratum* stratum, const Pixel* pixel, const I
              shareOfTerm(point.delta, stratum->term, crystal);
 #ifdef TILTS
     f *= sweptWeight(stratum, t.z);
+    if (factors->hasPeaks && ANY(maxNorm(minus(point.delta, shift)) < crystal->peakEdges.w))
+        f = isTraced(plus(stratum->reflection, shift), minus(point.delta, shift), factors->band, crystal) ? 0.0f : f;
 #endif
     f *= intensityAt(point, shift, stratum, factors, shared);
-    if (factors->band->profileBins > 0)
+    if (factors->band->profileBins > 0 && stratum->dk > 0.0f) // otherwise k was drawn from the profile
         f *= profileAt(t.z, stratum, factors);
     return point.weight > 0.0f ? f : 0.0f;
 }
 
 // Steps 3 to 7: the mean of f over each lane's stratum, as (1/n) · Σ over strategies and points of f(t) / density(t).
 INLINE real meanOverStratum(const Stratum* stratum, const Pixel* pixel, const IntegrandFactors* factors, Effort effort,
-                            Stream stream, uint pointBits, constant uint8* directions)
+                            Stream stream, uint pointBits, constant uint16* directions)
 {
-    Steering steering = steer(stratum, pixel, factors->crystal, effort.draft ? DRAFT_REFITS : REFITS); // step 3
+    Steering steering = noSteering();
+    if (!effort.isSmooth)
+        steering = steer(stratum, pixel, factors->crystal, effort.draft ? DRAFT_REFITS : REFITS); // step 3
+    if (factors->hasPeaks) { // and so the rods are the brightest that is left
+        steering.weight[ALL_AXES] = 0.0f;
+        steering.best = steering.best == ALL_AXES ? AXIS_H + AXIS_K : steering.best;
+    }
     const real shared = sharedIntensity(&steering, stratum, pixel, factors);
     const Allocation allocation = allocatePoints(&steering, stratum, effort, pointBits); // step 4
     const SobolPoint start = firstPoint(stream, effort.chunk, allocation.pointBits, directions);
@@ -228,11 +239,11 @@ INLINE real meanOverStratum(const Stratum* stratum, const Pixel* pixel, const In
 
 // The same, summed over the integrand's terms. Only a hexagonal prism has more than one.
 INLINE real sumOverTerms(Stratum* stratum, const Pixel* pixel, const IntegrandFactors* factors, Effort effort,
-                         Stream stream, uint pointBits, constant uint8* directions)
+                         Stream stream, uint pointBits, constant uint16* directions)
 {
-    // Term number TERMS is all of them at once, which is all that a draft takes.
-    const uint firstTerm = effort.draft ? TERMS : 0;
-    const uint endTerm = effort.draft ? TERMS + 1 : TERMS;
+    // Term number TERMS is all of them at once, which is all that a draft or a smooth pixel takes.
+    const uint firstTerm = effort.draft || effort.isSmooth ? TERMS : 0;
+    const uint endTerm = effort.draft || effort.isSmooth ? TERMS + 1 : TERMS;
     real sum = 0.0f;
     for (stratum->term = firstTerm; stratum->term < endTerm; ++stratum->term)
         sum += meanOverStratum(stratum, pixel, factors, effort, stream, pointBits, directions);
@@ -240,10 +251,31 @@ INLINE real sumOverTerms(Stratum* stratum, const Pixel* pixel, const IntegrandFa
 }
 
 #ifdef TILTS
+// The place in a band, from 0 to 1, below which that share of its photons lies. After a profile comes a table of the
+// shares below each of its bins.
+INLINE real quantileOf(real share, const IntegrandFactors* factors)
+{
+    const uint bins = factors->band->profileBins;
+    global const float* profile = factors->profiles + factors->band->profileStart;
+    bits bin = 0;
+    for (uint count = bins; count > 1; count -= count / 2)
+        bin += gather(profile + bins, bin + count / 2) <= share ? (bits)(count / 2) : 0U;
+    const real within = divide((share - gather(profile + bins, bin)) * (float)bins, gather(profile, bin) + TINY_LENGTH);
+    return (toReal(bin) + minimum(within, 1.0f)) / (float)bins;
+}
+
+// Tilts matter more than points, unless the peaks are done and the tilts keep the rods within a pixel.
+INLINE uint pointBitsPerTilt(const Pixel* pixel, const Crystal* crystal, bool survey, bool hasPeaks)
+{
+    if (!hasPeaks || smearPixels(pixel, crystal) > 1.0f)
+        return 1;
+    return survey ? 3 : 2;
+}
+
 // A stream's uniform number for each variable that has a range and is not swept. They take the Sobol dimensions that
 // t leaves, in order.
 INLINE void drawTilts(real* draws, uint swept, const IntegrandFactors* factors, Stream stream, uint chunk,
-                      constant uint8* directions)
+                      constant uint16* directions)
 {
     uint drawn = 0;
 #pragma unroll
@@ -255,6 +287,8 @@ INLINE void drawTilts(real* draws, uint swept, const IntegrandFactors* factors, 
             ++drawn;
         }
     }
+    if (swept != ENERGY && factors->band->profileBins > 0)
+        draws[ENERGY] = quantileOf(draws[ENERGY], factors);
 }
 #endif
 
@@ -264,7 +298,7 @@ INLINE uint streamBitsFor(uint stratumBits, uint replicateBits, Effort effort)
     const uint laneBits = bitWidth(WIDTH) - 1;
     const uint streamBits = max(stratumBits, sub_sat(laneBits, replicateBits));
 #ifdef TILTS
-    return max(streamBits, effort.pointBits - 1); // each has its own tilt, and tilts matter more than points
+    return max(streamBits, effort.pointBits - effort.pointBitsPerTilt); // each has its own tilt
 #else
     return streamBits;
 #endif
@@ -283,9 +317,10 @@ INLINE float2 addToReplicates(float2 sums, real streamMeans, uint first)
 
 // Steps 2 to 7: two replicates of the mean of f over a pixel and a band. In a draft only their mean is an estimate.
 INLINE float2 meanOverBand(const Pixel* pixel, const IntegrandFactors* factors, Effort effort,
-                           constant uint8* directions)
+                           constant uint16* directions)
 {
     const Stratification strata = stratify(pixel, factors->band, factors->crystal); // step 2
+    effort.isSmooth = strata.isSmooth;
     const uint stratumBits = 2 * strata.facetBits + strata.sliceBits;
     const uint replicateBits = effort.draft ? 0 : 1;
     const uint streamBits = streamBitsFor(stratumBits, replicateBits, effort);
@@ -339,12 +374,14 @@ INLINE Effort effortFor(Task task, uint level, uint band, bool survey, bool draf
 // Launch: an item for each task, or in a survey (`tasks` is null) for each entry of the image.
 // A survey works at `surveyLevel`, and writes each pixel's photons, errors and states.
 // A task works one level above its pixel's state, and writes its two replicates to results[item].
+// If `peaks` is not null, it has the photons that rays have traced, which are added.
 // Accuracy: unbiased, with a standard error that refinement.cl estimates. Rounding adds about 3e-5.
 kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint panelCount, global const uchar* mask,
                        global float* photons, global float* errors, global uchar* states, global const Task* tasks,
                        global float2* results, uint surveyLevel, uint draft, const Crystal crystal,
                        global const float* intensities, global const float4* columns, global const Band* bands,
-                       uint bandCount, global const float* profiles, constant uint8* directions)
+                       uint bandCount, global const float* profiles, global const float* peaks,
+                       constant uint16* directions)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)
@@ -363,11 +400,14 @@ kernel void sampleAuto(uint first, uint end, global const Panel* panels, uint pa
     float2 replicates = 0.0f;
     for (uint i = 0; i < bandCount; ++i) {
         const Band band = bands[i];
-        const IntegrandFactors factors = {&crystal, intensities, columns, &band, profiles, draft};
-        const Effort effort = effortFor(task, level, i, survey, draft);
+        const IntegrandFactors factors = {&crystal, intensities, columns, &band, profiles, draft, peaks != 0};
+        Effort effort = effortFor(task, level, i, survey, draft);
+#ifdef TILTS
+        effort.pointBitsPerTilt = pointBitsPerTilt(&pixel, &crystal, survey, peaks != 0);
+#endif
         replicates += band.weight * meanOverBand(&pixel, &factors, effort, directions);
     }
-    replicates = fmin(replicates * pixel.solidAngle * crystal.scale, MOST_PHOTONS);
+    replicates = fmin(replicates * pixel.solidAngle * crystal.scale + (peaks ? peaks[index] : 0.0f), MOST_PHOTONS);
 
     if (survey) {
         photons[index] = 0.5f * (replicates.x + replicates.y);

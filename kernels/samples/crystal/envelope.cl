@@ -1,6 +1,15 @@
 // The density from which one index is drawn: e(δ) = min(1, w²/δ²), a flat core with a wing on either side. With
 // w = 1/(πN) it follows the Laue function sin²(Nπδ)/sin²(πδ) but for its fringes, and its integral can be inverted.
 
+// The envelopes' w, in units of 1/N.
+#if defined(ELLIPSOID)
+#define PEAK_WIDTH 0.8f // wider, since a round peak's first rings lie where the axes' envelopes are all low
+#elif defined(HEXAGONAL_PRISM)
+#define PEAK_WIDTH 0.45f // between a box and an ellipsoid
+#else
+#define PEAK_WIDTH M_1_PI_F // the wings then touch the top of each fringe
+#endif
+
 #define CORE_AREA 2.0f     // ∫e in units of w, from −w to w. Each wing adds 1.
 #define ENVELOPE_AREA 4.0f // from −∞ to ∞
 

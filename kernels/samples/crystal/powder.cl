@@ -12,7 +12,7 @@
 // Writes four `rows` of `count`: the three of δ, and the weight.
 // Accuracy: unbiased, and independent for each `seed`.
 kernel void drawOffsets(uint first, uint end, const Crystal crystal, global const float4* columns,
-                        constant uint8* directions, uint seed, uint count, global float* rows)
+                        constant uint16* directions, uint seed, uint count, global float* rows)
 {
     const uint item = first + get_global_id(0);
     if (item >= end)

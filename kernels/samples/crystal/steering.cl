@@ -47,15 +47,6 @@ INLINE real shareOfTerm(Vec delta, uint term, const Crystal* crystal)
 }
 #endif
 
-// The envelopes' w, in units of 1/N.
-#if defined(ELLIPSOID)
-#define PEAK_WIDTH 0.8f // wider, since a round peak's first rings lie where the axes' envelopes are all low
-#elif defined(HEXAGONAL_PRISM)
-#define PEAK_WIDTH 0.45f // between a box and an ellipsoid
-#else
-#define PEAK_WIDTH M_1_PI_F // the wings then touch the top of each fringe
-#endif
-
 #define WIDTH_PER_SAG 0.25f // an envelope is at least this wide, so that it covers a peak that the linear model misses
 #define REFIT_LIMIT 0.55f   // of |t|: a peak that seems to be just outside the stratum may really be inside
 
@@ -196,6 +187,14 @@ INLINE FitPoint locatePeak(const Steering* s)
 INLINE bool needsRefit(const Steering* s, float3 peakWidths, Vec sag)
 {
     return ANY(hasSeveralAxes(s->best) && (sag.x > peakWidths.x || sag.y > peakWidths.y || sag.z > peakWidths.z));
+}
+
+// The uniform strategy alone.
+INLINE Steering noSteering(void)
+{
+    const Envelope flat = {.w = 1.0f, .sign = 1.0f, .mass = 1.0f};
+    const Steering s = {.h = flat, .k = flat, .l = flat, .weight = {1.0f}, .best = UNIFORM};
+    return s;
 }
 
 // Step 3: the linear model of a stratum, and its strategies. Where the first fit is too coarse, it is made again at the

@@ -3,10 +3,13 @@
 // Build options: FACET_SPAN and SLICE_SPAN, the most that any index may change across a facet and through a slice;
 // MOST_STRATUM_BITS, for a limit of 2^MOST_STRATUM_BITS strata a pixel.
 
+#define SMOOTH_FRINGES 1.5f
+
 // A pixel has 2^facetBits facets along each side, and a band has 2^sliceBits slices.
 typedef struct {
     uint facetBits, sliceBits;
-    uint swept; // with TILTS, the variable that is sliced
+    uint swept;    // with TILTS, the variable that is sliced
+    bool isSmooth; // whether no index changes by more than SMOOTH_FRINGES, so that no envelope would be sharp
 } Stratification;
 
 // The exponent of the next power of two above `count`, or 0 if one will do.
@@ -22,16 +25,19 @@ INLINE Stratification stratify(const Pixel* pixel, const Band* band, const Cryst
     // ∂g/∂x and ∂g/∂y, for x and y in pixels
     const float3 gPerFast = onAxes(crystal, pixel->fast - dot(pixel->fast, pixel->u) * pixel->u);
     const float3 gPerSlow = onAxes(crystal, pixel->slow - dot(pixel->slow, pixel->u) * pixel->u);
-    const float pixelSpan = (band->k + 0.5f * band->width) * maxNorm3(fabs(gPerFast) + fabs(gPerSlow));
+    const float3 pixelSpans = (band->k + 0.5f * band->width) * (fabs(gPerFast) + fabs(gPerSlow));
     Stratification strata;
 #ifdef TILTS
+    strata.isSmooth = false;
     strata.swept = sweptVariable(pixel, band, crystal);
     const float sweepSpan = sweptSpan(strata.swept, pixel, band, crystal);
 #else
     const float sweepSpan = band->width * maxNorm3(convert_float3(pixel->g));
+    const float3 spans = pixelSpans + band->width * fabs(convert_float3(pixel->g));
+    strata.isSmooth = maxNorm3(spans * crystal->cells.xyz) < SMOOTH_FRINGES;
 #endif
     strata.sliceBits = min(bitsFor(sweepSpan / SLICE_SPAN), MOST_STRATUM_BITS);
-    strata.facetBits = min(bitsFor(pixelSpan / FACET_SPAN), (MOST_STRATUM_BITS - strata.sliceBits) / 2);
+    strata.facetBits = min(bitsFor(maxNorm3(pixelSpans) / FACET_SPAN), (MOST_STRATUM_BITS - strata.sliceBits) / 2);
     return strata;
 }
 

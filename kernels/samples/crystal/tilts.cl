@@ -21,7 +21,18 @@ INLINE float spanOf(uint variable, const Band* band, const Crystal* crystal)
     if (variable == OSCILLATION)
         return crystal->oscillation.w;
     const bool isMosaic = variable == MOSAIC_ALONG || variable == MOSAIC_ACROSS;
-    return SWEPT_SIGMAS * (isMosaic ? crystal->mosaic : crystal->divergence);
+    return SWEPT_SIGMAS * (isMosaic ? crystal->mosaic : fmax(crystal->divergenceX, crystal->divergenceY));
+}
+
+// The divergence as two independent rotation vectors, each for one standard deviation. Only the first turns the beam
+// about the scattering plane's normal n. For the covariance C of the rotation they are C·n/√(n·C·n), and √(det C/n·C·n)
+// at right angles to n.
+INLINE void divergenceAxes(float3 normal, const Crystal* crystal, float3* along, float3* across)
+{
+    const float3 sigmas = (float3)(crystal->divergenceY, crystal->divergenceX, 0.0f) + TINY_LENGTH; // about x and y
+    const float inPlane = length(sigmas * normal);
+    *along = sigmas * (sigmas * normal / inPlane);
+    *across = sigmas.x * (sigmas.y / inPlane) * cross(normal, Z_AXIS);
 }
 
 // The variable that changes the excitation error most, over the part of its range that holds most of the light.
@@ -31,9 +42,10 @@ INLINE uint sweptVariable(const Pixel* pixel, const Band* band, const Crystal* c
     const float brightShare = band->profileBins ? 0.4f : 1.0f;     // and of a band, which has wings unless it is flat
     const float3 normal = (float3)(-pixel->u.y, pixel->u.x, 0.0f); // ẑ × u, of length sin 2θ
     const float perSigma = brightSigmas * band->k * length(normal);
-    const float changes[SWEEPABLE] = {band->width * brightShare * (1.0f - pixel->u.z),
-                                      crystal->oscillation.w * band->k * fabs(dot(crystal->oscillation.xyz, normal)),
-                                      perSigma * crystal->mosaic, perSigma * crystal->divergence};
+    const float changes[SWEEPABLE] = {
+        band->width * brightShare * (1.0f - pixel->u.z),
+        crystal->oscillation.w * band->k * fabs(dot(crystal->oscillation.xyz, normal)), perSigma * crystal->mosaic,
+        brightSigmas * band->k * length(normal.xy * (float2)(crystal->divergenceY, crystal->divergenceX))};
     uint best = ENERGY;
     for (uint i = 1; i < SWEEPABLE; ++i)
         best = changes[i] > changes[best] ? i : best;
@@ -49,6 +61,14 @@ INLINE float sweptSpan(uint variable, const Pixel* pixel, const Band* band, cons
         maxNorm3((float3)(length(crystal->axes[0].xyz), length(crystal->axes[1].xyz), length(crystal->axes[2].xyz)));
     const float radius = variable == BEAM_ALONG ? 1.0f : length(pixel->u - Z_AXIS); // of what turns, in units of k
     return spanOf(variable, band, crystal) * fmax(longestEdge * band->k * radius, SLICES_PER_RADIAN * SLICE_SPAN);
+}
+
+// By how many pixels one standard deviation of the mosaic and the divergence moves a spot.
+INLINE float smearPixels(const Pixel* pixel, const Crystal* crystal)
+{
+    const float2 radians =
+        (float2)(crystal->mosaic * length(pixel->u - Z_AXIS), fmax(crystal->divergenceX, crystal->divergenceY));
+    return length(radians) / length(pixel->fast);
 }
 
 // The inverse of the normal distribution, √2 · erfinv(2·uniform − 1), to 1e-5. The two polynomials, and the w at which
@@ -80,29 +100,6 @@ INLINE real normalQuantile(real uniform)
     return M_SQRT2_F * (2.0f * uniform - 1.0f) * (w < 5.0f ? central : tail);
 }
 
-// A rotation by the angle φ: v = axis · sin(φ/2), w = cos(φ/2).
-typedef struct {
-    Vec v;
-    real w;
-} Quaternion;
-
-// From a rotation vector, which is the axis times φ.
-INLINE Quaternion quaternionOf(Vec radians)
-{
-    const float tinyAngle = 1e-20f; // keeps sin(φ/2)/φ from being 0/0
-    const real angle = squareRoot(dotProduct(radians, radians)) + tinyAngle;
-    const Quaternion q = {times(divide(sinPi(0.5f * M_1_PI_F * angle), angle), radians),
-                          cosPi(0.5f * M_1_PI_F * angle)};
-    return q;
-}
-
-// What a rotation adds to a vector: 2w·(v × a) + 2v × (v × a). A float holds that more finely than the rotated vector.
-INLINE Vec rotationChange(Quaternion q, Vec a)
-{
-    const Vec twice = times(2.0f, crossProduct(q.v, a));
-    return plusTimes(crossProduct(q.v, twice), q.w, twice);
-}
-
 // The same for one rotation after another.
 INLINE Vec rotationsChange(Quaternion first, Quaternion second, Vec a)
 {
@@ -125,10 +122,10 @@ INLINE real gaussianValue(uint variable, real uniform, uint swept, const Band* b
     return spanOf(variable, band, crystal) > 0.0f ? normalQuantile(uniform) : 0.0f;
 }
 
-// sigma · (along·alongAxis + across·acrossAxis), as a rotation.
-INLINE Quaternion gaussianRotation(float sigma, real along, float3 alongAxis, real across, float3 acrossAxis)
+// along·alongAxis + across·acrossAxis, as a rotation.
+INLINE Quaternion gaussianRotation(real along, float3 alongAxis, real across, float3 acrossAxis)
 {
-    return quaternionOf(times(sigma, plusTimes(times(along, broadcast(alongAxis)), across, broadcast(acrossAxis))));
+    return quaternionOf(plusTimes(times(along, broadcast(alongAxis)), across, broadcast(acrossAxis)));
 }
 
 // Rotates a stratum's crystal and beam. g = A·(u − beam) changes by ΔA·(u − beam) − A·Δbeam.
@@ -165,10 +162,12 @@ INLINE void tilt(Stratum* stratum, const real* uniform, uint swept, const Pixel*
         sigmas[i] = gaussianValue(i, uniform[i], swept, band, crystal);
     const Vec axis = broadcast(crystal->oscillation.xyz);
     const Quaternion oscillation = quaternionOf(times((uniform[OSCILLATION] - 0.5f) * crystal->oscillation.w, axis));
-    const Quaternion mosaic =
-        gaussianRotation(crystal->mosaic, sigmas[MOSAIC_ALONG], normal, sigmas[MOSAIC_ACROSS], bisector);
-    const Quaternion beam =
-        gaussianRotation(crystal->divergence, sigmas[BEAM_ALONG], normal, sigmas[BEAM_ACROSS], cross(normal, Z_AXIS));
+    const Quaternion mosaic = gaussianRotation(sigmas[MOSAIC_ALONG], crystal->mosaic * normal, sigmas[MOSAIC_ACROSS],
+                                               crystal->mosaic * bisector);
+    float3 beamAlong;
+    float3 beamAcross;
+    divergenceAxes(normal, crystal, &beamAlong, &beamAcross);
+    const Quaternion beam = gaussianRotation(sigmas[BEAM_ALONG], beamAlong, sigmas[BEAM_ACROSS], beamAcross);
     rotateStratum(stratum, oscillation, mosaic, beam, pixel);
 
     // What t₃ adds to them
@@ -177,7 +176,7 @@ INLINE void tilt(Stratum* stratum, const real* uniform, uint swept, const Pixel*
         stratum->crystalSpin = times(angle, plus(axis, rotationChange(mosaic, axis)));
     else
         stratum->crystalSpin = broadcast(swept == MOSAIC_ALONG ? angle * normal : 0.0f);
-    stratum->beamSpin = broadcast(swept == BEAM_ALONG ? angle * normal : 0.0f);
+    stratum->beamSpin = broadcast(swept == BEAM_ALONG ? SWEPT_SIGMAS * stratum->sliceShare * beamAlong : 0.0f);
     stratum->sigmas = swept == MOSAIC_ALONG ? sigmas[MOSAIC_ALONG] : sigmas[BEAM_ALONG];
     stratum->sigmaSpan = swept >= MOSAIC_ALONG ? SWEPT_SIGMAS * stratum->sliceShare : 0.0f;
 }
@@ -187,6 +186,17 @@ INLINE Vec sweptChange(const Stratum* stratum, real t, Vec du)
 {
     const Vec beamChange = smallRotationChange(times(t, stratum->beamSpin), stratum->beam);
     return minus(smallRotationChange(times(-t, stratum->crystalSpin), plus(stratum->deflection, du)), beamChange);
+}
+
+// Whether rays have traced a point that is δ from that reflection. They leave out 000.
+INLINE boolean isTraced(Vec reflection, Vec delta, const Band* band, const Crystal* crystal)
+{
+    const Vec q = apply(fromRows(crystal->toQ), reflection);
+    const real window = peakWindow(squareRoot(dotProduct(q, q)), band->k, band->width / band->k, crystal->mosaic,
+                                   fmin(crystal->divergenceX, crystal->divergenceY));
+    const float3 edges = crystal->peakEdges.xyz;
+    return fabs(delta.x) < window * edges.x && fabs(delta.y) < window * edges.y && fabs(delta.z) < window * edges.z &&
+           maxNorm(delta) < WIDEST_WINDOW;
 }
 
 // The density of the swept variable at t₃, with a mean of 1 over its span.

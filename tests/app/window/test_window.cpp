@@ -47,7 +47,7 @@ private slots:
     {
         QTest::addColumn<bool>("automatic");
         for (const char* name : {"orientation.turn_deg/slider0", "beam.bandwidth/slider", "sampling.subpixels/slider",
-                                 "crystal.cells/slider", "beam.energy_ev/slider", "detector.distance_mm/slider"})
+                                 "crystal.size_um/slider", "beam.energy_ev/slider", "detector.distance_mm/slider"})
             QTest::newRow(name) << false;
         QTest::newRow("sampling.tolerance/slider") << true;
     }
@@ -74,17 +74,59 @@ private slots:
         viewer.type("crystal.cells/box", "110");
         QCOMPARE(crystalIn(viewer.scene()).cells, (std::array{50, 80, 110}));
         viewer.settled();
-        QCOMPARE(viewer.findChild<QLabel*>("crystal.cells/caption")->text(), "155 × 344 × 572 nm");
+        QCOMPARE(viewer.findChild<QLabel*>("crystal.size_um/caption")->text(), "perfect, 155 × 344 × 572 nm");
         VERIFY_CONTAINS(viewer.notice("warning"), "too coarse");
         viewer.type("beam.bandwidth/box", "2,5e-3");
         QCOMPARE(viewer.scene().physics.beam.bandwidth, 0.0025);
+    }
+
+    void oneControlRunsFromACellToMillimetres()
+    {
+        Viewer viewer;
+        viewer.settled();
+        const auto captionAt = [&](const QString& um) {
+            viewer.type("crystal.size_um/box", um);
+            viewer.settled();
+            return viewer.findChild<QLabel*>("crystal.size_um/caption")->text();
+        };
+        QCOMPARE(captionAt("0.001"), "perfect, 3.1 × 4.3 × 5.2 nm");
+        QCOMPARE(captionAt("2000"), "mosaic, in blocks of 499 × 499 × 499 nm");
+        QCOMPARE(crystalIn(viewer.scene()).sizeUm, 2000.0);
+        QCOMPARE_GT(crystalIn(viewer.scene()).mosaicDeg, 0.0);
+        QCOMPARE(captionAt("0.031"), "perfect, 31 × 30.1 × 31.2 nm");
+        QVERIFY(!crystalIn(viewer.scene()).sizeUm && !viewer.scene().physics.hasTilts());
+    }
+
+    void eachSetUpGivesAPictureInOneStep_data()
+    {
+        QTest::addColumn<bool>("mosaic");
+        for (const char* name : {"synchrotron", "diffractometer", "laue"})
+            QTest::newRow(name) << true;
+        for (const char* name : {"laser", "powder"})
+            QTest::newRow(name) << false;
+    }
+
+    void eachSetUpGivesAPictureInOneStep()
+    {
+        Viewer viewer;
+        viewer.document().edit([](Scene& scene) { crystalIn(scene) = {.structure = "builtin:rock-salt"}; });
+        const Scene before = viewer.scene();
+        QVERIFY(viewer.awaitJob([&] { viewer.trigger("setUp/" + QString(QTest::currentDataTag())); }));
+        QVERIFY(viewer.showsScene());
+        QCOMPARE(viewer.notice("warning"), "");
+        QFETCH(const bool, mosaic);
+        QCOMPARE(crystalIn(viewer.scene()).isMosaic(), mosaic);
+        QCOMPARE(crystalIn(viewer.scene()).structure, "builtin:rock-salt");
+        QCOMPARE_GT(viewer.pattern().shown().value_or(Shown()).info.levels.bright, 0.0);
+        viewer.trigger("undo");
+        QVERIFY(viewer.scene() == before);
     }
 
     void aStormEndsOnTheLastScene()
     {
         Viewer viewer;
         Random random(8);
-        const QStringList names{"orientation.turn_deg/slider1", "beam.bandwidth/slider", "crystal.cells/slider",
+        const QStringList names{"orientation.turn_deg/slider1", "beam.bandwidth/slider", "crystal.size_um/slider",
                                 "beam.energy_ev/slider"};
         for (int i = 0; i < 200; ++i) {
             viewer.findChild<QSlider*>(names[i % 4])->setValue(int(random.uniform(500, 2500)));

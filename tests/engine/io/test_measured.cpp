@@ -50,7 +50,7 @@ private slots:
         const Findings findings = studied(scene, {radialSubject});
 
         QCOMPARE(findings.problem, "");
-        const Curve radial = found<Curve>(findings, radialSubject);
+        const auto radial = found<Curve>(findings, radialSubject);
         QCOMPARE_GT(radial.x.size(), size_t(20));
         for (size_t ring = 1; ring + 1 < radial.x.size(); ++ring) // the two ends have next to no pixels
             QCOMPARE(radial.traces.at(1).y[ring], 20.0);

@@ -87,7 +87,7 @@ private slots:
         scene.look.overlay = {.magnifier = {{0.5, 0.5}}, .magnifiedPx = 8};
         const Findings findings = studied(scene);
         const Box2 region = magnifiedRegion(*findings.frame.experiment->canvas, scene.look.overlay);
-        const Picture magnified = found<Picture>(findings, magnifierSubject);
+        const auto magnified = found<Picture>(findings, magnifierSubject);
         const Image fine = binned({.data = {magnified.values.begin(), magnified.values.end()}, .width = magnifierSide},
                                   magnifierSide / 8);
         Image coarse;

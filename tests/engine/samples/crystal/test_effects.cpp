@@ -85,7 +85,7 @@ private slots:
             scene.physics.sampling = {.mode = SamplingMode::Fixed, .subpixels = 1, .wavelengths = 1};
             crystalIn(scene).shape = i % 2 == 0 ? CrystalShape::Ellipsoid : CrystalShape::HexagonalPrism;
             for (int& cells : crystalIn(scene).cells)
-                cells = i < 2 ? 12 : i < 4 ? 1 : int(random.uniform(1, 13));
+                cells = i < 4 ? std::array{12, 12, 1, 1}[i] : int(random.uniform(1, 13));
             const Cell cell = crystalIn(scene).cell.value_or(Cell{});
             const std::vector<Vector3> cells = cellsOf(crystalIn(scene).shape, crystalIn(scene).cells, cell[5]);
             const Image expected = referenceImage(scene, cell, [&](const Vector3& hkl) {

@@ -1,0 +1,198 @@
+// The numbers are those of ordinary beamlines and instruments.
+#include "engine/samples/crystal/setups.h"
+
+#include "engine/base/text.h"
+#include "engine/base/units.h"
+#include "engine/io/examples.h"
+
+namespace fringelight {
+namespace {
+
+double meanEdge(const Cell& cell)
+{
+    return std::cbrt(cellAxes(cell).determinant());
+}
+
+bool isMacromolecular(const Cell& cell)
+{
+    return meanEdge(cell) > 20.0;
+}
+
+/// The finest spacing that is usually recorded of such a cell, in Å.
+double usualResolution(const Cell& cell)
+{
+    return isMacromolecular(cell) ? std::clamp(meanEdge(cell) / 32.0, 1.5, 8.0) : 0.75;
+}
+
+/// At which a detector of that half width ends at that spacing, or else at 2θ = 60°.
+double distanceFor(double halfWidthMm, double spacing, double energyEv)
+{
+    const double sinTheta = std::min(1.0 / (2.0 * spacing * xRays.kOf(energyEv)), 0.5);
+    return roundedTo(halfWidthMm / std::tan(2.0 * std::asin(sinTheta)), 2);
+}
+
+/// Leaves the crystal's structure and orientation, and nothing of the experiment.
+CrystalSettings& clearBench(Scene& scene)
+{
+    auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    crystal = {.structure = crystal.structure,
+               .reflections = crystal.reflections,
+               .constantF = crystal.constantF,
+               .cell = crystal.cell,
+               .resolutionAngstrom = crystal.resolutionAngstrom,
+               .anomalous = crystal.anomalous,
+               .solventDensity = crystal.solventDensity,
+               .solventB = crystal.solventB,
+               .overallB = crystal.overallB};
+    scene.physics = {.sample = scene.physics.sample, .orientation = scene.physics.orientation};
+    scene.exposure = {.seed = scene.exposure.seed};
+    scene.series = {};
+    scene.look = {.view = {.scale = scene.look.view.scale, .colorMap = scene.look.view.colorMap},
+                  .overlay = scene.look.overlay,
+                  .figure = scene.look.figure};
+    return scene.physics.sample.as<CrystalSettings>();
+}
+
+/// A mosaic crystal in air, with photons counted one by one. A protein's has its solvent, and a film of that around it.
+void mountCrystal(Scene& scene, const Cell& cell, double sizeUm, double mosaicDeg)
+{
+    constexpr double blockUm = 0.5;
+    CrystalSettings& crystal = clearBench(scene);
+    crystal.sizeUm = sizeUm;
+    crystal.cells = cellsAcross(cell, blockUm);
+    crystal.mosaicDeg = mosaicDeg;
+    crystal.absorption = crystal.hasAtoms();
+    scene.physics.airUpstreamMm = 15.0;
+    scene.exposure.noise = true;
+    scene.exposure.waterUm = isMacromolecular(cell) ? 1.5 * sizeUm : 0.0;
+}
+
+void setUpSynchrotron(Scene& scene, const Cell& cell)
+{
+    const bool large = isMacromolecular(cell);
+    const double energyEv = large ? 12658.0 : 20000.0;
+    mountCrystal(scene, cell, large ? 100.0 : 20.0, 0.25);
+    Physics& physics = scene.physics;
+    physics.goniometer.rangeDeg = large ? 0.5 : 10.0;
+    physics.beam = {.energyEv = energyEv,
+                    .bandwidth = 2e-4,
+                    .divergenceMrad = 1.0,
+                    .verticalDivergenceMrad = 0.5,
+                    .photons = large ? 2e11 : 2e10,
+                    .focusUm = large ? 100.0 : 50.0,
+                    .polarization = 0.98};
+    physics.detector = {.distanceMm = distanceFor(127.0, usualResolution(cell), energyEv),
+                        .geometry = "builtin:pilatus3-2m",
+                        .sensor = SensorMaterial::Silicon};
+    physics.beamStop = {.diameterMm = 1.5, .distanceMm = 30.0, .armMm = 1.0, .armTransmission = 0.7};
+}
+
+/// Mirrors give a protein copper's doublet. A mineral gets a molybdenum tube behind its filter.
+void setUpDiffractometer(Scene& scene, const Cell& cell)
+{
+    const bool large = isMacromolecular(cell);
+    mountCrystal(scene, cell, large ? 250.0 : 150.0, 0.4);
+    Physics& physics = scene.physics;
+    physics.goniometer.rangeDeg = large ? 1.0 : 20.0;
+    physics.beam = {
+        .anode = Anode::Copper, .divergenceMrad = 4.0, .photons = 5e10, .focusUm = 300.0, .polarization = 0.0};
+    if (!large)
+        physics.beam = {.anode = Anode::Molybdenum,
+                        .tubeKv = 50.0,
+                        .filter = Filter::Zirconium,
+                        .filterUm = 75.0,
+                        .divergenceMrad = 5.0,
+                        .photons = 1e10,
+                        .focusUm = 400.0};
+    physics.detector = {.pixels = {1024, 1024},
+                        .pixelMm = {0.135, 0.135},
+                        .distanceMm = distanceFor(69.0, usualResolution(cell), large ? 8048.0 : 17479.0),
+                        .sensor = SensorMaterial::Silicon};
+    physics.beamStop = {.diameterMm = 2.0, .distanceMm = 20.0, .armMm = 0.7};
+}
+
+void setUpLaueCamera(Scene& scene, const Cell& cell)
+{
+    mountCrystal(scene, cell, 2000.0, 0.1);
+    Physics& physics = scene.physics;
+    physics.beam = {.anode = Anode::Tungsten, .tubeKv = 30.0, .divergenceMrad = 5.0, .photons = 1e11, .focusUm = 500.0};
+    physics.airUpstreamMm = 40.0;
+    physics.detector = {
+        .pixels = {800, 800}, .pixelMm = {0.15, 0.15}, .distanceMm = 40.0, .twoThetaDeg = 180.0, .beamStopMm = 3.0};
+}
+
+void setUpFreeElectronLaser(Scene& scene, const Cell& cell)
+{
+    constexpr double energyEv = 9300.0;
+    clearBench(scene).cells = cellsAcross(cell, isMacromolecular(cell) ? 0.25 : 0.01);
+    scene.physics.beam = {
+        .energyEv = energyEv, .bandwidth = 0.003, .spectrum = SpectrumShape::Sase, .photons = 1e13, .focusUm = 0.5};
+    scene.physics.detector = {.distanceMm = distanceFor(38.0, 2.0 * usualResolution(cell), energyEv),
+                              .geometry = "builtin:jungfrau-1m",
+                              .beamStopMm = 1.5,
+                              .sensor = SensorMaterial::Silicon};
+    scene.exposure.waterUm = 0.5;
+    scene.exposure.noise = true;
+}
+
+void setUpPowder(Scene& scene, const Cell& cell)
+{
+    const bool large = isMacromolecular(cell);
+    CrystalSettings& crystal = clearBench(scene);
+    crystal.powder = true;
+    crystal.cells = cellsAcross(cell, large ? 0.5 : 0.03);
+    scene.physics.beam = {
+        .anode = large ? Anode::Copper : Anode::Molybdenum, .divergenceMrad = 0.5, .polarization = 0.0};
+    scene.physics.detector = {.distanceMm =
+                                  distanceFor(77.0, large ? meanEdge(cell) / 8.0 : 1.0, large ? 8048.0 : 17479.0),
+                              .beamStopMm = 3.0};
+}
+
+/// Reads the crystal's files for a detector that sees next to nothing, which is quick.
+Cell cellIn(const Scene& scene, const Resolve& resolve)
+{
+    Scene bare = scene;
+    clearBench(bare);
+    bare.physics.beam.energyEv = 1000.0;
+    bare.physics.detector = {.pixels = {1, 1}, .distanceMm = 1000.0};
+    return resolve(Request(bare)).structureFactors().cell;
+}
+
+SetUp fitted(const QString& name, const QString& title, void (*setUp)(Scene&, const Cell&))
+{
+    return {name, title, [setUp](Scene& scene, const Resolve& resolve) {
+                if (!scene.physics.sample.is<CrystalSettings>())
+                    scene = exampleOf(crystalKind());
+                const bool isUnfit = setUp == setUpLaueCamera && isMacromolecular(cellIn(scene, resolve));
+                if (isUnfit)
+                    scene.physics.sample = CrystalSettings{.structure = "builtin:silicon"};
+                setUp(scene, cellIn(scene, resolve));
+                return QString(
+                    isUnfit
+                        ? "So large a cell sends nothing back, so this is silicon. Undo brings the other crystal back."
+                        : "");
+            }};
+}
+
+} // namespace
+
+std::array<int, 3> cellsAcross(const Cell& cell, double um)
+{
+    const auto along = [&](double edge) { return int(std::clamp(std::round(um * angstromPerUm / edge), 1.0, 1e6)); };
+    return {along(cell[0]), along(cell[1]), along(cell[2])};
+}
+
+void setUpUsualExperiment(Scene& scene, const Cell& cell)
+{
+    (isMacromolecular(cell) ? setUpSynchrotron : setUpDiffractometer)(scene, cell);
+}
+
+std::vector<SetUp> crystalSetUps()
+{
+    return {fitted("synchrotron", "Synchrotron Rotation", setUpSynchrotron),
+            fitted("diffractometer", "Laboratory Diffractometer", setUpDiffractometer),
+            fitted("laue", "Back-Reflection Laue Camera", setUpLaueCamera),
+            fitted("laser", "Free-Electron Laser", setUpFreeElectronLaser), fitted("powder", "Powder", setUpPowder)};
+}
+
+} // namespace fringelight

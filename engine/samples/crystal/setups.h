@@ -1,0 +1,17 @@
+// The experiments that are usually done with crystals, each fitted to a unit cell.
+#pragma once
+
+#include "engine/samples/crystal/settings.h"
+#include "engine/samples/kind.h"
+
+namespace fringelight {
+
+std::vector<SetUp> crystalSetUps();
+
+/// A rotation image: at a synchrotron for a protein, and in the laboratory for a mineral.
+void setUpUsualExperiment(Scene& scene, const Cell& cell);
+
+/// The cells that make a box about so long along each of its edges.
+std::array<int, 3> cellsAcross(const Cell& cell, double um);
+
+} // namespace fringelight
