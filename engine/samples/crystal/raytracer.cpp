@@ -23,7 +23,7 @@ constexpr double plannedShare = 0.8;
 constexpr double acceptedShare = 0.95;
 /// In a replicate. A spot's total is then within 1% or so, whatever the tolerance.
 constexpr int leastRayBits = 8;
-constexpr int roughSpectrumBits = 3; // more, for a band whose profile may have spikes
+constexpr int spikyBits = 3; // more, for a band with spikes
 constexpr int draftRayBits = 4;
 constexpr int mostRayBits = 26;
 constexpr double mostRays = 4e9;
@@ -39,6 +39,16 @@ int itemBits(const Compute& compute)
 size_t collectItems(size_t pixels)
 {
     return (pixels / runPixels + runsPerItem - 1) / runsPerItem;
+}
+
+/// Whether its profile rises and falls far more than a smooth hump, which does so by some 7 times its mean.
+bool hasSpikes(const Band& band)
+{
+    constexpr double smoothVariation = 40.0;
+    double variation = 0.0;
+    for (size_t bin = 1; bin < band.profile.size(); ++bin)
+        variation += std::abs(band.profile[bin] - band.profile[bin - 1]);
+    return variation > smoothVariation;
 }
 
 /// fluence · rₑ² · (cells in the crystal)/V. A ball's rays bring their depth in mm, and so it counts as 1 mm deep.
@@ -170,12 +180,15 @@ void RayTracer::allotRays(double error)
     }
     const double raysPerMerit =
         std::min(std::pow(errorScale * weighted / (photons * error), 1.0 / rayPower), mostRays / merit);
+    std::vector<int> extraBits;
+    for (const Band& band : m_mosaic->setup.spectrum.bands)
+        extraBits.push_back(hasSpikes(band) ? spikyBits : 0);
     m_rayBits.resize(list.size());
     m_rays = 0.0;
     for (size_t i = 0; i < list.size(); ++i) {
-        const bool isRough = !m_mosaic->setup.spectrum.bands[list[i].band].profile.empty();
+
         const bool isFaint = m_quality == Quality::Draft || list[i].photons < faintShare * strongest;
-        const int least = isFaint ? draftRayBits : leastRayBits + (isRough ? roughSpectrumBits : 0);
+        const int least = isFaint ? draftRayBits : leastRayBits + extraBits[list[i].band];
         const int wanted =
             int(std::bit_width(uint64_t(raysPerMerit * merits[i] / std::numbers::sqrt2))); // the nearest power
         m_rayBits[i] = uint8_t(std::clamp(wanted, least, mostRayBits));

@@ -67,18 +67,26 @@ void mountCrystal(Scene& scene, const Cell& cell, double sizeUm, double mosaicDe
     scene.exposure.waterUm = isMacromolecular(cell) ? 1.5 * sizeUm : 0.0;
 }
 
+/// A crystal is hardly ever mounted with an axis along the beam, and its picture would be unlike the usual one.
+void turnOffAxis(Scene& scene)
+{
+    if (scene.physics.orientation == Orientation())
+        scene.physics.orientation.turnDeg = {14.0, 37.0, 20.0};
+}
+
 void setUpSynchrotron(Scene& scene, const Cell& cell)
 {
     const bool large = isMacromolecular(cell);
     const double energyEv = large ? 12658.0 : 20000.0;
     mountCrystal(scene, cell, large ? 100.0 : 20.0, 0.25);
+    turnOffAxis(scene);
     Physics& physics = scene.physics;
     physics.goniometer.rangeDeg = large ? 0.5 : 10.0;
     physics.beam = {.energyEv = energyEv,
                     .bandwidth = 2e-4,
                     .divergenceMrad = 1.0,
                     .verticalDivergenceMrad = 0.5,
-                    .photons = large ? 2e11 : 2e10,
+                    .photons = large ? 3e10 : 1e10,
                     .focusUm = large ? 100.0 : 50.0,
                     .polarization = 0.98};
     physics.detector = {.distanceMm = distanceFor(127.0, usualResolution(cell), energyEv),
@@ -87,15 +95,16 @@ void setUpSynchrotron(Scene& scene, const Cell& cell)
     physics.beamStop = {.diameterMm = 1.5, .distanceMm = 30.0, .armMm = 1.0, .armTransmission = 0.7};
 }
 
-/// Mirrors give a protein copper's doublet. A mineral gets a molybdenum tube behind its filter.
+/// A monochromator leaves the doublet: copper's for a protein, and molybdenum's for a mineral.
 void setUpDiffractometer(Scene& scene, const Cell& cell)
 {
     const bool large = isMacromolecular(cell);
     mountCrystal(scene, cell, large ? 250.0 : 150.0, 0.4);
+    turnOffAxis(scene);
     Physics& physics = scene.physics;
     physics.goniometer.rangeDeg = large ? 1.0 : 20.0;
     physics.beam = {
-        .anode = Anode::Copper, .divergenceMrad = 4.0, .photons = 5e10, .focusUm = 300.0, .polarization = 0.0};
+        .anode = Anode::Copper, .divergenceMrad = 4.0, .photons = 5e9, .focusUm = 300.0, .polarization = 0.0};
     if (!large)
         physics.beam = {.anode = Anode::Molybdenum,
                         .tubeKv = 50.0,
@@ -117,6 +126,7 @@ void setUpLaueCamera(Scene& scene, const Cell& cell)
     Physics& physics = scene.physics;
     physics.beam = {.anode = Anode::Tungsten, .tubeKv = 30.0, .divergenceMrad = 5.0, .photons = 1e11, .focusUm = 500.0};
     physics.airUpstreamMm = 40.0;
+    physics.beamStop = {.diameterMm = 3.0, .distanceMm = 2.0}; // the crystal's holder
     physics.detector = {
         .pixels = {800, 800}, .pixelMm = {0.15, 0.15}, .distanceMm = 40.0, .twoThetaDeg = 180.0, .beamStopMm = 3.0};
 }
@@ -124,6 +134,7 @@ void setUpLaueCamera(Scene& scene, const Cell& cell)
 void setUpFreeElectronLaser(Scene& scene, const Cell& cell)
 {
     constexpr double energyEv = 9300.0;
+    turnOffAxis(scene);
     clearBench(scene).cells = cellsAcross(cell, isMacromolecular(cell) ? 0.25 : 0.01);
     scene.physics.beam = {
         .energyEv = energyEv, .bandwidth = 0.003, .spectrum = SpectrumShape::Sase, .photons = 1e13, .focusUm = 0.5};

@@ -2,6 +2,7 @@
 #include "engine/io/scenefile.h"
 #include "tests/app/program.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -88,6 +89,27 @@ private slots:
                  0);
         const double estimate = readNumbers(scratchPath("auto.h5"), "/entry/simulation/error_estimate").values.at(0);
         QVERIFY(estimate > 0.0 && estimate < 0.01);
+    }
+
+    void aDialsExperimentBringsItsImagesItsPolarizationAndItsSensor()
+    {
+        const QString scene =
+            saveScene(with(smallScene(), {"series.frames=3", "series.orientation=scan", "goniometer.range_deg=0.5",
+                                          "beam.polarization=0.8", "detector.sensor=si"}));
+        QCOMPARE(run({"render", scene, "-o", scratchPath("scan.expt"), "--frames", "1:3"}).status, 0);
+        const QJsonDocument list = QJsonDocument::fromJson(readBytes(scratchPath("scan.expt")));
+        QCOMPARE(list["imageset"][0]["template"].toString(), scratchPath("scan.h5"));
+        QVERIFY(loadScene(scratchPath("scan.h5")).scene == loadScene(scene).scene);
+        QCOMPARE(list["scan"][0]["oscillation"].toArray(), (QJsonArray{0.5, 0.5}));
+        QCOMPARE(list["scan"][0]["image_range"].toArray(), (QJsonArray{1, 2}));
+        QCOMPARE(list["beam"][0]["polarization_fraction"].toDouble(), 0.9);
+        const QJsonValue panel = list["detector"][0]["panels"][0];
+        QCOMPARE(panel["origin"].toArray(), (QJsonArray{6.0, -3.0, -100.0}));
+        COMPARE_WITHIN(panel["mu"].toDouble(), 10.7, 0.02); // NIST's, of silicon at 9 keV
+
+        const QString other = writeFile("other.h5", "someone's data");
+        QCOMPARE(run({"render", scene, "-o", scratchPath("other.expt")}).status, 2);
+        QCOMPARE(readBytes(other), "someone's data");
     }
 
     void aFailedRunHarmsNothing()

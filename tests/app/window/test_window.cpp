@@ -174,6 +174,11 @@ private slots:
         viewer.settled();
         QVERIFY(viewer.drop(writeFile("my model.pdb", smallPdb())));
         QCOMPARE(crystalIn(viewer.scene()).structure, scratchPath("my model.pdb"));
+        QVERIFY(crystalIn(viewer.scene()).isMosaic() && viewer.scene().physics.goniometer.rangeDeg > 0.0);
+        viewer.document().edit([](Scene& dropped) {
+            dropped = coarsened(
+                with(dropped, {"orientation.turn_deg=[0,0,0]", "goniometer.range_deg=0", "sampling.tolerance=0.1"}), 8);
+        });
         viewer.dragPattern({50, 0});
         QCOMPARE(viewer.scene().physics.orientation.turnDeg, (std::array{0.0, 5.0, 0.0}));
         const Scene scene = viewer.scene();
