@@ -30,7 +30,8 @@ QStringList withImages(QStringList paths)
     if (const auto dials = std::ranges::find_if(paths, isDials);
         dials != paths.end() && std::ranges::none_of(paths, isNexus)) {
         const QString images = dials->chopped(4) + "h5";
-        if (QFileInfo::exists(images) && !QFileInfo::exists(*dials))
+        const bool isEarlierPair = QFileInfo::exists(*dials) && isExport(images) && carriesScene(images);
+        if (QFileInfo::exists(images) && !isEarlierPair)
             throw InputError(*dials,
                              "its images would replace " + images + "; choose another name, or name that file too");
         paths << images;
@@ -124,6 +125,12 @@ void Export::prepare(const Resolver& resolver)
         if (isGeometry(file.finalPath()))
             file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
     }
+    const Series& series = m_scene.series;
+    const bool instrumentVaries =
+        series.energyJitter > 0.0 || series.sweep.startsWith("beam.") || series.sweep.startsWith("detector.");
+    if (series.frames > 1 && instrumentVaries && std::ranges::any_of(m_files, isDials, &PendingFile::finalPath))
+        note(
+            {"The DIALS experiment has the first frame's beam and detector, but these vary through the series.", true});
     if (!m_writers.empty() && m_scene.output.field && !m_scene.offers().farField)
         note({"A crystal's complex field is not stored; output.field is for a [molecule] or a [particle].", true});
 }

@@ -57,6 +57,8 @@ Experiment Resolver::withoutSample(const Request& request)
     experiment.rotation = physics.sampleRotation().matrix();
     experiment.goniometer = physics.goniometer;
     experiment.beam = physics.beam;
+    if (!scene.offers().orientation)
+        experiment.beam.verticalDivergenceMrad.reset();
     experiment.sampling = physics.sampling;
     if (physics.converges())
         experiment.sampling.mode = SamplingMode::Auto;

@@ -3,6 +3,7 @@
 #include "engine/radiation/tube.h"
 
 #include "engine/base/algebra.h"
+#include "engine/base/error.h"
 #include "engine/base/units.h"
 #include "engine/radiation/material.h"
 
@@ -126,6 +127,10 @@ Spectrum tubeSpectrum(const Tube& tube)
                             Shell{L1_SHELL, 2.0, 0.25, {L1M3_LINE, L1M2_LINE}}};
     const ThickTarget target{anodeElements[size_t(tube.anode)], tube.kilovolts};
     std::vector<Band> bands{continuumOf(tube, target)};
+    constexpr double faintest = 1e-30; // of some 1e12 that leave the anode
+    if (bands.front().weight < faintest)
+        throw KeyError("beam.filter_um",
+                       "nothing gets through this filter; give a thinner one, or a higher beam.tube_kv");
     for (const Shell& shell : shells) {
         for (const int line : shell.lines) {
             const double kev = LineEnergy(target.z, line, nullptr); // 0 if the element has no such line

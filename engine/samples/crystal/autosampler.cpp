@@ -291,7 +291,9 @@ void AutoSampler::planPass()
     }
     const double error = imageError(totals);
     m_surveyError = m_surveyError.value_or(error);
-    m_progress.error = std::hypot(error, m_peakError) + roundingError;
+    const double ofPeaks =
+        m_peakError * std::min(m_rays.photons() / (totals[1].photons + totals[2].photons + FLT_MIN), 1.0);
+    m_progress.error = std::hypot(error, ofPeaks) + roundingError;
 
     m_progress.fraction =
         error > goal ? std::max(refinedFraction(error, *m_surveyError, goal), m_progress.fraction) : 1.0;
@@ -302,7 +304,7 @@ void AutoSampler::planPass()
     while (!m_blockTasks.empty() && m_blockTasks.back() == 0)
         m_blockTasks.pop_back();
     m_progress.final = m_blockTasks.empty() || m_progress.passes >= mostPasses;
-    m_progress.stoppedShort = m_progress.final && std::hypot(error, m_peakError) > tolerance;
+    m_progress.stoppedShort = m_progress.final && std::hypot(error, ofPeaks) > tolerance;
     m_block = 0;
 }
 

@@ -205,10 +205,11 @@ std::vector<Crossing> listCrossings(const Mosaic& mosaic)
 {
     const Setup& setup = mosaic.setup;
     const Crystal& crystal = crystalOf(setup);
-    const double offset = reachSigmas * mosaic.widestOffset;
+    const Band widest{.k = mosaic.highestK, .width = 1e9}; // whose peaks' windows are wider than any real band's
+    const double offset = reachSigmas * mosaic.widestOffset + mosaic.windowRadius(crystal.qMax, widest);
     const double qMax =
         std::min({crystal.qMax + offset, 2.0 * mosaic.highestK + offset, (1.0 + 1e-9) * crystal.unitCell->lastQ});
-    const Band widest{.k = mosaic.highestK, .width = 1e9}; // whose peaks' windows are wider than any real band's
+
     const CrossingFinder finder(mosaic);
     std::vector<Crossing> all;
     std::atomic<size_t> count = 0;

@@ -147,8 +147,8 @@ void fitToCell(Scene& scene, const Cell& cell)
     fitDetectorTo(scene, edge / orders);
 }
 
-/// Whether a new structure should come with an experiment of its own. It does not if the user has brought one, or has
-/// chosen the structure for a perfect crystal or a powder.
+/// Whether a new structure should come with an experiment of its own. It does not if the user has brought one, nor
+/// for a powder.
 bool wantsExperiment(const GivenFiles& files, const Scene& scene)
 {
     const auto& crystal = scene.physics.sample.as<CrystalSettings>();
@@ -156,7 +156,7 @@ bool wantsExperiment(const GivenFiles& files, const Scene& scene)
     const bool isBrought = files.paths.contains(FileRole::Scene) || files.paths.contains(FileRole::Geometry) ||
                            !scene.look.measured.file.isEmpty() ||
                            !(detector.isSimple() || isBuiltin(detector.geometry));
-    return !isBrought && !crystal.powder && (files.key == nullptr || crystal.isMosaic());
+    return !isBrought && !crystal.powder;
 }
 
 /// The window's one control for the size has given sizeUm. Up to a limit that stands for a perfect crystal's cells.
@@ -238,9 +238,10 @@ public:
 
     /// A new structure is a new sample. Reflections and a bare cell each complete what is there, unless they bring a
     /// cell.
-    void take(const GivenFiles& files, Scene& scene, const Resolve& /*resolve*/) const override
+    void take(const GivenFiles& files, Scene& scene, const Resolve& resolve) const override
     {
         changeKind(scene, *this);
+        const Scene before = scene;
         auto& crystal = scene.physics.sample.as<CrystalSettings>();
         const QString reflections = files[FileRole::Reflections];
         const std::optional<Cell> dataCell = reflections.isEmpty() ? std::nullopt : readReflections(reflections).cell;
@@ -249,7 +250,8 @@ public:
                        .sizeUm = crystal.sizeUm,
                        .transform = crystal.transform,
                        .mosaicDeg = crystal.mosaicDeg,
-                       .powder = crystal.powder};
+                       .powder = crystal.powder,
+                       .absorption = crystal.absorption && !files.structure.atoms.empty()};
         if (files.paths.contains(FileRole::Structure)) {
             crystal.structure = files[FileRole::Structure];
             crystal.cell.reset();
@@ -261,9 +263,13 @@ public:
         if (files.structure.atoms.empty() && crystal.reflections.isEmpty())
             crystal.constantF = crystal.constantF.value_or(usualConstantF);
         const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell;
-        if (cell && wantsExperiment(files, scene))
+        if (!cell)
+            return;
+        // One that is chosen in the window, not dropped, stays in the experiment if it can.
+        const bool moves = files.key == nullptr || (crystal.isMosaic() && !suitsSameExperiment(before, *cell, resolve));
+        if (moves && wantsExperiment(files, scene))
             setUpUsualExperiment(scene, *cell);
-        else if (cell && !crystal.isMosaic())
+        else if (!crystal.isMosaic())
             fitToCell(scene, *cell);
     }
 

@@ -27,6 +27,8 @@ constexpr int spikyBits = 3; // more, for a band with spikes
 constexpr int draftRayBits = 4;
 constexpr int mostRayBits = 26;
 constexpr double mostRays = 4e9;
+/// That an image is planned to hold. It leaves a sum of 64 bits room for a poor estimate.
+constexpr double allQuanta = 0x1p52;
 /// Of the strongest's estimate. Fainter spots are far below 1e-6 of it, and need no least number of rays.
 constexpr double faintShare = 1e-8;
 
@@ -92,6 +94,8 @@ void RayTracer::start(const Setup& setup, const DeviceTarget& target, Quality qu
     m_progress = {};
     if (!m_mosaic || m_mosaic->setup != setup)
         loadSetup(setup);
+    m_quantum = m_firstQuantum;
+    m_spentRays = m_photons = 0.0;
     prepareSums();
     constexpr double draftError = 0.2;
     allotRays(quality == Quality::Draft ? draftError : plannedShare * setup.sampling.tolerance);
@@ -133,11 +137,10 @@ void RayTracer::loadSetup(const Setup& setup)
               .tableSteps = cl_uint(steps),
               .absorbs = cl_uint(absorbs)};
 
-    constexpr double allQuanta = 0x1p52; // which leaves a sum of 64 bits room for a poor estimate
     double total = FLT_MIN;
     for (const Crossing& crossing : m_crossings)
         total += crossing.photons;
-    m_quantum = total * (mosaic->isPerfect ? 1.0 : mosaic->radiusMm) / allQuanta;
+    m_firstQuantum = total * (mosaic->isPerfect ? 1.0 : mosaic->radiusMm) / allQuanta;
     m_mosaic = std::move(mosaic);
 }
 
@@ -268,14 +271,31 @@ void RayTracer::endReplicate()
     };
     m_batch = 0;
     ++m_progress.passes;
+    m_spentRays += m_rays;
     if (++m_replicates == 1) {
         collect("collectFirst");
         m_msPerPixel = m_compute.finish() / double(m_target->length());
-        m_progress.final = m_quality == Quality::Draft;
+        m_progress.final = m_quality == Quality::Draft || photonsPerQuantum < FLT_MIN;
+        if (photonsPerQuantum < FLT_MIN) // the image is dark
+            m_progress.error = 0.0;
         return;
     }
     collect("collectNext", 1.0F / float(m_replicates), m_tallies.reserve<cl_float4>(m_compute, items));
     judge(m_compute.read<cl_float4>(m_tallies.buffer(), items));
+}
+
+/// Absorption may leave so few quanta that weak spots would be rounded away. Returns whether it begins again for that.
+bool RayTracer::refineQuantum(double quanta)
+{
+    constexpr double tooFew = 0x1p-12 * allQuanta;
+    constexpr double finest = 1e-20; // of the first
+    const double finer = m_quantum * std::max(quanta / allQuanta, 1e-8);
+    if (m_ball.tableSteps == 0 || quanta > tooFew || finer < finest * m_firstQuantum ||
+        finer * photonsPerWeight(*m_mosaic) < FLT_MIN)
+        return false;
+    m_quantum = finer;
+    allotRays(m_plannedError);
+    return true;
 }
 
 /// Step 5. The mean of n replicates is 1/n as far from the truth as the last is from the mean of the others, times
@@ -284,11 +304,16 @@ void RayTracer::judge(const std::vector<cl_float4>& tallies)
 {
     constexpr double marginSigmas = 2.5;
     constexpr double mostReplicates = 5.0;
-    constexpr int mostPasses = 40;
+    constexpr double mostGain = 8.0; // by which one new start may cut the error
+    // Peaks may be a tiny part of their picture, which the pixels should not wait for.
+    const int mostPasses = m_mosaic->isPerfect ? 8 : 40;
     Eigen::Vector4d sums = Eigen::Vector4d::Constant(FLT_MIN);
     for (const cl_float4& tally : tallies)
         sums += Eigen::Vector4f::Map(tally.s).cast<double>();
+    if (refineQuantum(sums[0]))
+        return;
     const double photons = std::max(sums[0], 1.0);
+    m_photons = sums[0] * m_quantum * photonsPerWeight(*m_mosaic);
     const double difference = std::max(sums[1] / photons, std::sqrt(sums[3] / photons) / 2.0);
     const double margin = 1.0 + marginSigmas * std::min(std::sqrt(sums[2]) / sums[1], 1.0);
     const double error = margin * difference * std::sqrt(m_replicates - 1.0) / m_replicates;
@@ -296,14 +321,15 @@ void RayTracer::judge(const std::vector<cl_float4>& tallies)
 
     m_lastImageMs = m_sinceStart.ms();
     m_neededReplicates = std::ceil(m_replicates * std::pow(error / (acceptedShare * tolerance), 2));
-    const bool isAtLimit = m_rays * m_replicates > mostRays || m_progress.passes >= mostPasses;
+    const bool isAtLimit = m_spentRays > mostRays || m_progress.passes >= mostPasses;
     m_progress.error = error;
     m_progress.final = error <= acceptedShare * tolerance || isAtLimit;
     m_progress.stoppedShort = m_progress.final && error > tolerance;
     if (m_progress.final)
         m_progress.fraction = 1.0;
-    else if (m_neededReplicates > mostReplicates + m_replicates)
-        allotRays(m_plannedError * plannedShare * tolerance / (error * std::sqrt(m_replicates / 2.0)));
+    else if (m_neededReplicates > mostReplicates + m_replicates && std::ranges::max(m_rayBits) < mostRayBits)
+        allotRays(m_plannedError /
+                  std::min(error * std::sqrt(m_replicates / 2.0) / (plannedShare * tolerance), mostGain));
 }
 
 } // namespace fringelight

@@ -19,6 +19,8 @@ public:
     double firstPassMs(const Setup& setup, const Target& target, Quality quality) const override;
     void start(const Setup& setup, const DeviceTarget& target, Quality quality) override;
     Progress step() override;
+    /// In the last full image.
+    double photons() const { return m_photons; }
     /// Of the last image: how many spots, or parts of them, and how many rays.
     std::map<QString, double> statistics() const
     {
@@ -33,6 +35,7 @@ private:
     void loadBatch();
     void trace();
     void endReplicate();
+    bool refineQuantum(double quanta);
     void judge(const std::vector<cl_float4>& tallies);
 
     Compute& m_compute;
@@ -55,7 +58,7 @@ private:
     std::unique_ptr<const Mosaic> m_mosaic;
     std::vector<Crossing> m_crossings; ///< of that, kept from its draft to its true image
     kernel::Ball m_ball{};
-    double m_quantum = 0.0; ///< in the unit of Crossing::photons
+    double m_firstQuantum = 0.0; ///< in the unit of Crossing::photons
     std::optional<size_t> m_loadedBatch;
 
     const DeviceTarget* m_target = nullptr;
@@ -65,6 +68,9 @@ private:
     std::vector<uint8_t> m_rayBits; ///< for each crossing, in one replicate
     double m_rays = 0.0;
     double m_plannedError = 0.0;
+    double m_quantum = 0.0;
+    double m_spentRays = 0.0;
+    double m_photons = 0.0;
     int m_replicates = 0; ///< that the image is the mean of
     double m_neededReplicates = 2.0;
     size_t m_batch = 0;

@@ -103,16 +103,11 @@ void setUpDiffractometer(Scene& scene, const Cell& cell)
     turnOffAxis(scene);
     Physics& physics = scene.physics;
     physics.goniometer.rangeDeg = large ? 1.0 : 20.0;
-    physics.beam = {
-        .anode = Anode::Copper, .divergenceMrad = 4.0, .photons = 5e9, .focusUm = 300.0, .polarization = 0.0};
-    if (!large)
-        physics.beam = {.anode = Anode::Molybdenum,
-                        .tubeKv = 50.0,
-                        .filter = Filter::Zirconium,
-                        .filterUm = 75.0,
-                        .divergenceMrad = 5.0,
-                        .photons = 1e10,
-                        .focusUm = 400.0};
+    physics.beam = {.anode = large ? Anode::Copper : Anode::Molybdenum,
+                    .divergenceMrad = 4.0,
+                    .photons = 5e9,
+                    .focusUm = 300.0,
+                    .polarization = 0.0};
     physics.detector = {.pixels = {1024, 1024},
                         .pixelMm = {0.135, 0.135},
                         .distanceMm = distanceFor(69.0, usualResolution(cell), large ? 8048.0 : 17479.0),
@@ -196,6 +191,15 @@ std::array<int, 3> cellsAcross(const Cell& cell, double um)
 void setUpUsualExperiment(Scene& scene, const Cell& cell)
 {
     (isMacromolecular(cell) ? setUpSynchrotron : setUpDiffractometer)(scene, cell);
+}
+
+bool suitsSameExperiment(const Scene& scene, const Cell& cell, const Resolve& resolve)
+{
+    try {
+        return isMacromolecular(cellIn(scene, resolve)) == isMacromolecular(cell);
+    } catch (const InputError&) { // the old files are gone
+        return true;
+    }
 }
 
 std::vector<SetUp> crystalSetUps()

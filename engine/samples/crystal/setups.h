@@ -11,6 +11,9 @@ std::vector<SetUp> crystalSetUps();
 /// A rotation image: at a synchrotron for a protein, and in the laboratory for a mineral.
 void setUpUsualExperiment(Scene& scene, const Cell& cell);
 
+/// Whether that cell is like the scene's own: both a protein's, or both a mineral's.
+bool suitsSameExperiment(const Scene& scene, const Cell& cell, const Resolve& resolve);
+
 /// The cells that make a box about so long along each of its edges.
 std::array<int, 3> cellsAcross(const Cell& cell, double um);
 

@@ -207,7 +207,8 @@ private slots:
         for (const QString kind : {"crystal", "molecule", "particle"}) {
             Scene scene = loadScene(folder.filePath(kind + ".toml")).scene;
             for (const QString ending : {".h5", ".png"})
-                QVERIFY(loadScene(folder.filePath(kind + ending)).scene == scene);
+                QCOMPARE(sceneText(with(loadScene(folder.filePath(kind + ending)).scene, {"beam.polarization=1"}), {}),
+                         sceneText(with(scene, {"beam.polarization=1"}), {}));
             scene.look.view = {};
             QCOMPARE_LT(misplacedShare(render(scene).data,
                                        readNumbers(folder.filePath(kind + ".h5"), "/entry/data/data").values),

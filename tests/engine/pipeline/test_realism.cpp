@@ -142,6 +142,19 @@ private slots:
                        0.01);
     }
 
+    /// A thin beam through the middle has the whole diameter to cross, however little is left of it.
+    void aThickCrystalKeepsItsSpots()
+    {
+        const Cell thin{100.0, 1.2657, 1.2657, 90.0, 90.0, 90.0};
+        Scene scene = mosaicSpot({"crystal.size_um=5000", "beam.focus_um=10", "beam.bandwidth=0.02",
+                                  "detector.pixel_mm=0.05", "beam.fluence_per_m2=1e36"});
+        crystalIn(scene) = {.structure = "builtin:silicon", .cell = thin, .cells = {100, 9000, 9000}, .sizeUm = 5000.0};
+        aimAt(scene, thin, {4, 0, 0}, 0.0);
+        const double transmission =
+            total(render(with(scene, {"crystal.absorption=true"})).data) / total(render(scene).data);
+        COMPARE_WITHIN(-std::log(transmission), 5.0 * siliconPerMm, 0.01);
+    }
+
     void aNarrowBeamLightsACylinder()
     {
         const Scene scene = mosaicSpot(turning + QStringList{"crystal.size_um=1000", "crystal.cells=100000"});
@@ -194,6 +207,9 @@ private slots:
         COMPARE_WITHIN(weightNear(filtered, 1.3922) / weightNear(filtered, 1.5418),
                        betaShare * std::exp(-(279.0 - 48.8) * 8.9 * 20e-4), 0.15);
         QCOMPARE(resolved(with(scene, {"beam.tube_kv=8.5"})).spectrum.bands.size(), size_t(1)); // below the K edge
+        VERIFY_CONTAINS(
+            refusal([&] { resolved(with(scene, {"beam.tube_kv=5", "beam.filter=pd", "beam.filter_um=1000"})); }),
+            "nothing gets through");
         QCOMPARE(tube.beam.degreeOfPolarization(), 0.0);
         QCOMPARE(resolved(with(scene, {"beam.polarization=0.5"})).beam.degreeOfPolarization(), 0.5);
         const Experiment doublet = resolved(with(smallScene(), {"beam.anode=cu"}));
@@ -204,8 +220,7 @@ private slots:
     /// A ring holds photons · thickness · rₑ² · λ³ · multiplicity · |F|²/V² / (4 sin θ).
     void aSecondPhaseAddsItsRings()
     {
-        const Rendered rendered =
-            render(emptyBeam({"exposure.powder=builtin:silicon", "exposure.powder_um=2", "detector.pixel_mm=0.55"}));
+        const Rendered rendered = render(emptyBeam({"exposure.powder=builtin:silicon", "exposure.powder_um=2"}));
         const double wavelength = 1.239842;
         const double sinTheta = wavelength * std::numbers::sqrt3 / (2.0 * 5.43102);
         const double f111 = 4.0 * std::numbers::sqrt2 * 10.54 * std::exp(-0.46 * std::pow(sinTheta / wavelength, 2));

@@ -223,6 +223,16 @@ private slots:
         QVERIFY(crystalIn(renderer.frame().experiment->scene).sizeUm != 50.0);
     }
 
+    void noBeamIsADarkImageWithoutError()
+    {
+        const Scene dark = with(quartzInPinkBeam(), {"beam.fluence_per_m2=0"});
+        for (const Scene& scene : {dark, madePerfect(dark)}) {
+            const Rendered rendered = render(scene);
+            QCOMPARE(total(rendered.data), 0.0);
+            QCOMPARE_LT(rendered.frame.progress.error.value_or(1.0), 1e-4);
+        }
+    }
+
     void panelsShareASpotBetweenThem()
     {
         Scene scene = mosaicSpot({"crystal.size_um=800", "beam.bandwidth=0.01", "detector.pixels=60"});
