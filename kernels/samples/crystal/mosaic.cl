@@ -230,8 +230,15 @@ INLINE Matrix frameOf(global const Bundle* bundle, const Ball* ball)
     return fromColumns(broadcast(x), broadcast(cross(z, x)), broadcast(z));
 }
 
-// Where in the lit part of the ball a ray starts: evenly over the beam's section, and then along the chord there as
-// the beam dies away. The weight gets the chord's length, less what is absorbed on the way in and out.
+// How far it is along u out of the ball, from a point on a chord of that length along z.
+INLINE real exitPath(Vec point, Vec u, real chord)
+{
+    const real along = dotProduct(point, u);
+    return squareRoot(maximum(square(along) + square(0.5f * chord) - square(point.z), 0.0f)) - along;
+}
+
+// Where in the lit part of the ball a ray starts: evenly over the beam's section, and then along the chord there, less
+// often where more is absorbed. The weight gets the chord's length, less what is absorbed on the way in and out.
 INLINE Vec drawStart(Ray* ray, const real* uniform, Matrix frame, const Ball* ball, global const float* tables)
 {
     const real across = ball->litRadius * squareRoot(uniform[RADIUS]);
@@ -243,11 +250,16 @@ INLINE Vec drawStart(Ray* ray, const real* uniform, Matrix frame, const Ball* ba
         return apply(frame, start);
     }
     const real mu = attenuationOf(CRYSTAL, ray->k, ball, tables);
-    const real taken = absorbed(mu * chord);
-    start.z = divide(lengthsToAbsorb(uniform[DEPTH] * taken), mu) - 0.5f * chord;
-    const real along = dotProduct(start, ray->u);
-    const real exit = squareRoot(maximum(square(along) + square(0.5f * chord) - square(start.z), 0.0f)) - along;
-    ray->weight *= divide(taken, mu) * expMinus(mu * exit);
+    const real fromFront = exitPath(vec(start.x, start.y, -0.5f * chord), ray->u, chord);
+    const real fromBack = exitPath(vec(start.x, start.y, 0.5f * chord), ray->u, chord);
+    const float least = 1e-6f; // in transmission all depths count alike
+    const real lengths =
+        maximum(mu * (chord + fromBack - fromFront), least); // by which the whole path grows, front to back
+    const real taken = absorbed(lengths);
+    const real passed = lengthsToAbsorb(uniform[DEPTH] * taken);
+    const real depth = divide(passed, lengths) * chord;
+    start.z = depth - 0.5f * chord;
+    ray->weight *= divide(taken, lengths) * chord * expMinus(mu * (depth + exitPath(start, ray->u, chord)) - passed);
     return start;
 }
 
