@@ -5,6 +5,8 @@
 #include "engine/pipeline/export.h"
 
 #include <QApplication>
+#include <QScreen>
+#include <QWindow>
 #include <clocale>
 
 namespace fringelight {
@@ -14,6 +16,18 @@ namespace {
 void keepPlainNumbers()
 {
     std::setlocale(LC_NUMERIC, "C");
+}
+
+/// An X server without a GPU, such as VNC's, is sent each frame whole. Its allocator maps fresh memory for every one,
+/// which takes 2 ms, unless it has freed a larger block before our first large request. Reading back a window that is
+/// never shown makes it do that. This must come before any icon is sent.
+void warmUpXServer()
+{
+    if (QGuiApplication::platformName() != "xcb")
+        return;
+    QWindow unseen;
+    unseen.resize(QSize(1600, 1200) / unseen.devicePixelRatio());
+    unseen.screen()->grabWindow(unseen.winId());
 }
 
 int runWithWindow(const Options& options, char* program)
@@ -27,7 +41,7 @@ int runWithWindow(const Options& options, char* program)
     prepareForWindows(!options.live);
     int count = 1;
     const QApplication application(count, &program);
-
+    warmUpXServer();
     keepPlainNumbers();
     QGuiApplication::setDesktopFileName("org.fringelight.Fringelight");
     QApplication::setWindowIcon(QIcon(":/resources/icon.png"));

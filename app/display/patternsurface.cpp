@@ -3,23 +3,8 @@
 #include "engine/base/error.h"
 
 #include <QOffscreenSurface>
-#include <QPixmap>
-#include <QScreen>
 
 namespace fringelight {
-namespace {
-
-/// An X server without a GPU, such as VNC's, is sent each frame whole. Its allocator maps fresh memory for every one,
-/// which takes 2 ms, until it has once freed a larger block. Reading back our own window makes it do that.
-void warmUpServer(const QWindow& surface)
-{
-    const QWindow* window = &surface;
-    while (window->parent() != nullptr)
-        window = window->parent();
-    window->screen()->grabWindow(window->winId());
-}
-
-} // namespace
 
 PatternSurface::PatternSurface(Draw draw) : m_draw(std::move(draw))
 {
@@ -57,10 +42,8 @@ bool PatternSurface::paint()
         }
         if (!m_context.makeCurrent(this))
             throw Error("the window needs OpenGL 3.3; install libgl1-mesa-dri, or update the graphics driver");
-        if (!m_painter) {
+        if (!m_painter)
             m_painter = std::make_unique<PatternPainter>();
-            warmUpServer(*this);
-        }
     } catch (const Error& error) {
         m_broken = true;
         emit failed(error.what());
