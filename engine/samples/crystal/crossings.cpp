@@ -14,6 +14,7 @@ constexpr double widestWedge = 0.05;
 /// Of the strongest. No spot above 1e-6 of that may be lost, and the estimates are rough.
 constexpr double faintestShare = 1e-10;
 constexpr size_t mostCrossings = 1 << 23;
+constexpr size_t usualPerPlane = 64;
 constexpr double mostEffort = 3e8;
 
 [[noreturn]] void refuseTooMany()
@@ -221,6 +222,7 @@ std::vector<Crossing> listCrossings(const Mosaic& mosaic)
             refuseTooMany();
         std::vector<std::vector<Crossing>> planes(2 * size_t(shell.highestH()) + 1);
         parallelFor(planes.size(), [&](size_t plane) {
+            planes[plane].reserve(usualPerPlane);
             shell.forEachWith(int(plane) - shell.highestH(), [&](const Miller& hkl, const Vector3& g) {
                 if (const double strength = domain.share * crystal.unitCell->intensity(hkl); strength > 0.0)
                     finder.add({.g = g, .strength = strength, .domain = uint16_t(index)}, planes[plane]);

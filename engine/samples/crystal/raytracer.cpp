@@ -209,13 +209,13 @@ void RayTracer::loadBatch()
     const std::span all(m_crossings);
     const std::span batch = all.subspan(m_batch * batchSize, std::min(batchSize, all.size() - m_batch * batchSize));
     if (m_loadedBatch != m_batch) {
-        constexpr size_t share = 256; // for a thread at a time
-        std::vector<kernel::Bundle> bundles(batch.size());
+        constexpr size_t share = 128; // for a thread at a time
+        m_batchBundles.resize(batch.size());
         parallelFor((batch.size() + share - 1) / share, [&](size_t part) {
             for (size_t i = part * share; i < std::min((part + 1) * share, batch.size()); ++i)
-                bundles[i] = bundleOf(*m_mosaic, batch[i]);
+                m_batchBundles[i] = bundleOf(*m_mosaic, batch[i]);
         });
-        m_bundles.upload(m_compute, bundles);
+        m_bundles.upload(m_compute, m_batchBundles);
         m_loadedBatch = m_batch;
     }
     std::vector<cl_uint2> allotments(batch.size());

@@ -60,6 +60,7 @@ private:
     kernel::Ball m_ball{};
     double m_firstQuantum = 0.0; ///< in the unit of Crossing::photons
     std::optional<size_t> m_loadedBatch;
+    std::vector<kernel::Bundle> m_batchBundles; ///< kept, since fresh memory for each frame takes as long as filling it
 
     const DeviceTarget* m_target = nullptr;
     Quality m_quality = Quality::Full;
