@@ -26,9 +26,9 @@ QString spectrumWords(const Scene& scene)
     const Beam& beam = scene.physics.beam;
     if (!beam.spectrumFile.isEmpty())
         return "the spectrum in " + sourceName(beam.spectrumFile);
-    if (beam.tube())
+    if (const std::optional<Tube> tube = beam.tube())
         return "the spectrum of a " + choiceWord(scene, "beam.anode") +
-               withNumbers(" tube at %1 kV after Ebel (1999)", *beam.tubeKv) +
+               withNumbers(" tube at %1 kV after Ebel (1999)", tube->kilovolts) +
                (beam.filter ? withNumbers(" behind %1 µm of ", beam.filterUm) + choiceWord(scene, "beam.filter") : "");
     if (beam.anode)
         return "the " + choiceWord(scene, "beam.anode") + " Kα doublet";

@@ -129,7 +129,8 @@ private:
                 (m_mosaic.divergence.maxCoeff() + (q * m_mosaic.spread + m_mosaic.widestOffset) / spread.lowestK) +
             (q * (crossing.to - crossing.from) + m_mosaic.windowRadius(q, m_mosaic.bandOf(crossing))) / spread.lowestK +
             streak;
-        for (crossing.panel = 0; crossing.panel < m_mosaic.panels.size(); ++crossing.panel) {
+        for (size_t index = 0; index < m_mosaic.panels.size(); ++index) {
+            crossing.panel = uint16_t(index);
             const PanelView& panel = m_mosaic.panels[crossing.panel];
             const double margin = cone + (m_mosaic.radiusMm + m_mosaic.sensorMm) / panel.distanceMm;
             if (std::ranges::any_of(panel.sides, [&](const Vector3& side) { return side.dot(spread.u) < -margin; }))
@@ -227,7 +228,8 @@ std::vector<Crossing> listCrossings(const Mosaic& mosaic)
                 if (const double strength = domain.share * crystal.unitCell->intensity(hkl); strength > 0.0)
                     finder.add({.g = g, .strength = strength, .domain = uint16_t(index)}, planes[plane]);
             });
-            if ((count += planes[plane].size()) > mostCrossings)
+            count += planes[plane].size();
+            if (count > mostCrossings)
                 refuseTooMany();
         });
         all.reserve(count);
