@@ -17,6 +17,16 @@ namespace {
 /// For a cell that comes without atoms or reflections, in electrons.
 constexpr double usualConstantF = 100.0;
 
+/// Throws KeyError for a mosaic crystal that cannot be.
+void checkBall(const Setup& setup)
+{
+    crystalOf(setup).domains(); // which refuses a bad twin law
+    const auto reaches = [&](const Panel& panel) { return PanelView(panel).distanceMm <= setup.sample->radiusMm(); };
+    if (std::ranges::any_of(setup.detector->panels, reaches))
+        throw KeyError("crystal.size_um",
+                       "the crystal reaches the detector's plane; give a smaller one, or move the detector back");
+}
+
 class CrystalSource : public SpecimenSource {
 public:
     std::unique_ptr<SpecimenSource> clone() const override { return std::make_unique<CrystalSource>(*this); }
@@ -59,7 +69,7 @@ private:
     {
         experiment.sample = m_crystals.get({settingsOf(experiment), unit, qMaxOf(experiment)});
         if (settingsOf(experiment).isMosaic())
-            crystalOf(experiment).domains(); // which refuses a bad twin law now
+            checkBall(experiment);
         experiment.notes = crystalNotes(experiment);
     }
 

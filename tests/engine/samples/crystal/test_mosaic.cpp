@@ -268,6 +268,12 @@ private slots:
         VERIFY_CONTAINS(refusal([&] { resolved(with(scene, {"crystal.twin_law=l,k,h"})); }), "no turn or mirror");
     }
 
+    void aCrystalMustNotReachTheDetector()
+    {
+        VERIFY_CONTAINS(refusal([] { resolved(with(quartzInPinkBeam(), {"crystal.size_um=100000"})); }),
+                        "reaches the detector");
+    }
+
     void aKeyThatLacksWhatItNeedsIsReported()
     {
         for (const QString setting :
