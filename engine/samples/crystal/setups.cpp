@@ -92,7 +92,10 @@ void setUpSynchrotron(Scene& scene, const Cell& cell)
     physics.detector = {.distanceMm = distanceFor(127.0, usualResolution(cell), energyEv),
                         .geometry = "builtin:pilatus3-2m",
                         .sensor = SensorMaterial::Silicon};
-    physics.beamStop = {.diameterMm = 1.5, .distanceMm = std::round(physics.detector.distanceMm.value_or(0.0) / 8.0), .armMm = 1.0, .armTransmission = 0.7};
+    physics.beamStop = {.diameterMm = 1.5,
+                        .distanceMm = std::round(physics.detector.distanceMm.value_or(0.0) / 8.0),
+                        .armMm = 1.0,
+                        .armTransmission = 0.7};
 }
 
 /// A monochromator leaves the doublet: copper's for a protein, and molybdenum's for a mineral.
