@@ -61,6 +61,11 @@ std::vector<std::vector<Band>> lineGroups(const Spectrum& spectrum, const Flight
 
 } // namespace
 
+cl::Kernel& surroundingsKernel(Compute& compute, const char* name)
+{
+    return compute.kernel({{"sampling/detector.cl", "sampling/flightpath.cl", "pipeline/background.cl"}}, name);
+}
+
 bool BackgroundImage::lights(const Experiment& experiment)
 {
     const bool hasWater = experiment.scene.exposure.waterUm > 0.0 && !experiment.radiation().optical;
@@ -109,8 +114,7 @@ const cl::Buffer& BackgroundImage::image(Compute& compute, const Experiment& exp
     m_inputs.reset();
     const Radiation& radiation = experiment.radiation();
     const size_t steps = inputs.secondPhase ? ringSteps : smoothSteps;
-    cl::Kernel& kernel =
-        compute.kernel({{"sampling/detector.cl", "sampling/flightpath.cl", "pipeline/background.cl"}}, "addBackground");
+    cl::Kernel& kernel = surroundingsKernel(compute, "addBackground");
     m_image.reserve<float>(compute, target.length());
     cl_uint afresh = 1;
     for (const std::vector<Band>& lines : lineGroups(inputs.spectrum, inputs.path)) {

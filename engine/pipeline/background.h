@@ -5,6 +5,9 @@
 
 namespace fringelight {
 
+/// One of kernels/pipeline/background.cl.
+cl::Kernel& surroundingsKernel(Compute& compute, const char* name);
+
 /// It does not turn with the sample, so its image is kept for as long as it holds.
 class BackgroundImage {
 public:

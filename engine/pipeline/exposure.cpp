@@ -36,20 +36,17 @@ cl::Buffer ExposureStages::record(const Experiment& experiment, const DeviceTarg
         launch(std::exchange(image, result), result);
     };
 
-    const auto surroundings = [&](const char* name) -> cl::Kernel& {
-        return m_compute.kernel({{"sampling/detector.cl", "sampling/flightpath.cl", "pipeline/background.cl"}}, name);
-    };
     if (const FlightPath& path = experiment.path; !path.isClear() && !experiment.scene.offers().rays)
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
             const double k = experiment.spectrum.meanK();
-            m_compute.launch(surroundings("followFlightPath"), 0, length / m_compute.width(), target.panels(),
-                             target.panelCount(), target.mask(), from, to, kernelPath(path),
+            m_compute.launch(surroundingsKernel(m_compute, "followFlightPath"), 0, length / m_compute.width(),
+                             target.panels(), target.panelCount(), target.mask(), from, to, kernelPath(path),
                              float(path.airPerMm(experiment.radiation(), k)),
                              float(path.sensorPerMm(experiment.radiation(), k)));
         });
     if (BackgroundImage::lights(experiment))
         stage([&](const cl::Buffer& from, const cl::Buffer& to) {
-            m_compute.launch(surroundings("addImages"), 0, length / m_compute.width(), from,
+            m_compute.launch(surroundingsKernel(m_compute, "addImages"), 0, length / m_compute.width(), from,
                              m_backgrounds[binning > 1 ? 1 : 0].image(m_compute, experiment, target), to);
         });
     const auto rescale = [&](double factor, double most) {

@@ -1,10 +1,47 @@
-// The reflections near the Ewald spheres of a spectrum.
+// When a reflection meets an Ewald sphere, and which are near those of a spectrum.
 #pragma once
 
 #include "engine/radiation/spectrum.h"
 #include "engine/structure/structure.h"
 
 namespace fringelight {
+
+/// The k at which a scattering vector obeys Bragg's law; infinite if there is none.
+inline double braggK(double qZ, double qSquared)
+{
+    return qZ < 0.0 ? qSquared / (-2.0 * qZ) : HUGE_VAL;
+}
+
+inline double braggK(const Vector3& q)
+{
+    return braggK(q.z(), q.squaredNorm());
+}
+
+/// As q turns about an axis, q_z = middle + swing·cos φ + sway·sin φ.
+struct Orbit {
+    Orbit(const Vector3& q, const Vector3& axis)
+        : middle(axis.dot(q) * axis.z()), swing(q.z() - middle), sway(axis.cross(q).z())
+    {
+    }
+
+    double middle;
+    double swing;
+    double sway;
+
+    /// For a small angle, to third order.
+    double zNear(double angle) const
+    {
+        return middle + swing * (1.0 - angle * angle / 2.0) + sway * angle * (1.0 - angle * angle / 6.0);
+    }
+    /// The angle of its highest point.
+    double top() const { return std::atan2(sway, swing); }
+    /// How far from there it has that q_z, or comes nearest to it.
+    double turnTo(double z) const
+    {
+        const double amplitude = std::max(std::sqrt(swing * swing + sway * sway), 1e-12); // on the axis it has none
+        return std::acos(std::clamp((z - middle) / amplitude, -1.0, 1.0));
+    }
+};
 
 /// The space between the spheres of the shortest and the longest wavelength, widened by a margin, and cut off at qMax.
 class EwaldShell {

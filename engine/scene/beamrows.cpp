@@ -12,11 +12,6 @@ bool hasBand(const Scene& scene)
     return scene.physics.beam.hasBand();
 }
 
-bool isAtomic(const Scene& scene)
-{
-    return !scene.isOptical();
-}
-
 bool hasTube(const Scene& scene)
 {
     return isAtomic(scene) && scene.physics.beam.tube();

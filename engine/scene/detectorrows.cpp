@@ -12,14 +12,9 @@ bool isSimple(const Scene& scene)
     return scene.physics.detector.isSimple();
 }
 
-bool seesAtoms(const Scene& scene)
-{
-    return !scene.isOptical();
-}
-
 bool hasBeamStop(const Scene& scene)
 {
-    return seesAtoms(scene) && scene.physics.beamStop.diameterMm > 0.0;
+    return isAtomic(scene) && scene.physics.beamStop.diameterMm > 0.0;
 }
 
 bool hasArm(const Scene& scene)
@@ -29,7 +24,7 @@ bool hasArm(const Scene& scene)
 
 bool hasPowder(const Scene& scene)
 {
-    return seesAtoms(scene) && !scene.exposure.powder.isEmpty();
+    return isAtomic(scene) && !scene.exposure.powder.isEmpty();
 }
 
 QString tooManyPixels(double count)
@@ -157,7 +152,7 @@ Table detectorRows()
                  "further out than where they enter. Without it, every photon counts where it arrives.",
          .choices = {"si", "cdte", "gaas", "ge"},
          .choiceTitles = {"Si", "CdTe", "GaAs", "Ge"},
-         .applies = seesAtoms,
+         .applies = isAtomic,
          .needs = "X-rays"},
         {.key = "detector.sensor_mm",
          .field = member(&DetectorSettings::sensorMm),
@@ -168,7 +163,7 @@ Table detectorRows()
          .limits = {1e-4, 100},
          .slider = {0.01, 2},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return seesAtoms(scene) && scene.physics.detector.sensor; },
+         .applies = [](const Scene& scene) { return isAtomic(scene) && scene.physics.detector.sensor; },
          .needs = "detector.sensor"},
         {.key = "detector.panel",
          .field = member(&DetectorSettings::panels),
@@ -197,7 +192,7 @@ Table flightPathRows()
          .slider = {1, 200},
          .logarithmic = true,
          .switchable = true,
-         .applies = seesAtoms,
+         .applies = isAtomic,
          .needs = "X-rays"},
         {.key = "beam_stop.diameter_mm",
          .field = member(&BeamStop::diameterMm),
@@ -206,7 +201,7 @@ Table flightPathRows()
          .help = "The diameter of a disc in the beam. It casts a shadow, and ends the air's scattering.",
          .limits = {0, 1e3},
          .slider = {0, 10},
-         .applies = seesAtoms,
+         .applies = isAtomic,
          .needs = "X-rays"},
         {.key = "beam_stop.distance_mm",
          .field = member(&BeamStop::distanceMm),
@@ -269,7 +264,7 @@ Table exposureRows()
          .limits = {0, 1e5},
          .slider = {0.01, 1000},
          .logarithmic = true,
-         .applies = seesAtoms},
+         .applies = isAtomic},
         {.key = "exposure.powder",
          .field = member(&Exposure::powder),
          .label = "Rings of",
@@ -282,7 +277,7 @@ Table exposureRows()
                       {"Silicon", "builtin:silicon"}},
          .role = FileRole::Powder,
          .fileFilter = "Structures (*.cif *.pdb *.gz)",
-         .applies = seesAtoms,
+         .applies = isAtomic,
          .needs = "X-rays"},
         {.key = "exposure.powder_um",
          .field = member(&Exposure::powderUm),

@@ -24,4 +24,10 @@ inline bool isZero(const Value& value)
     return std::ranges::all_of(std::get<Numbers>(value), [](double x) { return std::abs(x) < 1e-100; });
 }
 
+/// Whether its radiation sees atoms.
+inline bool isAtomic(const Scene& scene)
+{
+    return !scene.isOptical();
+}
+
 } // namespace fringelight

@@ -2,7 +2,6 @@
 
 #include "engine/base/error.h"
 #include "engine/base/units.h"
-#include "engine/sampling/ewaldshell.h"
 
 namespace fringelight {
 namespace {
@@ -33,16 +32,12 @@ std::vector<double> likelyAngles(const Vector3& q, const Goniometer& goniometer,
 {
     if (goniometer.rangeDeg == 0.0)
         return {0.0};
-    const Vector3 axis = goniometer.direction();
-    const double along = axis.dot(q) * axis.z(); // q_z(φ) = along + swing.x·cos φ + swing.y·sin φ
-    const Vector2 swing(q.z() - along, axis.cross(q).z());
-    const double opening =
-        std::acos(std::clamp((-q.squaredNorm() / (2.0 * k) - along) / std::max(swing.norm(), 1e-12), -1.0, 1.0));
+    const Orbit orbit(q, goniometer.direction());
+    const double opening = orbit.turnTo(-q.squaredNorm() / (2.0 * k));
     const double half = goniometer.rangeDeg * degree / 2.0;
     std::vector<double> angles;
     for (const double sign : {-1.0, 1.0})
-        angles.push_back(
-            std::clamp(std::remainder(std::atan2(swing.y(), swing.x()) + sign * opening, 2.0 * pi), -half, half));
+        angles.push_back(std::clamp(std::remainder(orbit.top() + sign * opening, 2.0 * pi), -half, half));
     if (std::abs(angles[0] - angles[1]) < milliradian) // the two crossings are one
         angles.pop_back();
     return angles;

@@ -1,7 +1,7 @@
 // Which reflections diffract, and where they go.
 #pragma once
 
-#include "engine/structure/structure.h"
+#include "engine/sampling/ewaldshell.h"
 #include "engine/studies/study.h"
 
 namespace fringelight {
@@ -14,12 +14,6 @@ struct Excitation {
 };
 
 using Excitations = std::vector<Excitation>;
-
-/// The k at which the scattering vector q obeys Bragg's law; infinite if there is none.
-inline double braggK(const Vector3& q)
-{
-    return q.z() < 0.0 ? q.squaredNorm() / (-2.0 * q.z()) : HUGE_VAL;
-}
 
 /// One that lands on a panel.
 struct Spot {

@@ -86,7 +86,7 @@ kernel void addBackground(uint first, uint end, global const Panel* panels, uint
         return;
     const uint pixel = item * WIDTH;
     global const Panel* panel = panelOf(pixel, panels, panelCount);
-    const Vec r = plus(pixelCorners(pixel, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
+    const Vec r = pixelCenters(pixel, panel);
     const real inverseDistance = inverseSqrt(dotProduct(r, r));
     const Vec u = times(inverseDistance, r);
     real photons = scatteredAlong(u, table, steps, polarization) * panel->volume * inverseDistance * inverseDistance *
@@ -144,7 +144,7 @@ kernel void followFlightPath(uint first, uint end, global const Panel* panels, u
         return;
     const uint pixel = item * WIDTH;
     global const Panel* panel = panelOf(pixel, panels, panelCount);
-    const Vec r = plus(pixelCorners(pixel, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
+    const Vec r = pixelCenters(pixel, panel);
     const real distance = squareRoot(dotProduct(r, r));
     const Vec u = times(divide(1.0f, distance), r);
     const real efficiency = efficiencyAlong(u, normalOf(panel), sensorMu, &path);

@@ -23,6 +23,12 @@ INLINE Vec pixelCorners(uint first, global const Panel* panel)
     return plusTimes(start, column - rows * (float)panel->width, broadcast(panel->fast.xyz));
 }
 
+// Their centres.
+INLINE Vec pixelCenters(uint first, global const Panel* panel)
+{
+    return plus(pixelCorners(first, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
+}
+
 // u − ẑ for a unit vector u. Near the beam u_z − 1 would cancel, so it is taken as −(u_x² + u_y²)/(1 + u_z).
 INLINE Vec deflection(Vec u)
 {

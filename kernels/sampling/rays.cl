@@ -38,7 +38,7 @@ kernel void placePoints(uint first, uint end, global const Panel* panel, global 
     const uint item = first + get_global_id(0);
     if (item >= end)
         return;
-    const Vec r = plus(pixelCorners(item * WIDTH, panel), broadcast(0.5f * (panel->fast.xyz + panel->slow.xyz)));
+    const Vec r = pixelCenters(item * WIDTH, panel);
     storeVec(r, points + (item - first) * WIDTH, (end - first) * WIDTH);
 }
 

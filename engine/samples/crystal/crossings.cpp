@@ -1,7 +1,6 @@
 // Which reflections of a mosaic crystal diffract during an exposure, and about how strongly: step 1 of docs/mosaic.md.
 #include "engine/base/threads.h"
 #include "engine/samples/crystal/mosaic.h"
-#include "engine/sampling/ewaldshell.h"
 
 #include <cfloat>
 #include <numeric>
@@ -85,7 +84,7 @@ public:
                 addWedges(crossing, -half, half, 0.0, found);
                 continue;
             }
-            const double top = std::atan2(orbit.sway, orbit.swing);
+            const double top = orbit.top();
             const double near = orbit.turnTo(highestZ);
             const double far = orbit.turnTo(lowestZ);
             const double best = orbit.turnTo(-gSquared / (2.0 * band.k));
@@ -113,7 +112,7 @@ private:
             crossing.angle = std::clamp(best, crossing.from, crossing.to);
             if (crossing.angle != 0.0)
                 crossing.g = Eigen::AngleAxisd(crossing.angle, m_mosaic.axis) * middle.g;
-            crossing.k = band.nearest(diffractedK(crossing.g.z(), crossing.g.squaredNorm()));
+            crossing.k = band.nearest(braggK(crossing.g));
             addForPanels(crossing, found);
         }
     }

@@ -95,8 +95,8 @@ Spread Mosaic::spreadOf(const Crossing& crossing) const
     std::tie(result.lowestZ, result.highestZ) =
         std::minmax({orbit.zNear(crossing.from - crossing.angle), orbit.zNear(crossing.to - crossing.angle)});
     const double margin = reach(q, q / (2.0 * highestK), bandOf(crossing));
-    result.lowestK = bandOf(crossing).nearest(diffractedK(result.lowestZ - margin, gSquared));
-    result.highestK = bandOf(crossing).nearest(diffractedK(result.highestZ + margin, gSquared));
+    result.lowestK = bandOf(crossing).nearest(braggK(result.lowestZ - margin, gSquared));
+    result.highestK = bandOf(crossing).nearest(braggK(result.highestZ + margin, gSquared));
     return result;
 }
 

@@ -3,40 +3,12 @@
 #pragma once
 
 #include "engine/samples/crystal/crystal.h"
+#include "engine/sampling/ewaldshell.h"
 
 namespace fringelight {
 
 /// A reflection further than this from diffracting has less than 1e-10 of its photons.
 constexpr double reachSigmas = 7.0;
-
-/// The k at which ε = 0; infinite if there is none.
-inline double diffractedK(double gZ, double gSquared)
-{
-    return gZ < 0.0 ? gSquared / (-2.0 * gZ) : HUGE_VAL;
-}
-
-/// As g turns about an axis, g_z = middle + swing·cos φ + sway·sin φ.
-struct Orbit {
-    Orbit(const Vector3& g, const Vector3& axis)
-        : middle(axis.dot(g) * axis.z()), swing(g.z() - middle), sway(axis.cross(g).z())
-    {
-    }
-
-    double middle;
-    double swing;
-    double sway;
-
-    /// For a small angle, to third order.
-    double zNear(double angle) const
-    {
-        return middle + swing * (1.0 - angle * angle / 2.0) + sway * angle * (1.0 - angle * angle / 6.0);
-    }
-    /// How far from its highest point it has that g_z, or comes nearest to it.
-    double turnTo(double z) const
-    {
-        return std::acos(std::clamp((z - middle) / std::sqrt(swing * swing + sway * sway), -1.0, 1.0));
-    }
-};
 
 /// One reflection near diffraction, in one band and one wedge of the oscillation.
 struct Crossing {

@@ -144,7 +144,7 @@ void RayTracer::loadSetup(const Setup& setup)
     m_mosaic = std::move(mosaic);
 }
 
-/// An image that was given up leaves some of its sums behind.
+/// The last image leaves its runs marked as touched, and some of its sums too if it was given up.
 void RayTracer::prepareSums()
 {
     const size_t pixels = m_mosaic->setup.detector->imageStarts().back(); // a draft has no more
