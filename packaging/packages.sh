@@ -6,7 +6,7 @@ build_packages=(
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland libgl-dev libgl1-mesa-dri fonts-dejavu-core
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
   libhdf5-dev gemmi-dev tao-pegtl-dev libstb-dev libtomlplusplus-dev libeigen3-dev libfftw3-dev libvkfft-dev zlib1g-dev
-  libxrl-dev
+  libxrl-dev libyaml-cpp-dev
 )
 test_packages=(xvfb xauth ffmpeg locales)
 

@@ -4,7 +4,7 @@ set(FRINGELIGHT_TEST_NAMES "*" CACHE STRING "A pattern for the names of the test
 
 # The quick tier, `ctest -L quick`, reaches every folder of engine/ and app/ within a minute on two cores. It has these
 # tests whole,
-set(quick engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
+set(quick engine/atoms engine/tables engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
   engine/molecule engine/plane engine/programs engine/quadrature engine/radiation engine/scene engine/staleness
   engine/structure engine/threads app/figure)
 # and of each of these a part, which runs as NAME-quick and is left out of NAME. An unknown function fails both.
@@ -31,7 +31,7 @@ set(quick_app/teacher aTeacherWritesALesson)
 set(quick_app/window dropTurnExportAndReopen everyKeyHasAControlOrAReason badInputKeepsTheLastGoodPicture)
 
 # These take longest, so they start first and no core is left alone with one at the end.
-set(longest app/teacher app/window app/mishaps engine/autosampling)
+set(longest engine/idlekeys app/teacher app/window app/mishaps engine/autosampling)
 
 # Takes the test's command.
 function(add_case test)

@@ -25,6 +25,13 @@ QString allowedValues(const Parameter& row)
     return ((row.components.isEmpty() ? "" : '[' + row.components.join(", ") + "], ") + range).trimmed();
 }
 
+QString defaultValue(const Parameter& row)
+{
+    if (row.required)
+        return "required";
+    return row.missing ? "none" : valueText(row, row.field.get(Scene()));
+}
+
 } // namespace
 
 int runDevices(const Options& options)
@@ -47,8 +54,7 @@ int runKeys()
 {
     print("| key | values | default | meaning |\n| --- | --- | --- | --- |");
     for (const Parameter& row : parameters())
-        print("| `" + row.key + "` | " + allowedValues(row) + " | " +
-              (row.required ? "required" : valueText(row, row.field.get(Scene()))) + " | " + row.help + " |");
+        print("| `" + row.key + "` | " + allowedValues(row) + " | " + defaultValue(row) + " | " + row.help + " |");
     return 0;
 }
 

@@ -24,7 +24,10 @@ AspectBar::AspectBar(Document& document)
     for (QComboBox* list : findChildren<QComboBox*>())
         list->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(&document, &Document::changed, this, [this, &document] { setVisible(document.scene().offers().farField); });
+    // Few who look at a crystal want its field, so for them it begins in the View menu.
+    connect(&document, &Document::changed, this, [this, &scene = document.scene()] {
+        setVisible(scene.offers().lattice ? scene.showsField() : scene.offers().farField);
+    });
 }
 
 } // namespace fringelight

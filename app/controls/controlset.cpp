@@ -42,8 +42,8 @@ void ControlSet::refresh()
         const Value value = row.effective(scene);
         control->setValue(value != Value() || row.isFile() ? value : row.field.get(m_suggested),
                           row.field.get(scene) != Value());
-        if (control->isHidden() == row.applies(scene))
-            control->setVisible(row.applies(scene));
+        if (control->isHidden() == row.isOffered(scene))
+            control->setVisible(row.isOffered(scene));
     }
 }
 

@@ -71,6 +71,8 @@ void FileJobs::openWith(const QStringList& paths, const std::function<Opened(con
             m_engine.reload(); // the scene may be the same, and its files not
             if (!stored->isNull())
                 emit storedShown(*stored);
+            if (!opened->understood.isEmpty() && !paths.isEmpty())
+                emit succeeded(tr("Read %1").arg(opened->understood.join("; ")));
             if (!opened->warnings.isEmpty())
                 emit warned(opened->warnings.join(' '));
         });
@@ -136,29 +138,38 @@ void FileJobs::exportTo(const QString& path, const Scene& scene)
     };
     const auto state = m_exports.emplace_back(std::make_shared<ExportState>());
     const auto warnings = std::make_shared<QStringList>();
+    const auto kept = std::make_shared<QString>();
     m_poll.start();
     submit(
         [=, work = std::make_shared<Work>()](JobContext& context) {
-            if (state->cancelled)
-                return true;
             interruptionTest() = [state, closing = interruptionTest()] { return state->cancelled || closing(); };
-            if (!work->task) {
-                work->device = context.device();
-                work->task.emplace(scene, QStringList{path}, makeFigureFile).prepare(context.resolver);
+            bool complete = false;
+            try {
+                throwIfInterrupted();
+                if (!work->task) {
+                    work->device = context.device();
+                    work->task.emplace(scene, QStringList{path}, makeFigureFile).prepare(context.resolver);
+                }
+                complete = work->task->step(*work->device);
+            } catch (const Interrupted&) {
+                *kept = work->task ? work->task->stop() : QString();
+                work->task.reset();
+                return true;
             }
-            const bool complete = work->task->step(*work->device);
             state->fraction = complete ? 1.0 : std::min(work->task->fraction(), 0.99);
             for (const Note& note : work->task->notes())
                 if (complete && note.warning)
                     *warnings << note.text;
             return complete;
         },
-        [this, state, warnings, path](bool good) {
+        [this, state, warnings, kept, path](bool good) {
             m_exports.remove(state);
             reportProgress();
             if (good)
                 emit succeeded(
                     (state->fraction == 1.0 ? tr("Exported %1") : tr("Cancelled %1")).arg(QFileInfo(path).fileName()));
+            if (!kept->isEmpty())
+                emit warned(tr("The export was cancelled; %1. Export to the same name to go on.").arg(*kept));
             if (!warnings->isEmpty())
                 emit warned(warnings->join(' '));
         });

@@ -1,6 +1,7 @@
 #include "app/document/recovery.h"
 
 #include "engine/base/files.h"
+#include "engine/base/pendingfile.h"
 #include "engine/io/scenefile.h"
 
 #include <QDir>
@@ -42,6 +43,8 @@ Recovery::~Recovery()
 QString Recovery::claimOrphan()
 {
     for (const QFileInfo& entry : recoveryFolder().entryInfoList({"*.toml"}, QDir::Files, QDir::Time)) {
+        if (entry.completeSuffix() != "toml") // it was never finished
+            continue;
         QLockFile& lock = m_locks.emplace_back(entry.filePath() + ".lock");
         lock.setStaleLockTime(0); // it is stale only if its process is gone
         if (lock.tryLock())

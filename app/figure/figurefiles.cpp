@@ -3,6 +3,7 @@
 #include "app/figure/figure.h"
 #include "app/figure/movie.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/io/png.h"
 
 #include <QBuffer>
@@ -57,13 +58,47 @@ QByteArray encodePdf(const Findings& findings, const Scene& scene, const QString
     return buffer.data();
 }
 
-QByteArray encodeCsv(const Findings& findings, const Scene& scene, const QString& /*path*/)
+const Curve& curveOf(const Findings& findings, const Scene& scene)
 {
     const Curve& curve = *findings.get<Curve>(scene.look.figure.subject);
     if (curve.x.empty())
         throw KeyError("figure.subject", curve.absence);
-    return csvText(curve).toUtf8();
+    return curve;
 }
+
+QByteArray encodeCsv(const Findings& findings, const Scene& scene, const QString& /*path*/)
+{
+    return (csvHeading(curveOf(findings, scene)) + '\n' + csvRows(curveOf(findings, scene))).toUtf8();
+}
+
+/// The curves of all frames of a series, one below another. The last columns give the frame and its swept value.
+class SeriesCsv : public FigureFile {
+public:
+    SeriesCsv(const QString& path, Scene scene) : m_scene(std::move(scene)), m_file(path) {}
+
+    bool takesAll() const override { return true; }
+
+    void add(const Findings& findings) override
+    {
+        const Curve& curve = curveOf(findings, m_scene);
+        const QString& sweep = m_scene.series.sweep;
+        const int frame = findings.frame.request.frame;
+        if (!std::exchange(m_isHeaded, true))
+            m_file.write(
+                (csvHeading(curve) + ",\"frame\"" + (sweep.isEmpty() ? "" : ",\"" + sweep + '"') + '\n').toUtf8());
+        const QString swept = sweep.isEmpty() ? "" : ',' + numberText(sweepValue(m_scene.series, frame));
+        m_file.write(csvRows(curve, ',' + QString::number(frame) + swept).toUtf8());
+        m_file.markWorthKeeping();
+    }
+
+    void commit() override { m_file.commit(); }
+    QString keep() override { return m_file.keep() ? m_file.partialPath() : QString(); }
+
+private:
+    Scene m_scene;
+    PendingFile m_file;
+    bool m_isHeaded = false;
+};
 
 /// One file, or one for each frame.
 class ImageFiles : public FigureFile {
@@ -77,15 +112,37 @@ public:
 
     bool takesAll() const override { return m_number.hasMatch(); }
 
+    /// Only a PNG can show that it is of this scene.
+    bool resume(int frame) override
+    {
+        m_scene.look.view.frame = frame;
+        if (!takesAll() || m_encode != encodePng)
+            return false;
+        PendingFile& file = m_files.emplace_back(pathOf(frame));
+        file.close();
+        if (file.isInherited() && isPngOf(file.partialPath(), m_scene, file.finalPath()))
+            return true;
+        m_files.pop_back();
+        return false;
+    }
+
     void add(const Findings& findings) override
     {
         m_scene.look.view.frame = findings.frame.request.frame;
         PendingFile& file = m_files.emplace_back(pathOf(m_scene.look.view.frame));
         file.write(m_encode(findings, m_scene, file.finalPath()));
         file.close();
+        if (takesAll())
+            file.markWorthKeeping();
     }
 
     void commit() override { std::ranges::for_each(m_files, &PendingFile::commit); }
+
+    QString keep() override
+    {
+        const bool isKept = std::ranges::count_if(m_files, &PendingFile::keep) > 0;
+        return isKept ? m_files.front().partialPath() + " and its fellows" : QString();
+    }
 
 private:
     QString pathOf(int frame) const
@@ -113,6 +170,8 @@ std::unique_ptr<FigureFile> makeFigureFile(const QString& path, const Scene& sce
     const QString suffix = QFileInfo(path).suffix().toLower();
     if (suffix == "csv" && !study(scene.look.figure.subject).isCurve())
         throw KeyError("figure.subject", R"(a CSV file holds a curve; give one such as "radial", "cut" or "rocking")");
+    if (suffix == "csv" && scene.series.frames > 1 && !QFileInfo(path).fileName().contains('#'))
+        return std::make_unique<SeriesCsv>(path, scene);
     if (encoders.contains(suffix))
         return std::make_unique<ImageFiles>(path, scene, encoders[suffix]);
     if (QStringList{"mp4", "webm", "gif"}.contains(suffix))

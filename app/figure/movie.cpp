@@ -21,7 +21,6 @@ Movie::Movie(const QString& path, const Scene& scene) : m_scene(scene), m_file(p
     if (!isPossible())
         throw Error(path + ": a movie needs ffmpeg; install it, or write numbered pictures such as frame-####.png");
     m_scene.look.figure.raw = false;
-    m_file.close();
 }
 
 Movie::~Movie()
@@ -32,6 +31,7 @@ Movie::~Movie()
 
 void Movie::start()
 {
+    m_file.begin();
     const QString format = QFileInfo(m_file.finalPath()).suffix().toLower();
     QStringList arguments{"-loglevel",
                           "error",
@@ -49,7 +49,7 @@ void Movie::start()
         arguments << "-vf" << "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1";
     else // what every player takes
         arguments << "-vf" << "pad=ceil(iw/2)*2:ceil(ih/2)*2" << "-pix_fmt" << "yuv420p" << "-crf" << "18";
-    arguments << "-f" << format << "-y" << "file:" + m_file.temporaryPath();
+    arguments << "-f" << format << "-y" << "file:" + m_file.partialPath();
     m_encoder.start(QStandardPaths::findExecutable("ffmpeg"), arguments);
     if (!m_encoder.waitForStarted())
         fail();
@@ -77,6 +77,15 @@ void Movie::finish()
     if (!m_encoder.waitForFinished(600'000) || m_encoder.exitStatus() != QProcess::NormalExit ||
         m_encoder.exitCode() != 0)
         fail();
+}
+
+QString Movie::keep()
+{
+    if (m_encoder.state() == QProcess::Running) {
+        finish();
+        m_file.markWorthKeeping();
+    }
+    return m_file.keep() ? m_file.partialPath() : QString();
 }
 
 void Movie::fail()

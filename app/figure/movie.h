@@ -21,6 +21,7 @@ public:
     void add(const Findings& findings) override;
     void finish() override;
     void commit() override { m_file.commit(); }
+    QString keep() override;
 
 private:
     void start();

@@ -305,6 +305,8 @@ void MainWindow::showWarnings()
 {
     QStringList warnings{m_fileWarning, m_measuredProblem,
                          m_pattern->shown() ? m_pattern->shown()->frame.progress.warning : ""};
+    if (m_pattern->shown() && m_pattern->shown()->info.isClamped)
+        warnings << clampWarning;
     if (const Experiment* experiment = m_results.experiment())
         for (const Note& note : experiment->notes)
             if (note.warning && !m_fileWarning.contains(note.text))

@@ -54,7 +54,7 @@ void addSwitch(QMenu& menu, const MenuContext& context, const QString& key, cons
     action->setToolTip("<p>" + row.help.toHtmlEscaped() + "</p><p><code>" + key + "</code></p>");
     QObject::connect(&document, &Document::changed, action, [&document, &row, action, off] {
         action->setChecked(row.field.get(document.scene()) != off);
-        action->setEnabled(row.applies(document.scene()));
+        action->setEnabled(row.isOffered(document.scene()));
     });
 }
 
@@ -67,6 +67,10 @@ void addOverlayEntries(QMenu& menu, const MenuContext& context)
     addSwitch(menu, context, "overlay.panels", QObject::tr("Pa&nel Outlines"), "Ctrl+4", yes);
     addSwitch(menu, context, "overlay.beam_center", QObject::tr("&Beam Centre"), "Ctrl+5", yes);
     menu.addSeparator();
+    addSwitch(menu, context, "view.quantity", QObject::tr("Comple&x Field"), "Ctrl+6", [](Scene& scene) {
+        scene.look.view.rangePhotons.reset();
+        return Coding<Quantity>::encode(Quantity::Phase);
+    });
     addSwitch(menu, context, "overlay.cut", QObject::tr("Line &Cut"), "Ctrl+L", [&context](Scene& /*scene*/) {
         const std::array left = onScreen(context.pattern, 0.2, 0.5);
         const double down = notableSpot(context).value_or(left)[1];

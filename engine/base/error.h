@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <stdexcept>
+#include <vector>
 
 namespace fringelight {
 
@@ -42,6 +43,12 @@ struct Note {
     bool warning = false;
 
     bool operator==(const Note&) const = default;
+};
+
+/// What a reader has to say of a file.
+struct Report {
+    QString understood; ///< in a line, such as "729 reflections · column F"
+    std::vector<Note> notes;
 };
 
 /// Work was given up because nobody wants its result any more.

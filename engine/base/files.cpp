@@ -6,7 +6,6 @@
 #include <QDateTime>
 #include <QDir>
 #include <QFile>
-#include <QUuid>
 
 #include <zlib.h>
 
@@ -69,58 +68,6 @@ FileStamp::FileStamp(const QString& file) : path(file)
         replaced = std::chrono::milliseconds(info.fileTime(QFile::FileMetadataChangeTime).toMSecsSinceEpoch());
         size = info.size();
     }
-}
-
-struct PendingFile::Temporary : QFile {
-    using QFile::QFile;
-};
-
-PendingFile::PendingFile(const QString& path)
-    : m_path(QFileInfo(path).absoluteFilePath()), m_target(linkTarget(path)),
-      m_file(std::make_unique<Temporary>(
-          QFileInfo(m_target).dir().filePath(".fringelight-" + QUuid::createUuid().toString(QUuid::Id128))))
-{
-    const QFileInfo target(m_target);
-    if (!target.dir().exists())
-        throw InputError(path, "there is no such folder; make it, or choose another");
-    if (target.exists() && !target.isFile())
-        throw InputError(path, "is not a plain file; choose another name");
-    if (!m_file->open(QIODevice::WriteOnly | QIODevice::NewOnly))
-        throw Error(path + ": cannot be written: " + m_file->errorString());
-    if (target.exists())
-        m_file->setPermissions(target.permissions() | QFile::WriteOwner);
-}
-
-PendingFile::~PendingFile()
-{
-    if (!m_committed)
-        m_file->remove();
-}
-
-QString PendingFile::temporaryPath() const
-{
-    return m_file->fileName();
-}
-
-void PendingFile::write(const QByteArray& bytes)
-{
-    if (m_file->write(bytes) != bytes.size() || !m_file->flush())
-        throw Error(m_path + ": cannot be written: " + m_file->errorString());
-}
-
-void PendingFile::close()
-{
-    m_file->close();
-}
-
-void PendingFile::commit()
-{
-    close();
-    std::error_code failure; // unlike QFile::rename, this replaces a file in one step
-    std::filesystem::rename(m_file->filesystemFileName(), QFileInfo(m_target).filesystemFilePath(), failure);
-    if (failure)
-        throw Error(m_path + ": cannot be written: " + QString::fromStdString(failure.message()));
-    m_committed = true;
 }
 
 } // namespace fringelight

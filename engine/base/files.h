@@ -6,7 +6,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
 
 namespace fringelight {
 
@@ -37,29 +36,6 @@ struct FileStamp {
     int64_t size = 0;
 
     bool operator==(const FileStamp&) const = default;
-};
-
-/// A file that takes its name only once it is whole. Until commit() it is a hidden neighbour, removed on destruction.
-/// If the name is a symbolic link, the file that it leads to is written, and the link stays.
-class PendingFile {
-public:
-    explicit PendingFile(const QString& path);
-    ~PendingFile();
-
-    const QString& finalPath() const { return m_path; }
-    QString temporaryPath() const;
-    void write(const QByteArray& bytes);
-    /// Gives up the open file, of which a process may have only so many.
-    void close();
-    void commit();
-
-private:
-    struct Temporary;
-
-    QString m_path;
-    QString m_target; ///< where the path leads
-    std::unique_ptr<Temporary> m_file;
-    bool m_committed = false;
 };
 
 } // namespace fringelight

@@ -41,6 +41,11 @@ QString quoted(QStringView text)
     return '"' + text.left(longest).toString().simplified() + (text.size() > longest ? "…\"" : "\"");
 }
 
+QString counted(size_t count, const QString& noun)
+{
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 double roundedTo(double number, int significantDigits)
 {
     return QString::number(number, 'g', significantDigits).toDouble();

@@ -23,6 +23,9 @@ QString shortNumber(double number, int digits);
 /// Text from a file, cut short and in quotes, for a message.
 QString quoted(QStringView text);
 
+/// Such as "1 atom" or "20 atoms".
+QString counted(size_t count, const QString& noun);
+
 double roundedTo(double number, int significantDigits);
 
 /// The shortest text that reads back as the same number.

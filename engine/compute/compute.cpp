@@ -107,10 +107,9 @@ const cl::Buffer& DeviceMemory::reserveBytes(Compute& compute, size_t bytes)
         return m_buffer;
     const size_t most = compute.device().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     if (bytes > most)
-        throw DeviceError(
-            QStringLiteral("this scene needs %1 MB in one piece, and %2 can give %3 MB; use fewer pixels or "
-                           "another device")
-                .arg(QString::number(bytes >> 20U), compute.name(), QString::number(most >> 20U)));
+        throw DeviceError(QStringLiteral("this scene needs %1 MB in one piece, and %2 can give %3 MB; make the "
+                                         "detector or the sample's grid smaller, or use another device")
+                              .arg(QString::number(bytes >> 20U), compute.name(), QString::number(most >> 20U)));
     m_buffer = cl::Buffer();
     m_bytes = 0;
     m_buffer = cl::Buffer(compute.context(), CL_MEM_READ_WRITE, bytes);
@@ -138,10 +137,10 @@ QString describe(const std::exception& error)
         const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
         return QStringLiteral("the OpenCL device %1 (%2 gave %3); %4choose another device")
             .arg(memory ? "ran out of memory" : "failed", failure->what(), QString::number(code),
-                 memory ? "use fewer pixels, or " : "");
+                 memory ? "use fewer pixels or a coarser grid of the sample, or " : "");
     }
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
-        return "there is not enough memory; use fewer pixels, or a coarser crystal.resolution_angstrom";
+        return "there is not enough memory; make the detector, the sample or its resolution smaller";
     return error.what();
 }
 

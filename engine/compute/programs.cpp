@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/compute/devices.h"
+#include "engine/compute/poclcache.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -25,6 +26,13 @@ QByteArray digest(QByteArrayView bytes)
     return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256);
 }
 
+bool isPocl(const cl::Device& device)
+{
+    return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>())
+        .getInfo<CL_PLATFORM_NAME>()
+        .starts_with("Portable Computing");
+}
+
 /// A cached file is a binary's digest and then the binary, since drivers may crash on a damaged one.
 std::optional<cl::Program> loadBinary(const QString& path, const cl::Context& context, const cl::Device& device,
                                       const QString& options)
@@ -33,6 +41,8 @@ std::optional<cl::Program> loadBinary(const QString& path, const cl::Context& co
     const QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
     if (bytes.size() <= digestBytes || !bytes.startsWith(digest(bytes.sliced(digestBytes))))
         return std::nullopt;
+    if (isPocl(device))
+        mendPoclCache(bytes.sliced(digestBytes));
     try {
         const cl::Program program(context, {device}, cl::Program::Binaries{{bytes.begin() + digestBytes, bytes.end()}});
         program.build(device, options.toUtf8());
@@ -76,6 +86,8 @@ cl::Program buildProgram(const cl::Context& context, const cl::Device& device, c
     const QString path = programCacheFolder() + '/' + digest(text + options.toUtf8() + driver.c_str()).toHex();
     if (const std::optional<cl::Program> cached = loadBinary(path, context, device, options))
         return *cached;
+    if (isPocl(device))
+        mendPoclCache();
     const cl::Program program(context, text.toStdString());
     try {
         program.build(device, options.toUtf8());

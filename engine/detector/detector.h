@@ -36,6 +36,7 @@ struct BadRegion {
     Eigen::Matrix<double, 2, 3> toBox = Eigen::Matrix<double, 2, 3>::Identity();
     Vector2 low = Vector2::Zero();
     Vector2 high = Vector2::Zero();
+    bool isGap = false; ///< between a maker's modules, where there is no sensor
 
     bool operator==(const BadRegion&) const = default;
 };

@@ -3,7 +3,10 @@
 // in which the gaps are masked.
 #include "engine/detector/geometry.h"
 #include "engine/base/error.h"
+#include "engine/base/files.h"
 #include "engine/base/maps.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 
 #include <map>
 
@@ -23,6 +26,21 @@ struct Preset {
 };
 
 } // namespace
+
+QString Geometry::summary() const
+{
+    size_t pixels = 0;
+    for (const Panel& panel : detector.panels)
+        pixels += panel.pixelCount();
+    QStringList parts{counted(detector.panels.size(), "panel"),
+                      counted(pixels, "pixel") + " of " +
+                          roundedText(umPerMm * detector.panels.front().fastMm.norm(), 4) + " µm"};
+    if (hasDistance)
+        parts << "at " + roundedText(detector.meanCornerMm().z(), 4) + " mm";
+    if (energyEv)
+        parts << roundedText(*energyEv, 6) + " eV";
+    return parts.join(" · ");
+}
 
 Geometry presetGeometry(const QString& name)
 {
@@ -48,7 +66,7 @@ Geometry presetGeometry(const QString& name)
                       .sensor = Sensor{SensorMaterial::Silicon, family.siliconMm}};
     for (int axis = 0; axis < 2; ++axis) {
         for (int i = 1; i < modules[axis]; ++i) {
-            BadRegion gap{.high = pixels.cast<double>()};
+            BadRegion gap{.high = pixels.cast<double>(), .isGap = true};
             gap.low[axis] = i * pitch[axis] - family.gap[axis];
             gap.high[axis] = i * pitch[axis];
             geometry.detector.badRegions.push_back(gap);
@@ -76,6 +94,10 @@ Detector placedDetector(const DetectorSettings& settings, const Geometry& geomet
                                                "distance from the sample, such as 100");
     Detector detector = fromFile ? geometry.detector : detectorOf(settings);
     detector.beamStopMm = settings.beamStopMm;
+    if (isBuiltin(settings.geometry) && settings.beamCenterPx) {
+        Panel& panel = detector.panels.front();
+        panel.cornerMm.head<2>() -= panel.at((*settings.beamCenterPx)[0], (*settings.beamCenterPx)[1]).head<2>();
+    }
     const double shift = fromFile && settings.distanceMm ? *settings.distanceMm - detector.meanCornerMm().z() : 0.0;
     const Matrix3 arm = Eigen::AngleAxisd(settings.twoThetaDeg * degree, Vector3::UnitY()).matrix();
     for (Panel& panel : detector.panels) {

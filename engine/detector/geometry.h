@@ -1,6 +1,7 @@
 // A detector as a geometry file or its maker describes it, and as a scene then places it.
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/detector/detector.h"
 #include "engine/detector/flightpath.h"
 
@@ -11,6 +12,11 @@ struct Geometry {
     bool hasDistance = true; ///< not if the camera length is in a data file; the panels then have their offsets alone
     std::optional<double> energyEv;
     std::optional<Sensor> sensor; ///< the maker's usual one
+    std::optional<double> bandwidth;
+    Report report;
+
+    /// Its panels and pixels, and its distance and energy if it has those.
+    QString summary() const;
 };
 
 /// A maker's detector, centred on the beam. Throws KeyError if there is none of that name.

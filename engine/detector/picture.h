@@ -33,12 +33,18 @@ inline bool isData(float value)
     return value > maskedPixel;
 }
 
+/// A pixel holds no more than this, or than a float does.
+constexpr float mostPhotons = 1e36F;
+constexpr auto clampWarning =
+    "Some pixels are clamped near 1e36, where single precision ends. Lower the fluence, or add a beam stop.";
+
 /// The panels assembled as seen from the sample, row by row from the top, in the unit of the scene's Legend.
 struct PictureInfo {
     PixelSize size = PixelSize::Zero();
     Vector2 extent = Vector2::Zero(); ///< the part of it that the detector fills, since shrinking rounds the size up
     PixelSize canvas = PixelSize::Zero(); ///< the size that it has at the detector's own resolution
     Levels levels;
+    bool isClamped = false; ///< whether some pixel has reached mostPhotons
 };
 
 struct Picture {

@@ -126,7 +126,7 @@ Assemblies cifAssemblies(gemmi::cif::Block& block, const QString& path)
     };
     const auto read = [=, &block](const std::string& name) {
         const std::map<QString, Eigen::Affine3d> operations = cifOperations(block);
-        const QString where = placeOfTag(block, {"_pdbx_struct_assembly_gen.oper_expression"}, path);
+        const QString where = place(path, lineOfTag(block, {"_pdbx_struct_assembly_gen.oper_expression"}));
         Assembly assembly;
         size_t room = mostCopies;
         for (const gemmi::cif::Table::Row row : table()) {

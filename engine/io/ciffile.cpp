@@ -1,92 +1,80 @@
-// Atoms in mmCIF and in small-molecule CIF, through gemmi.
-#include "engine/base/error.h"
-#include "engine/io/assemblies.h"
-#include "engine/io/atomrecords.h"
-#include "engine/io/cif.h"
-#include "engine/io/readers.h"
+// Atoms in a CIF of either dialect. gemmi reads those of mmCIF.
+#include "engine/io/cifsites.h"
 
 #include <QRegularExpression>
 
 #include <gemmi/mmcif.hpp>
-
-#include <tuple>
 
 namespace fringelight {
 namespace {
 
 namespace cif = gemmi::cif;
 
-/// Each site's anisotropic B on the sample's axes, by its label.
-std::map<std::string, Matrix3> anisotropicB(cif::Block& block, const std::string& prefix, const Cell& cell)
+/// gemmi looks for them only in a table of their own.
+void addInlineDisplacements(cif::Block& block, gemmi::Structure& source)
 {
-    const Matrix3 toAngstrom = cellAxes(cell).transpose();
-    const Matrix3 scaled = toAngstrom * toAngstrom.inverse().rowwise().norm().asDiagonal();
-    std::map<std::string, Matrix3> tensors;
-    for (const auto& [name, toB, axes] :
-         {std::tuple{std::string("U_"), uToB, scaled}, {"B_", 1.0, scaled}, {"beta_", 4.0, toAngstrom}}) {
-        for (const cif::Table::Row row : block.find(
-                 prefix, {"label", name + "11", name + "22", name + "33", name + "12", name + "13", name + "23"})) {
-            const auto at = [&](int i) { return cif::is_null(row[i]) ? 0.0 : cif::as_number(row[i]); };
-            if (const Matrix3 given = symmetric(at(1), at(2), at(3), at(4), at(5), at(6)); !given.isZero(0.0))
-                tensors[row.str(0)] = toB * axes * given * axes.transpose();
-        }
-    }
-    return tensors;
-}
-
-Structure readSmallMolecule(cif::Block& block, const std::string& prefix, const QString& path, const Locator& locate,
-                            const Reading& reading)
-{
-    Structure structure{.cell = cifCell(block, path)};
-    if (!structure.cell)
-        throw InputError(path, "has fractional coordinates but no cell; add _cell_length_a and its fellows");
-    const Cell cell = *structure.cell;
-    structure.symmetry = cifSymmetry(block, cell, path);
-    auto tensors = anisotropicB(block, "_atom_site_aniso_", cell);
-    tensors.merge(anisotropicB(block, "_atom_site_aniso.", cell));
-
-    enum Column { X, Y, Z, Label, Type, Occupancy, IsotropicU, IsotropicB, Flag };
+    std::map<int, gemmi::SMat33<float>> tensors;
     for (const cif::Table::Row row :
-         block.find(prefix, {"fract_x", "fract_y", "fract_z", "?label", "?type_symbol", "?occupancy", "?U_iso_or_equiv",
-                             "?B_iso_or_equiv", "?calc_flag"})) {
-        if (row.has2(Flag) && row.str(Flag) == "dum")
-            continue;
-        const auto number = [&](Column column, double absent) {
-            return row.has2(column) ? cif::as_number(row[column]) : absent;
-        };
-        const std::string type = row.has2(Type) ? row.str(Type) : "";
-        const std::string label = row.has2(Label) ? row.str(Label) : type;
-        const double b = row.has2(IsotropicU) ? uToB * number(IsotropicU, 0.0) : number(IsotropicB, 0.0);
-        structure.atoms.push_back(
-            {.element = elementOf(QString::fromStdString(type.empty() ? label : type), type.empty()),
-             .positionAngstrom = cellAxes(cell).transpose() * Vector3(number(X, NAN), number(Y, NAN), number(Z, NAN)),
-             .occupancy = number(Occupancy, 1.0),
-             .b = tensors.contains(label) ? tensors[label] : Matrix3(b * Matrix3::Identity())});
-        checkAtom(structure.atoms.back(), QString::fromStdString(label), locate);
+         block.find("_atom_site.", {"aniso_U[1][1]", "aniso_U[2][2]", "aniso_U[3][3]", "aniso_U[1][2]", "aniso_U[1][3]",
+                                    "aniso_U[2][3]", "id"})) {
+        const auto at = [&](int i) { return cif::is_null(row[i]) ? 0.0F : float(cif::as_number(row[i])); };
+        tensors[QString::fromStdString(row.str(6)).toInt()] = {at(0), at(1), at(2), at(3), at(4), at(5)};
     }
-    if (reading.alone)
-        return {.atoms = structure.atoms};
-    reduceSpecialOccupancies(structure);
-    return structure;
+    if (!tensors.empty() && !source.models.empty())
+        for (const gemmi::CRA entry : source.models.front().all())
+            entry.atom->aniso = tensors[entry.atom->serial];
 }
 
-Structure readMmcif(cif::Block& block, const QString& path, const Locator& locate, const Reading& reading)
+/// Modelling programs leave out columns that gemmi asks for, and it would take a missing B as 50.
+void completeColumns(cif::Block& block)
 {
-    const Assemblies assemblies = cifAssemblies(block, path);
-    Structure structure{.cell = reading.alone ? std::nullopt : cifCell(block, path), .assemblies = namesOf(assemblies)};
+    cif::Loop* loop = block.find_loop("_atom_site.Cartn_x").get_loop();
+    if (loop == nullptr)
+        return;
+    for (const auto& [name, usual] : {std::pair{"occupancy", "1"},
+                                      {"B_iso_or_equiv", "0"},
+                                      {"label_alt_id", "."},
+                                      {"auth_seq_id", "1"},
+                                      {"label_asym_id", "A"},
+                                      {"id", "0"}}) {
+        const std::string tag = "_atom_site." + std::string(name);
+        if (!loop->has_tag(tag)) {
+            std::vector<std::string> values;
+            for (size_t i = 0; std::string & value : loop->values) {
+                values.push_back(std::move(value));
+                if (++i % loop->width() == 0)
+                    values.emplace_back(usual);
+            }
+            loop->values = std::move(values);
+            loop->tags.push_back(tag);
+        }
+        for (std::string& value : block.find_loop(tag))
+            value = cif::is_null(value) && name != std::string("label_asym_id") ? usual : value;
+    }
+}
+
+Structure readMmcif(cif::Block& block, InputFile& file, const Locator& locate, const Reading& reading)
+{
+    const Assemblies assemblies = cifAssemblies(block, file.path());
+    Structure structure{.cell = reading.alone ? std::nullopt : cifCell(block, file), .assemblies = namesOf(assemblies)};
     if (structure.cell)
-        structure.symmetry = cifSymmetry(block, *structure.cell, path);
+        structure.symmetry = cifSymmetry(block, structure.cell, file);
+    completeColumns(block);
     gemmi::Structure source;
     try {
         source = gemmi::make_structure_from_block(block);
     } catch (const std::exception& error) {
-        throw InputError(path, QStringLiteral("cannot be read as mmCIF (%1); download it again").arg(error.what()));
+        file.refuse(0, QStringLiteral("cannot be read as mmCIF (%1); download it again").arg(error.what()));
     }
-    structure.atoms = atomsOf(source, path, locate, reading, assemblies);
+    addInlineDisplacements(block, source);
+    if (source.models.size() > 1)
+        file.remark(0, withNumbers("only the first of its %1 models is used", source.models.size()));
+    AtomChecker checker(file, locate);
+    structure.atoms = atomsOf(source, file, checker, reading, assemblies);
     if (structure.atoms.empty())
-        throw InputError(placeOfTag(block, {"_atom_site.Cartn_x"}, path),
-                         "the table of atoms lacks a column; it needs id, type_symbol, label_alt_id, label_asym_id, "
-                         "auth_seq_id, Cartn_x, Cartn_y, Cartn_z, occupancy and B_iso_or_equiv");
+        file.refuse(lineOfTag(block, {"_atom_site.Cartn_x"}),
+                    "the table of atoms lacks a column; it needs type_symbol, label_atom_id, label_comp_id, Cartn_x, "
+                    "Cartn_y and Cartn_z");
     return structure;
 }
 
@@ -94,28 +82,31 @@ Structure readMmcif(cif::Block& block, const QString& path, const Locator& locat
 
 Structure readCif(InputFile& file, const Reading& reading)
 {
-    const QString& text = file.text();
-    const QString& path = file.path();
-    const Locator locate = [&](const QString& atom) {
+    const Locator locate = [&text = file.text()](const QString& atom) -> qsizetype {
         using Pattern = QRegularExpression;
         const qsizetype at = text.indexOf(
             Pattern(R"(^[ \t]*((ATOM|HETATM)\s+)?)" + Pattern::escape(atom) + "\\s", Pattern::MultilineOption),
             std::max<qsizetype>(text.indexOf(Pattern("_atom_site[._](fract|cartn)_x", Pattern::CaseInsensitiveOption)),
                                 0));
-        return at < 0 ? path : place(path, text.left(at).count('\n') + 1);
+        return at < 0 ? 0 : text.left(at).count('\n') + 1;
     };
-    cif::Document document = parseCif(text, path);
-    for (cif::Block& block : document.blocks) {
-        if (block.has_tag("_atom_site.Cartn_x"))
-            return readMmcif(block, path, locate, reading);
-        for (const std::string prefix : {"_atom_site_", "_atom_site."})
-            if (block.has_tag(prefix + "fract_x"))
-                return readSmallMolecule(block, prefix, path, locate, reading);
+    const CifTags coordinates{"_atom_site.Cartn_x", "_atom_site_fract_x", "_atom_site.fract_x"};
+    const auto hasAtoms = [&](const cif::Block& block) { return lineOfTag(block, coordinates) > 0; };
+    cif::Document document = parseCif(file);
+    if (const auto first = std::ranges::find_if(document.blocks, hasAtoms); first != document.blocks.end()) {
+        if (const auto count = std::ranges::count_if(document.blocks, hasAtoms); count > 1)
+            file.warn(0, withNumbers("it holds %1 structures, and the first is used", count));
+        if (first->has_tag(coordinates[0]))
+            return readMmcif(*first, file, locate, reading);
+        return readSmallMolecule(*first, first->has_tag(coordinates[1]) ? "_atom_site_" : "_atom_site.", file, locate,
+                                 reading);
     }
+    if (const qsizetype line = file.lineWith("_atom_site_Cartn_x"))
+        file.refuse(line, "its sites have Cartesian coordinates alone; save it with fractional ones, or as XYZ");
     for (cif::Block& block : document.blocks)
-        if (const std::optional<Cell> cell = cifCell(block, path))
+        if (const std::optional<Cell> cell = cifCell(block, file))
             return {.cell = cell};
-    throw InputError(path, "holds no atoms and no cell; give a CIF with _cell and _atom_site entries");
+    file.refuse(0, "holds no atoms and no cell; give a CIF with _cell and _atom_site entries");
 }
 
 } // namespace fringelight

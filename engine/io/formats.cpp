@@ -22,9 +22,8 @@ struct Format {
     Reflections (*reflections)(InputFile&) = nullptr;
     Geometry (*geometry)(InputFile&) = nullptr;
     MeasuredImage (*image)(const Measured&, const Detector&) = nullptr;
-    DipoleGrid (*dipoles)(const QString&) = nullptr;
-    IndexTable (*material)(const QString&) = nullptr;
-    Spectrum (*spectrum)(const QString&, const Radiation&) = nullptr;
+    DipoleGrid (*dipoles)(InputFile&) = nullptr;
+    IndexTable (*material)(InputFile&) = nullptr;
 };
 
 Recognizer byLine(const QString& pattern)
@@ -59,7 +58,7 @@ bool isMtz(InputFile& file)
 
 bool isReflectionCif(InputFile& file)
 {
-    return file.hasLine("data_") && !file.hasLine("_atom_site[._]") && file.hasLine("_refln[._]index_h");
+    return !file.hasLine("_atom_site[._]") && file.hasLine("_refln[._]index_h");
 }
 
 /// Rows of a symbol and three numbers; or, below a count, of an atomic number and three decimals.
@@ -67,13 +66,13 @@ bool isXyz(InputFile& file)
 {
     const bool hasSymbols = file.hasLine(R"("?[a-z]{1,2}\d*("?[ \t,;|]+"?[-+−]?[.,]?\d[-+.,\de]*){3})");
     if (file.hasLine(R"("?\d+"?[ \t,;|]*$)"))
-        return hasSymbols || file.hasLine(R"(\d+([ \t,;|]+[-+]?\d*\.\d+){3}\s*$)");
+        return hasSymbols || file.hasLine(".*Properties=") || file.hasLine(R"(\d+([ \t,;|]+[-+]?\d*\.\d+){3}\s*$)");
     return hasSymbols && !file.hasLine(rowOfIndices);
 }
 
-bool hasHeadingsNK(InputFile& file)
+bool isCif(InputFile& file)
 {
-    return file.text().contains(QRegularExpression(R"((?mi)[\s,;|]"?n"?[ \t,;|]+"?k"?[ \t,;|]*$)"));
+    return file.hasLine("(data_|_cell[._]length_a|_atom_site[._])");
 }
 
 /// The first that recognises the file, so the vaguer ones come last.
@@ -87,16 +86,24 @@ const Format& formatOf(InputFile& file)
         {.role = Structure, .recognizes = byLine(R"(CrystFEL\s+unit\s+cell)"), .structure = readCrystfelCell},
         {.role = Reflections, .recognizes = byLine(R"(CrystFEL\s+reflection\s+list)"), .reflections = readCrystfelList},
         {.role = Reflections, .recognizes = isReflectionCif, .reflections = readReflectionCif},
-        {.role = Structure, .recognizes = byLine("data_"), .structure = readCif, .reflections = readReflectionCif},
+        {.role = Structure, .recognizes = isCif, .structure = readCif, .reflections = readReflectionCif},
         {.role = Structure, .recognizes = byLine(R"((ATOM\s+\d|HETATM|CRYST1))"), .structure = readPdb},
+        {.role = Material, .recognizes = byLine(R"(-\s+type:\s*"?(tabulated|formula))"), .material = readIndexYaml},
+        {.role = Dipoles,
+         .recognizes = byLine(R"((\d+[ \t,;"]*=[ \t,;"]*NAT\b|.*\bICOMP\(x))"),
+         .dipoles = readDdscatShape},
+        {.role = Reflections, .recognizes = isShelxList, .reflections = readShelxList},
+        {.role = Reflections, .recognizes = isHeadedAsReflections, .reflections = readPlainList},
+        {.role = Material, .recognizes = isHeadedAsIndices, .material = readIndexColumns},
+        {.role = Spectrum, .recognizes = isHeadedAsSpectrum},
         // A list of reflections under a count can look like one.
         {.role = Structure, .recognizes = isXyz, .structure = readXyz, .reflections = readPlainList},
-        {.role = Material, .recognizes = hasHeadingsNK, .material = readIndexColumns},
-        {.role = Dipoles, .recognizes = byLine(addaLine), .dipoles = readAddaDipoles},
+        {.role = Dipoles, .recognizes = isHeadedAsDipoles, .dipoles = readDipoleColumns},
+        {.role = Dipoles, .recognizes = byLine(addaLine), .dipoles = readDipoleColumns},
         {.role = Reflections, .recognizes = byLine(rowOfIndices), .reflections = readPlainList},
         {.role = Scene, .recognizes = isSceneText},
         {.role = Geometry, .recognizes = byLine(R"(\S+/(min_fs|corner_x)\s*=)"), .geometry = readCrystfelGeometry},
-        {.role = Spectrum, .recognizes = byLine(rowOfTwoNumbers), .spectrum = readSpectrumColumns},
+        {.role = Spectrum, .recognizes = byLine(rowOfTwoNumbers)},
         {.role = None, .recognizes = [](InputFile& /*file*/) { return true; }},
     };
     return *std::ranges::find_if(formats, [&](const Format& format) { return format.recognizes(file); });
@@ -104,10 +111,18 @@ const Format& formatOf(InputFile& file)
 
 /// The reader that the file's format has in that place. If it has none, the usual one can say what is wrong.
 template <typename Reader>
-Reader readerFor(InputFile file, Reader Format::* place, Reader usual)
+Reader readerFor(InputFile& file, Reader Format::* place, Reader usual)
 {
     const Reader own = formatOf(file).*place;
     return own != nullptr ? own : usual;
+}
+
+/// What a reader returns, with what it has said of the file.
+template <typename T>
+T reported(T value, const InputFile& file)
+{
+    value.report = file.report;
+    return value;
 }
 
 Structure readStructureFile(const QString& path, const Reading& reading)
@@ -115,7 +130,7 @@ Structure readStructureFile(const QString& path, const Reading& reading)
     InputFile file(path);
     const Format& format = formatOf(file);
     if (format.structure != nullptr)
-        return format.structure(file, reading);
+        return reported(format.structure(file, reading), file);
     if (format.reflections != nullptr)
         throw InputError(path, "holds reflections, not atoms; give it as crystal.reflections");
     throw InputError(path, reading.alone ? "holds no atoms; give a PDB, mmCIF or XYZ file"
@@ -143,6 +158,7 @@ bool isExport(const QString& path)
 Structure readStructure(const QString& path, const Reading& reading)
 {
     Structure structure = isBuiltin(path) ? builtinStructure(path, reading.alone) : readStructureFile(path, reading);
+    structure.report.understood = summaryOf(structure);
     if (!reading.assembly.isEmpty() && structure.assemblies.isEmpty())
         throw KeyError("molecule.assembly",
                        "the file has no assembly " + quoted(reading.assembly) + ", nor any other; leave this key out");
@@ -153,11 +169,10 @@ Reflections readReflections(const QString& path)
 {
     InputFile file(path);
     const Format& format = formatOf(file);
-    if (format.reflections != nullptr)
-        return format.reflections(file);
-    if (format.structure != nullptr)
+    if (format.structure != nullptr && format.reflections == nullptr)
         throw InputError(path, "holds a structure, not reflections; give it as crystal.structure");
-    return readPlainList(file); // which can say what is wrong with it
+    const auto read = format.reflections != nullptr ? format.reflections : readPlainList; // which can say what is wrong
+    return reported(read(file), file);
 }
 
 Geometry readGeometry(const QString& path)
@@ -166,30 +181,34 @@ Geometry readGeometry(const QString& path)
         return presetGeometry(path);
     constexpr qsizetype mostGeometryBytes = 16 << 20;
     InputFile file(path, mostGeometryBytes);
-    const Format& format = formatOf(file);
-    return format.geometry != nullptr ? format.geometry(file) : readCrystfelGeometry(file); // likewise
+    return reported(readerFor(file, &Format::geometry, readCrystfelGeometry)(file), file);
 }
 
 MeasuredImage readMeasured(const Measured& measured, const Detector& detector)
 {
-    return readerFor(InputFile(measured.file), &Format::image, readHdf5Image)(measured, detector);
+    InputFile file(measured.file);
+    return readerFor(file, &Format::image, readHdf5Image)(measured, detector);
 }
 
 DipoleGrid readDipoles(const QString& path)
 {
-    return readerFor(InputFile(path), &Format::dipoles, readAddaDipoles)(path);
+    constexpr qsizetype mostDipoleBytes = 256 << 20;
+    InputFile file(path, mostDipoleBytes);
+    return reported(readerFor(file, &Format::dipoles, readDipoleColumns)(file), file);
 }
 
 IndexTable readIndexTable(const QString& path)
 {
     if (isBuiltin(path))
         return builtinMaterial(path);
-    return readerFor(InputFile(path, mostTableBytes), &Format::material, readIndexColumns)(path);
+    InputFile file(path, mostTableBytes);
+    return reported(readerFor(file, &Format::material, readIndexColumns)(file), file);
 }
 
-Spectrum readSpectrum(const QString& path, const Radiation& radiation)
+SpectrumFile readSpectrum(const QString& path, const Radiation& radiation)
 {
-    return readerFor(InputFile(path, mostTableBytes), &Format::spectrum, readSpectrumColumns)(path, radiation);
+    InputFile file(path, mostTableBytes);
+    return reported(readSpectrumColumns(file, radiation), file);
 }
 
 } // namespace fringelight

@@ -28,7 +28,12 @@ Reflections readReflections(const QString& path);
 Geometry readGeometry(const QString& path);
 DipoleGrid readDipoles(const QString& path);
 IndexTable readIndexTable(const QString& path);
-Spectrum readSpectrum(const QString& path, const Radiation& radiation = xRays);
+struct SpectrumFile {
+    Spectrum spectrum;
+    Report report;
+};
+
+SpectrumFile readSpectrum(const QString& path, const Radiation& radiation = xRays);
 
 /// One measured frame, panel after panel as a Detector has its images.
 struct MeasuredImage {

@@ -1,5 +1,5 @@
 // Reads the format of crystfel_geometry(5). A point of a panel is (corner + f·fs + s·ss)/res + (0, 0, clen + coffset).
-// Masks and values that live in data files are not available to a simulation, and are passed over.
+// Masks and values that live in data files are not available to a simulation. What is passed over is reported.
 #include "engine/base/error.h"
 #include "engine/base/maps.h"
 #include "engine/base/units.h"
@@ -13,6 +13,7 @@ namespace fringelight {
 namespace {
 
 constexpr size_t mostMaskedBoxes = 100'000;
+constexpr qsizetype mostListedKeys = 20;
 
 struct Entry {
     QString text;
@@ -53,7 +54,11 @@ struct Section {
         return *value;
     }
 
-    double lengthMm(const QString& key) const { return number(key, {{"", 1e3}, {"m", 1e3}, {"mm", 1.0}}); }
+    /// 0 if the key is absent, or in a data file.
+    double lengthMm(const QString& key) const
+    {
+        return has(key) && !isElsewhere(key) ? number(key, {{"", 1e3}, {"m", 1e3}, {"mm", 1.0}}) : 0.0;
+    }
 
     size_t index(const QString& key) const
     {
@@ -87,12 +92,16 @@ struct Sections {
     Section top;
     std::vector<Section> panels;
     std::vector<Section> badRegions;
+    QStringList idleKeys; ///< those that nothing here reads
 };
 
 Sections parse(const QString& text, const QString& path)
 {
-    static const QRegularExpression used("^(res|clen|coffset|corner_[xy]|(min_|max_)?[fs]s|dim[0-7]|data|photon_energy|"
-                                         "wavelength|no_index|mask_edge_pixels)$");
+    static const QRegularExpression used(
+        "^(res|clen|coffset|corner_[xy]|(min_|max_)?([fs]s|x|y)|dim[0-7]|data|photon_energy|"
+        "wavelength|no_index|mask_edge_pixels|panel|detector_shift_[xy]|bandwidth|electron_voltage|adu_per_(photon|ev))"
+        "$");
+    static const QRegularExpression grouping("^(rigid_)?group_"); // which only refinement needs
     Sections file{.top = {.where = path}};
     QHash<QString, size_t> positions;
     qsizetype number = 0;
@@ -106,6 +115,10 @@ Sections parse(const QString& text, const QString& path)
             throw InputError(where, quoted(line) + " is not of the form key = value; mend it, or begin it with ;");
         const QString name = line.section('=', 0, 0).trimmed().toLower();
         const Entry entry{line.section('=', 1).trimmed(), where};
+        if (const QString key = name.section('/', -1); !key.contains(used) && !key.contains(grouping) &&
+                                                       file.idleKeys.size() < mostListedKeys &&
+                                                       !file.idleKeys.contains(key))
+            file.idleKeys << key;
         if (!name.contains('/')) {
             if (name.contains(used)) // each panel gets a copy
                 file.top.entries[name] = entry;
@@ -146,12 +159,12 @@ Panel placePanel(const Section& keys)
         return int(keys.index("max_" + axis) - keys.index("min_" + axis) + 1);
     };
     const double pixelMm = 1000.0 / res;
-    const double z = (keys.has("clen") && !keys.isElsewhere("clen") ? keys.lengthMm("clen") : 0.0) +
-                     (keys.has("coffset") ? keys.lengthMm("coffset") : 0.0);
     const Panel panel{.name = keys.name,
                       .width = count("fs"),
                       .height = count("ss"),
-                      .cornerMm = {keys.number("corner_x") * pixelMm, keys.number("corner_y") * pixelMm, z},
+                      .cornerMm = {keys.number("corner_x") * pixelMm + keys.lengthMm("detector_shift_x"),
+                                   keys.number("corner_y") * pixelMm + keys.lengthMm("detector_shift_y"),
+                                   keys.lengthMm("clen") + keys.lengthMm("coffset")},
                       .fastMm = keys.direction("fs") * pixelMm,
                       .slowMm = keys.direction("ss") * pixelMm};
     if (panel.fastMm.cross(panel.slowMm).norm() < 1e-6 * pixelMm * pixelMm)
@@ -245,13 +258,12 @@ void addBadRegion(Detector& detector, const Section& keys, const std::vector<Sec
     BadRegion region{.low = corner("min"), .high = corner("max") + Vector2::Constant(inLab ? 0.0 : 1.0)};
     for (region.panel = 0; region.panel < panels.size(); ++region.panel) {
         const Section& owner = panels[region.panel];
-        const Panel& panel = detector.panels[region.panel];
+
         if (!only.isEmpty() && owner.name != only)
             continue;
         if (inLab) {
-            const double pixelMm = 1000.0 / owner.number("res");
             region.toBox << owner.direction("fs").head<2>(), owner.direction("ss").head<2>(),
-                panel.cornerMm.head<2>() / pixelMm;
+                Vector2(owner.number("corner_x"), owner.number("corner_y"));
         } else {
             region.toBox.col(2) << owner.number("min_fs"), owner.number("min_ss");
         }
@@ -293,6 +305,26 @@ std::optional<double> energyOf(const Section& top)
     return std::nullopt;
 }
 
+/// Says what the file holds that does not reach the picture.
+void reportIdleKeys(const Sections& file, InputFile& input)
+{
+    const Section& panel = file.panels.front();
+    const auto lineOf = [&](const QString& key) { return panel.entry(key).where.section(':', -1).toLongLong(); };
+    for (const QString key : {"detector_shift_x", "detector_shift_y", "coffset"})
+        if (panel.isElsewhere(key))
+            input.warn(lineOf(key), key + " is in a data file, so it is taken as 0; write the number here");
+    if (panel.has("electron_voltage"))
+        input.warn(lineOf("electron_voltage"),
+                   "electron_voltage is not applied, since the beam is one of photons, with the scene's energy");
+    for (const auto& [key, name] : {std::pair{"adu_per_photon", "adu_per_photon"}, {"adu_per_ev", "adu_per_eV"}})
+        if (panel.has(key) && (QString(key) != "adu_per_photon" || toNumber(panel.entry(key).text) != 1.0))
+            input.remark(lineOf(key),
+                         name + QStringLiteral(" is not applied: images are in photons, as an exported .geom tells "
+                                               "CrystFEL, and measured.gain scales a measured one"));
+    if (!file.idleKeys.isEmpty())
+        input.remark(0, "a simulation has no use for " + file.idleKeys.join(", "));
+}
+
 } // namespace
 
 Geometry readCrystfelGeometry(InputFile& input)
@@ -308,6 +340,14 @@ Geometry readCrystfelGeometry(InputFile& input)
         addBadRegion(geometry.detector, region, file.panels);
     for (size_t i = 0; i < file.panels.size(); ++i)
         maskPanel(geometry.detector, i, file.panels[i]);
+    if (file.top.has("bandwidth") && !file.top.isElsewhere("bandwidth")) {
+        geometry.bandwidth = file.top.number("bandwidth");
+        if (geometry.bandwidth < 0.0 || geometry.bandwidth > 1.0)
+            throw InputError(file.top.entry("bandwidth").where,
+                             "the bandwidth is a fraction of the energy; give such as 0.01");
+    }
+    reportIdleKeys(file, input);
+    input.report.understood = geometry.summary();
     return geometry;
 }
 

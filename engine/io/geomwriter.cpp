@@ -83,7 +83,7 @@ QString geometryText(const Detector& detector, double energyEv)
                    "photon_energy = " +
                    plain(energyEv) + "\nclen = " + plain(clenMm / 1000.0) +
                    "\nadu_per_photon = 1\ndata = /entry/data/data\ndim0 = %\n"
-                   "mask = /entry/instrument/detector/pixel_mask\nmask_good = 0x0\nmask_bad = 0x1\n";
+                   "mask = /entry/instrument/detector/pixel_mask\nmask_good = 0x0\nmask_bad = 0xFFFF\n";
     for (const Panel& panel : detector.panels)
         text += panelText(panel, detector.layout, clenMm);
     for (size_t i = 0; i < detector.badRegions.size(); ++i)

@@ -114,6 +114,12 @@ Node Node::open(const QString& path)
     return Node(H5Fopen(path.toUtf8(), H5F_ACC_RDONLY, H5P_DEFAULT));
 }
 
+Node Node::openToWrite(const QString& path)
+{
+    prepareLibrary();
+    return Node(H5Fopen(path.toUtf8(), H5F_ACC_RDWR, H5P_DEFAULT));
+}
+
 bool Node::isHdf5(const QString& path)
 {
     prepareLibrary();
@@ -138,6 +144,12 @@ void Node::link(const QString& name, const Node& target) const
     const Handle properties(H5Pcreate(H5P_LINK_CREATE));
     check(H5Pset_create_intermediate_group(properties, 1));
     check(H5Olink(target.id(), id(), name.toUtf8(), properties, H5P_DEFAULT));
+}
+
+void Node::remove(const QString& name) const
+{
+    if (has(name))
+        check(H5Ldelete(id(), name.toUtf8(), H5P_DEFAULT));
 }
 
 void Node::flush() const
@@ -209,13 +221,11 @@ std::optional<float> Node::largestUnsigned() const
     return float(std::exp2(double(bits)) - 1.0);
 }
 
-std::vector<float> Node::read(const Shape& start, const Shape& count) const
+void Node::readInto(void* values, hid_t type, const Shape& start, const Shape& count) const
 {
     const Handle space(H5Dget_space(id()));
     check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
-    std::vector<float> values(product(count, 0));
-    check(H5Dread(id(), H5T_NATIVE_FLOAT, spaceOf(count), space, H5P_DEFAULT, values.data()));
-    return values;
+    check(H5Dread(id(), type, spaceOf(count), space, H5P_DEFAULT, values));
 }
 
 std::vector<int64_t> Node::readIntegers() const

@@ -8,6 +8,7 @@
 
 #include <complex>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <vector>
@@ -46,6 +47,7 @@ public:
     explicit Node(hid_t id) : m_handle(id) {}
     static Node create(const QString& path);
     static Node open(const QString& path);
+    static Node openToWrite(const QString& path);
     static bool isHdf5(const QString& path);
 
     hid_t id() const { return m_handle; }
@@ -53,6 +55,8 @@ public:
     /// Gives `target` a further name, making the groups on the way. Does nothing if the name is taken.
     void link(const QString& name, const Node& target) const;
     bool has(const QString& name) const;
+    /// Does nothing if there is nothing of that name.
+    void remove(const QString& name) const;
     void flush() const;
 
     const Node& attribute(const QString& name, const QString& text) const;
@@ -67,7 +71,13 @@ public:
     /// The greatest value of a dataset's type, if that is unsigned and has 16 bits or more.
     std::optional<float> largestUnsigned() const;
     /// A dataset's values from `start` on, `count` of them along each dimension.
-    std::vector<float> read(const Shape& start, const Shape& count) const;
+    template <typename T = float>
+    std::vector<T> read(const Shape& start, const Shape& count) const
+    {
+        std::vector<T> values(std::accumulate(count.begin(), count.end(), hsize_t(1), std::multiplies()));
+        readInto(values.data(), typeOf(T()), start, count);
+        return values;
+    }
     /// All of a dataset's values, as whole numbers.
     std::vector<int64_t> readIntegers() const;
     Node number(const QString& name, double value, const QString& units = {}) const;
@@ -93,6 +103,7 @@ public:
     void appendPacked(const std::vector<unsigned char>& chunk) const;
 
 private:
+    void readInto(void* values, hid_t type, const Shape& start, const Shape& count) const;
     Node write(const QString& name, hid_t type, const Shape& shape, const void* values) const;
     void appendRows(hid_t type, const void* values, size_t count) const;
 

@@ -1,5 +1,6 @@
 // Merged reflections in CCP4's MTZ format, through gemmi.
 #include "engine/base/error.h"
+#include "engine/io/atomrecords.h"
 #include "engine/io/cif.h"
 #include "engine/io/readers.h"
 #include "engine/structure/symmetry.h"
@@ -37,12 +38,18 @@ Reflections readMtz(InputFile& file)
                                             : spaceGroupOfTriplets(triplets, path),
                             .friedel = true};
 
+    if (reflections.cell)
+        checkGroupAgainstCell(reflections.symmetry, cell, file, 0);
+
     // Column types, best first: mean intensity, I(+) and I(−), amplitude, F(+) and F(−).
     for (const char type : {'J', 'K', 'F', 'G'}) {
         std::vector<const gemmi::Mtz::Column*> columns = mtz.columns_with_type(type);
         if (columns.empty())
             continue;
         columns.resize(std::min<size_t>(columns.size(), type == 'K' || type == 'G' ? 2 : 1));
+        reflections.source = type == 'F' || type == 'G' ? "amplitudes" : "intensities";
+        for (const gemmi::Mtz::Column* column : columns)
+            reflections.source += ' ' + QString::fromStdString(column->label);
         for (int row = 0; row < mtz.nreflections; ++row) {
             std::vector<double> values(columns.size());
             std::ranges::transform(columns, values.begin(), [&](const auto* column) { return (*column)[row]; });

@@ -1,16 +1,22 @@
 #include "engine/io/nexus.h"
 
+#include "engine/base/text.h"
 #include "engine/base/threads.h"
 #include "engine/io/scenefile.h"
 
 #include <QDateTime>
 
+#include <QFileInfo>
 #include <numeric>
 
 namespace fringelight {
 namespace {
 
 using hdf5::Node;
+
+constexpr auto programName = "Fringelight " FRINGELIGHT_VERSION;
+constexpr auto programPath = "/entry/program_name";
+constexpr auto sumPath = "/entry/simulation/sum";
 
 /// Runs a piece of writing, and names the file if it fails.
 template <typename Write>
@@ -31,15 +37,62 @@ NexusEntry matrixEntry(const QString& path, const Matrix3& matrix, const QString
     return {path, std::vector(columns.data(), columns.data() + columns.size()), {3, 3}, units};
 }
 
-NexusWriter::NexusWriter(const PendingFile& file, const Scene& scene, const Instrument& instrument)
-    : m_path(file.finalPath()), m_scan(isScan(scene)), m_detector(instrument.detector)
+NexusWriter::NexusWriter(PendingFile& file, const Scene& scene, const Instrument& instrument, FrameRange frames)
+    : m_pending(file), m_path(file.finalPath()), m_scan(isScan(scene)), m_detector(instrument.detector)
+{
+    const QString text = sceneText(scene, m_path, Checksums::Store);
+    if (scene.series.frames > 1)
+        m_sum.resize(m_detector->imageStarts().back());
+    if (!file.isInherited() || !resume(text, frames))
+        begin(text, scene, instrument);
+}
+
+/// A file that cannot be read is given up. One with other frames is kept, under another name.
+bool NexusWriter::resume(const QString& text, FrameRange frames)
+{
+    const QString name = QFileInfo(m_pending.partialPath()).fileName();
+    try {
+        m_file = Node::openToWrite(m_pending.partialPath());
+        m_data = m_file.dataset("/entry/data/data");
+        const std::vector<int64_t> numbers = m_file.dataset("/entry/simulation/frame").readIntegers();
+        hdf5::Shape count = m_data.shape();
+        if (numbers.empty() || count.empty() || numbers.size() != count.front())
+            throw Error("it ends within a frame");
+        if (m_file.readText("/entry/simulation/scene") != text || m_file.readText(programPath) != programName ||
+            numbers.front() != frames.first || numbers.back() >= frames.end) {
+            m_file = m_data = {};
+            m_inheritance =
+                name + " holds other frames, and is kept as " + QFileInfo(m_pending.setAside()).fileName() + '.';
+            return false;
+        }
+        count.front() = 1;
+        for (hdf5::Shape start(count.size()); start.front() < numbers.size() && !m_sum.empty(); ++start.front()) {
+            throwIfInterrupted();
+            const std::vector<double> data = m_data.read<double>(start, count);
+            m_detector->forEachPixel([&](size_t inImage, size_t inData) { m_sum[inImage] += data.at(inData); });
+        }
+        m_file.remove(sumPath);
+        m_frames = int(numbers.size());
+        m_inheritance = "Going on from the " + counted(m_frames, "frame") + " in " + name + '.';
+        return true;
+    } catch (const Error&) {
+        m_file = m_data = {};
+        std::ranges::fill(m_sum, 0.0);
+        m_inheritance = name + " holds no frame that can be used, so it is begun anew.";
+        return false;
+    }
+}
+
+void NexusWriter::begin(const QString& text, const Scene& scene, const Instrument& instrument)
 {
     const DataLayout& layout = instrument.detector->layout;
+    m_pending.begin();
     writing(m_path, [&] {
-        m_file = Node::create(file.temporaryPath());
-        m_file.attribute("default", "entry").attribute("creator", "Fringelight " FRINGELIGHT_VERSION);
+        m_file = Node::create(m_pending.partialPath());
+        m_file.attribute("default", "entry").attribute("creator", programName);
         const Node entry = m_file.group("entry", "NXentry").attribute("default", "data");
         entry.text("definition", "NXmx");
+        m_file.text(programPath, programName);
         for (const QString name : {"start_time", "end_time_estimated"}) // a simulated exposure takes no time
             entry.text(name, QDateTime::currentDateTimeUtc().toString(Qt::ISODate));
         if (!scene.look.title.isEmpty())
@@ -49,20 +102,23 @@ NexusWriter::NexusWriter(const PendingFile& file, const Scene& scene, const Inst
         m_data = data.table("data", scene.exposure.noise ? H5T_NATIVE_INT32 : H5T_NATIVE_FLOAT,
                             {layout.shape.begin(), layout.shape.end()}, 1);
         m_data.attribute("units", scene.physics.beam.radiation->quanta).attribute("interpretation", "image");
-        m_file.group("entry_1", "NXcollection").group("data_1", "NXcollection").link("data", m_data);
+        const Node cxiEntry = m_file.group("entry_1", "NXcollection");
+        cxiEntry.group("data_1", "NXcollection").link("data", m_data);
+        if (m_path.endsWith(".cxi", Qt::CaseInsensitive))
+            writeCxi(m_file, cxiEntry, instrument);
         writeInstrument(entry, instrument);
 
         const Node simulation = entry.group("simulation", "NXcollection");
-        simulation.text("scene", sceneText(scene, m_path, Checksums::Store));
+        simulation.text("scene", text);
     });
-    if (scene.series.frames > 1)
-        m_sum.resize(m_detector->imageStarts().back());
 }
 
 template <typename T>
 const Node& NexusWriter::appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row,
                                     const QString& units)
 {
+    if (!m_tables.contains(path) && m_file.has(path))
+        m_tables[path] = m_file.dataset(path);
     if (!m_tables.contains(path)) {
         if (const QString group = path.section('/', 0, -2); !m_file.has(group))
             m_file.group(group, "NXcollection");
@@ -76,8 +132,11 @@ const Node& NexusWriter::appendRows(const QString& path, const std::vector<T>& r
     return m_tables[path];
 }
 
-void NexusWriter::append(const std::shared_ptr<const RecordedImage>& image, const Goniometer& goniometer)
+void NexusWriter::append(const NexusFrame& frame)
 {
+    constexpr double checkpointMs = 1000.0;
+    const std::scoped_lock held(PendingFile::busy());
+    const std::shared_ptr<const RecordedImage>& image = frame.image;
     constexpr size_t mostWaitingPixels = 1 << 24;
     const auto pack = [detector = m_detector](const auto& pixels) {
         const auto data = detector->toData(pixels, {});
@@ -90,24 +149,48 @@ void NexusWriter::append(const std::shared_ptr<const RecordedImage>& image, cons
         while (m_chunks.size() > std::min<size_t>(std::thread::hardware_concurrency(), affordable))
             writeOldestChunk();
         if (m_scan)
-            appendScanAngles(goniometer);
+            appendScanAngles(frame.goniometer);
+        for (const NexusEntry& entry : frame.entries)
+            append(entry);
     });
+    ++m_frames;
+    if (!m_sum.empty() && m_sinceCheckpoint.ms() > checkpointMs)
+        checkpoint();
+}
+
+void NexusWriter::checkpoint()
+{
+    const std::scoped_lock held(PendingFile::busy());
+    writing(m_path, [&] {
+        while (!m_chunks.empty())
+            writeOldestChunk();
+        if (const QString& path = m_detector->layout.path; !path.isEmpty())
+            m_file.link(QString(path).replace('%', '0'),
+                        m_data); // "%" stands for an event's name, and the series is one
+        m_file.flush();
+    });
+    if (m_frames > 0 && !m_sum.empty())
+        m_pending.markWorthKeeping();
+    m_sinceCheckpoint.restart();
 }
 
 void NexusWriter::append(const NexusEntry& entry)
 {
     const auto write = [&](const auto& values) {
-        if (!entry.constant)
+        if (!entry.constant) {
             appendRows(entry.path, values, entry.shape, entry.units);
-        else if (!m_file.has(entry.path))
-            m_file.array(entry.path, values, entry.shape).attribute("units", entry.units);
+        } else if (!m_file.has(entry.path)) {
+            const Node dataset = m_file.array(entry.path, values, entry.shape);
+            if (!entry.units.isEmpty())
+                dataset.attribute("units", entry.units);
+        }
     };
-    writing(m_path, [&] { std::visit(write, entry.values); });
+    std::visit(write, entry.values);
 }
 
 void NexusWriter::appendScanAngles(const Goniometer& goniometer)
 {
-    const bool isFirst = !m_tables.contains(scanAxisPath);
+    const bool isFirst = !m_file.has(scanAxisPath);
     const Node& axis = appendRows(scanAxisPath, std::vector{goniometer.startDeg}, {}, "deg");
     if (isFirst)
         describeAxis(axis, "rotation", goniometer.direction(), ".");
@@ -123,17 +206,13 @@ void NexusWriter::writeOldestChunk()
 
 void NexusWriter::finish()
 {
-    writing(m_path, [&] {
-        while (!m_chunks.empty())
-            writeOldestChunk();
-        const DataLayout& layout = m_detector->layout;
-        if (!m_sum.empty())
-            m_file.array("/entry/simulation/sum", m_detector->toData(m_sum, 0.0),
-                         {layout.shape.begin(), layout.shape.end()});
-        if (!layout.path.isEmpty()) // "%" stands for an event's name, and the whole series is one event
-            m_file.link(QString(layout.path).replace('%', '0'), m_data);
-        m_file.flush();
-    });
+    const std::scoped_lock held(PendingFile::busy());
+    const DataLayout& layout = m_detector->layout;
+    if (!m_sum.empty())
+        writing(m_path, [&] {
+            m_file.array(sumPath, m_detector->toData(m_sum, 0.0), {layout.shape.begin(), layout.shape.end()});
+        });
+    checkpoint();
 }
 
 bool carriesScene(const QString& path)

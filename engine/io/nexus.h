@@ -2,43 +2,52 @@
 #pragma once
 
 #include "engine/base/files.h"
+#include "engine/base/pendingfile.h"
+#include "engine/base/stopwatch.h"
 #include "engine/detector/picture.h"
 #include "engine/io/nexusinstrument.h"
+#include "engine/scene/series.h"
 
 #include <deque>
 #include <future>
 #include <map>
-#include <variant>
 
 namespace fringelight {
 
 /// Panel after panel: expected photons, or counts.
 using RecordedImage = std::variant<std::vector<float>, std::vector<int32_t>>;
 
-/// Numbers for one dataset of the file.
-struct NexusEntry {
-    QString path;
-    std::variant<std::vector<double>, std::vector<float>, std::vector<int32_t>, std::vector<ComplexFloat>> values;
-    hdf5::Shape shape; ///< of one row, of which there may be any number
-    QString units;
-    bool constant = false; ///< whether the first frame's one row is the whole dataset
-};
-
 /// A matrix row by row.
 NexusEntry matrixEntry(const QString& path, const Matrix3& matrix, const QString& units = {});
+
+/// All that a file holds of one frame.
+struct NexusFrame {
+    std::shared_ptr<const RecordedImage> image;
+    Goniometer goniometer; ///< as it stands for this frame
+    std::vector<NexusEntry> entries;
+};
 
 /// Streams frames into a file, in memory that does not grow with their number. Throws Error.
 class NexusWriter {
 public:
-    /// `scene` is what the file will carry. The instrument is that of the first frame.
-    NexusWriter(const PendingFile& file, const Scene& scene, const Instrument& instrument);
+    /// `scene` is what the file will carry. The instrument is that of the first frame. If an earlier run has left
+    /// the first of these frames of the same scene, it goes on from them.
+    NexusWriter(PendingFile& file, const Scene& scene, const Instrument& instrument, FrameRange frames);
 
-    /// The goniometer is as it stands for this frame.
-    void append(const std::shared_ptr<const RecordedImage>& image, const Goniometer& goniometer);
-    void append(const NexusEntry& entry);
+    /// How many it holds.
+    int frames() const { return m_frames; }
+    /// What the user should be told of what an earlier run had left; empty if nothing.
+    const QString& inheritance() const { return m_inheritance; }
+
+    void append(const NexusFrame& frame);
+    /// Makes the partial file a sound one of the frames so far. A series does that by itself every second.
+    void checkpoint();
     void finish();
 
 private:
+    void begin(const QString& text, const Scene& scene, const Instrument& instrument);
+    bool resume(const QString& text, FrameRange frames);
+    void append(const NexusEntry& entry);
     void appendScanAngles(const Goniometer& goniometer);
     void writeOldestChunk();
     /// Adds rows to a table in the file, which is made when it is first used.
@@ -46,7 +55,11 @@ private:
     const hdf5::Node& appendRows(const QString& path, const std::vector<T>& rows, const hdf5::Shape& row = {},
                                  const QString& units = {});
 
+    PendingFile& m_pending;
     QString m_path;
+    QString m_inheritance;
+    int m_frames = 0;
+    Stopwatch m_sinceCheckpoint;
     bool m_scan;
     std::shared_ptr<const Detector> m_detector;
     hdf5::Node m_file;

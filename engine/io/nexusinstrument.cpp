@@ -28,6 +28,21 @@ void writeModule(const Node& detector, const QString& name, const Panel& panel, 
     writeTranslation(group, "slow_pixel_direction", panel.slowMm, offset);
 }
 
+/// NXmx's bit 0 is for a gap without a sensor, and bit 8 for what the user masks, such as a beam stop.
+std::vector<int32_t> pixelMask(const Detector& detector)
+{
+    constexpr int32_t gap = 1;
+    constexpr int32_t userDefined = 1 << 8;
+    Detector bare = detector;
+    bare.beamStopMm = 0.0;
+    std::erase_if(bare.badRegions, std::not_fn(&BadRegion::isGap));
+    const std::vector<uint8_t> masked = detector.mask();
+    std::vector<int32_t> bits(masked.size());
+    std::ranges::transform(masked, bare.mask(), bits.begin(),
+                           [](uint8_t isMasked, uint8_t isGap) { return isGap != 0 ? gap : isMasked * userDefined; });
+    return detector.toData(bits, gap);
+}
+
 void writeDetector(const Node& instrument, const Instrument& given)
 {
     constexpr Sensor nominal{SensorMaterial::Silicon, 0.001}; // readers need a sensor, and one so thin has no parallax
@@ -43,18 +58,9 @@ void writeDetector(const Node& instrument, const Instrument& given)
                     std::vector{int32_t(std::min<double>(std::ceil(*exposure.saturationPhotons), INT32_MAX)) - 1}, {});
     group.number("x_pixel_size", detector.panels.front().fastMm.norm(), "mm");
     group.number("y_pixel_size", detector.panels.front().slowMm.norm(), "mm");
-    group.array("pixel_mask", detector.toData<uint8_t>(detector.mask(), 1),
-                {detector.layout.shape.begin(), detector.layout.shape.end()});
+    group.array("pixel_mask", pixelMask(detector), {detector.layout.shape.begin(), detector.layout.shape.end()});
     for (size_t i = 0; i < detector.panels.size(); ++i)
         writeModule(group, QStringLiteral("module%1").arg(i, 4, 10, QChar('0')), detector.panels[i], detector.layout);
-}
-
-void writeBeam(const Node& instrument, const Spectrum& spectrum)
-{
-    const double k = spectrum.meanK();
-    const Node beam = instrument.group("beam", "NXbeam");
-    beam.number("incident_wavelength", 1.0 / k, "angstrom");
-    beam.number("incident_wavelength_spread", spectrum.widthAtHalfMaximum() / (k * k), "angstrom");
 }
 
 void writeSample(const Node& entry, const Scene& scene)
@@ -85,12 +91,62 @@ bool isScan(const Scene& scene)
     return scene.offers().orientation && (scene.series.orientation == SeriesOrientation::Scan || oneFrame);
 }
 
+std::vector<NexusEntry> beamEntries(const Instrument& given)
+{
+    const QString group = "/entry/instrument/beam/";
+    const Beam& beam = given.scene.physics.beam;
+    const Series& series = given.scene.series;
+    const auto sweeps = [&](const QStringList& names) {
+        return series.frames > 1 &&
+               std::ranges::any_of(names, [&](const QString& name) { return series.sweep.startsWith("beam." + name); });
+    };
+    const bool keepsColor = (series.frames == 1 || series.energyJitter == 0.0) &&
+                            !sweeps({"energy", "wavelength", "bandwidth", "separation", "upper", "tube", "filter"});
+    const bool keepsFlux = !sweeps({"fluence", "photons", "focus"});
+    const double k = given.spectrum.meanK();
+    const double photons = beam.fluence() * beam.focusAreaM2();
+    const double p = beam.degreeOfPolarization();
+    const double angle = 2.0 * beam.polarizationAngleDeg * degree;
+    const std::vector stokes{1.0, p * std::cos(angle), p * std::sin(angle), 0.0};
+    // A simulated exposure takes no time, so the flux is that of one of a second. The Stokes vector has both of the
+    // names that versions of NXmx give it.
+    return {{group + "incident_wavelength", std::vector{1.0 / k}, {}, "angstrom", keepsColor},
+            {group + "incident_wavelength_spread",
+             std::vector{given.spectrum.widthAtHalfMaximum() / (k * k)},
+             {},
+             "angstrom",
+             keepsColor},
+            {group + "total_flux", std::vector{photons}, {}, "Hz", keepsFlux},
+            {group + "total_flux_integrated", std::vector{photons}, {}, {}, keepsFlux},
+            {group + "flux_integrated", std::vector{beam.fluence()}, {}, "1/m^2", keepsFlux},
+            {group + "incident_beam_size", std::vector(2, beam.focusDiameterUm()), {2}, "um", true},
+            {group + "incident_polarization_stokes", stokes, {4}},
+            {group + "incident_polarisation_stokes", stokes, {4}}};
+}
+
+void writeCxi(const Node& file, const Node& entry, const Instrument& given)
+{
+    constexpr int32_t version = 160;
+    constexpr double joulesPerEv = 1.602176634e-19;
+    constexpr double metersPerMm = 1e-3;
+    file.array("cxi_version", std::vector{version}, {});
+    const Node instrument = entry.group("instrument_1", "NXcollection");
+    const double energyEv = given.scene.physics.beam.radiation->energyEvOf(given.spectrum.meanK());
+    instrument.group("source_1", "NXcollection").number("energy", joulesPerEv * energyEv, "J");
+    const Node detector = instrument.group("detector_1", "NXcollection");
+    const Panel& panel = given.detector->panels.front();
+    detector.link("data", file.dataset("/entry/data/data"));
+    detector.number("distance", metersPerMm * given.detector->meanCornerMm().z(), "m");
+    detector.number("x_pixel_size", metersPerMm * panel.fastMm.norm(), "m");
+    detector.number("y_pixel_size", metersPerMm * panel.slowMm.norm(), "m");
+}
+
 void writeInstrument(const Node& entry, const Instrument& given)
 {
     entry.group("source", "NXsource").text("name", "simulated");
     const Node instrument = entry.group("instrument", "NXinstrument");
     instrument.text("name", "Fringelight").attribute("short_name", "Fringelight");
-    writeBeam(instrument, given.spectrum);
+    instrument.group("beam", "NXbeam").attribute("flux", "total_flux_integrated").text("profile", "top-hat");
     writeDetector(instrument, given);
     writeSample(entry, given.scene);
 }

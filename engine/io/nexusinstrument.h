@@ -6,6 +6,7 @@
 #include "engine/io/hdf5.h"
 #include "engine/radiation/spectrum.h"
 #include "engine/scene/scene.h"
+#include <variant>
 
 namespace fringelight {
 
@@ -15,6 +16,22 @@ struct Instrument {
     std::shared_ptr<const Detector> detector;
     std::optional<Sensor> sensor;
 };
+
+/// Numbers for one dataset of the file.
+struct NexusEntry {
+    QString path;
+    std::variant<std::vector<double>, std::vector<float>, std::vector<int32_t>, std::vector<ComplexFloat>> values;
+    hdf5::Shape shape; ///< of one row, of which there may be any number
+    QString units;
+    bool constant = false; ///< whether the first frame's one row is the whole dataset
+};
+
+/// One frame's wavelength, flux and polarisation. The first two have a row for each frame only if the series varies
+/// them.
+std::vector<NexusEntry> beamEntries(const Instrument& given);
+
+/// What CXI's readers want besides the data: its version, and the source and the detector in SI units.
+void writeCxi(const hdf5::Node& file, const hdf5::Node& entry, const Instrument& given);
 
 /// A DIALS experiment list, as dials.import would make it of so many frames of the HDF5 file at `imagePath`. Unlike
 /// that file, it can tell DIALS of the beam's polarisation.

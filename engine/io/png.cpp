@@ -27,6 +27,11 @@ bool isPng(const QString& path)
     return QImageReader::imageFormat(path) == "png";
 }
 
+bool isPngOf(const QString& file, const Scene& scene, const QString& path)
+{
+    return QImage(file, "png").text(sceneKey) == sceneText(scene, path, Checksums::Store);
+}
+
 QString readPngScene(const QString& path)
 {
     // QImageReader::text would join the lines, so the picture is read too.

@@ -11,6 +11,9 @@ namespace fringelight {
 QByteArray pngBytes(const QImage& picture, const Scene& scene, const QString& path);
 bool isPng(const QString& path);
 
+/// Whether a file is a whole PNG that pngBytes has made of that scene for `path`.
+bool isPngOf(const QString& file, const Scene& scene, const QString& path);
+
 /// The scene that an exported PNG carries, as TOML. Throws InputError.
 QString readPngScene(const QString& path);
 

@@ -9,7 +9,8 @@ namespace fringelight {
 
 constexpr qsizetype mostTableBytes = 64 << 20;
 
-/// A file that is read when its content is first needed.
+/// A file that is read when its content is first needed, and what its reader says of it. Lines count from 1, and 0
+/// stands for the whole file.
 class InputFile {
 public:
     explicit InputFile(const QString& path, qsizetype mostBytes = mostFileBytes) : m_path(path), m_mostBytes(mostBytes)
@@ -19,10 +20,27 @@ public:
     const QString& path() const { return m_path; }
     const QByteArray& bytes() { return m_bytes ? *m_bytes : m_bytes.emplace(readBytes(m_path, m_mostBytes)); }
     const QString& text() { return m_text ? *m_text : m_text.emplace(toText(bytes())); }
-    /// Whether a line begins with that pattern, after any indent and in any case.
-    bool hasLine(const QString& pattern);
+    /// The first line that begins with that pattern, after any indent and in any case; 0 if none does.
+    qsizetype lineWith(const QString& pattern);
+    bool hasLine(const QString& pattern) { return lineWith(pattern) > 0; }
+
+    /// So many lines from the `first` on, or all the rest.
+    QString lines(qsizetype first, qsizetype count = -1);
+    /// The text with the lines above that one left blank.
+    QString blankedAbove(qsizetype line) { return QString(std::max<qsizetype>(line - 1, 0), '\n') + lines(line); }
+
+    QString at(qsizetype line) const { return line > 0 ? place(m_path, line) : m_path; }
+    [[noreturn]] void refuse(qsizetype line, const QString& message) const { throw InputError(at(line), message); }
+    /// For what may well make the picture wrong.
+    void warn(qsizetype line, const QString& message) { note(line, message, true); }
+    /// For a guess that is nearly always right, and for what is left out by rule.
+    void remark(qsizetype line, const QString& message) { note(line, message, false); }
+
+    Report report;
 
 private:
+    void note(qsizetype line, const QString& message, bool warning);
+
     QString m_path;
     qsizetype m_mostBytes;
     std::optional<QByteArray> m_bytes;
@@ -37,13 +55,23 @@ Structure readCrystfelCell(InputFile& file, const Reading& reading);
 Reflections readMtz(InputFile& file);
 Reflections readReflectionCif(InputFile& file);
 Reflections readCrystfelList(InputFile& file);
+Reflections readShelxList(InputFile& file);
 Reflections readPlainList(InputFile& file);
 
 Geometry readCrystfelGeometry(InputFile& file);
 MeasuredImage readHdf5Image(const Measured& measured, const Detector& detector);
-DipoleGrid readAddaDipoles(const QString& path);
-IndexTable readIndexColumns(const QString& path);
-Spectrum readSpectrumColumns(const QString& path, const Radiation& radiation);
+DipoleGrid readDipoleColumns(InputFile& file);
+DipoleGrid readDdscatShape(InputFile& file);
+IndexTable readIndexColumns(InputFile& file);
+IndexTable readIndexYaml(InputFile& file);
+SpectrumFile readSpectrumColumns(InputFile& file, const Radiation& radiation);
+
+// Whether a table is of that kind, by its heading or its form.
+bool isShelxList(InputFile& file);
+bool isHeadedAsReflections(InputFile& file);
+bool isHeadedAsDipoles(InputFile& file);
+bool isHeadedAsIndices(InputFile& file);
+bool isHeadedAsSpectrum(InputFile& file);
 
 /// Three numbers from a file as indices. Throws InputError at `where` unless they are whole and within the limit.
 Miller checkedIndices(const Vector3& numbers, const std::function<QString()>& where);

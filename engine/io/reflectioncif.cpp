@@ -11,7 +11,7 @@ namespace cif = gemmi::cif;
 
 Reflections readReflectionCif(InputFile& file)
 {
-    const QString& path = file.path();
+
     struct Source {
         std::vector<std::string> tags;
         bool amplitudes;
@@ -19,15 +19,17 @@ Reflections readReflectionCif(InputFile& file)
     const std::vector<Source> bestFirst{
         {{"intensity_meas"}, false}, {{"F_squared_meas"}, false}, {{"pdbx_I_plus", "pdbx_I_minus"}, false},
         {{"F_meas_au"}, true},       {{"F_meas"}, true},          {{"pdbx_F_plus", "pdbx_F_minus"}, true},
-        {{"F_calc"}, true},          {{"F_calc_au"}, true}};
-    cif::Document document = parseCif(file.text(), path);
+        {{"F_calc"}, true},          {{"F_calc_au"}, true},       {{"F_squared_calc"}, false}};
+    cif::Document document = parseCif(file);
     for (cif::Block& block : document.blocks) {
         const std::string prefix = block.has_tag("_refln.index_h") ? "_refln." : "_refln_";
-        const auto where = [&] { return placeOfTag(block, {prefix + "index_h"}, path); };
+        const auto where = [&] { return file.at(lineOfTag(block, {prefix + "index_h"})); };
         for (const Source& source : bestFirst) {
             std::vector<std::string> tags{"index_h", "index_k", "index_l"};
             tags.insert(tags.end(), source.tags.begin(), source.tags.end());
-            Reflections reflections{.friedel = true};
+            Reflections reflections{.friedel = true,
+                                    .source = (source.amplitudes ? "amplitudes " : "intensities ") +
+                                              QString::fromStdString(source.tags.front())};
             for (const cif::Table::Row row : block.find(prefix, tags)) {
                 std::vector<double> values;
                 for (const std::string& value : row) {
@@ -41,13 +43,13 @@ Reflections readReflectionCif(InputFile& file)
             }
             if (std::ranges::none_of(reflections.list, [](const Reflection& each) { return each.intensity > 0.0; }))
                 continue;
-            reflections.cell = cifCell(block, path);
-            reflections.symmetry = cifSymmetry(block, reflections.cell.value_or(Cell{}), path);
+            reflections.cell = cifCell(block, file);
+            reflections.symmetry = cifSymmetry(block, reflections.cell, file);
             return reflections;
         }
     }
-    throw InputError(path, "holds no merged intensities or amplitudes; give a file with _refln.intensity_meas or "
-                           "_refln.F_meas_au, or give atoms as crystal.structure");
+    file.refuse(0, "holds no merged intensities or amplitudes; give a file with _refln.intensity_meas or "
+                   "_refln.F_meas_au, or give atoms as crystal.structure");
 }
 
 } // namespace fringelight

@@ -16,11 +16,14 @@ struct SceneFile {
     QString path;
     std::map<QString, QString> places;    ///< for each key or heading, "file:line" or the option that set it
     std::map<QString, QString> checksums; ///< for each key that names a file, its SHA-256 when the scene was exported
+    QStringList knownIdle;                ///< keys whose line says that they have no effect, as a saved scene's does
 
     /// The same error, led by the place where its key was written.
     InputError locate(const KeyError& error) const;
     /// A sentence for each input whose content is not what it was at the export.
     QStringList changedInputs() const;
+    /// A sentence for each thing that keys of the user's lack to have an effect.
+    QStringList idleKeyWarnings() const;
     /// The files that it needs and that are not there.
     QStringList missingInputs() const;
 };

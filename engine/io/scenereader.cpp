@@ -145,6 +145,10 @@ public:
         }
         readKind(root);
         readTable(root, {}, {});
+        const QStringList lines = source.split('\n');
+        for (const auto& [key, where] : m_file.places)
+            if (lines.value(where.section(':', -1).toInt() - 1).contains("# no effect"))
+                m_file.knownIdle << key;
     }
 
     void readSetting(const QString& setting)
@@ -173,7 +177,7 @@ public:
     {
         const Scene& scene = m_file.scene;
         for (const Parameter& row : parameters()) {
-            if (m_file.places.contains(row.key) || !row.applies(scene))
+            if (m_file.places.contains(row.key) || !row.isOffered(scene))
                 continue;
             if (const QString advice = row.missing ? row.missing(scene) : QString(); !advice.isEmpty())
                 throw KeyError(row.key, "missing; " + advice);
@@ -264,6 +268,26 @@ QStringList SceneFile::changedInputs() const
             changes << input + " has changed since this scene was exported, so the picture may differ.";
     }
     return changes;
+}
+
+QStringList SceneFile::idleKeyWarnings() const
+{
+    // An export keeps the keys that the window had hidden, and nobody can take them out.
+    const auto isUsers = [&, exported = isExport(path)](const QString& key) {
+        return places.contains(key) && (places.at(key).startsWith("--set") || !(exported || knownIdle.contains(key)));
+    };
+    const auto isInVain = [&](const QString& key) { return isUsers(key) || scene.series.sweep.startsWith(key); };
+    QStringList warnings;
+    for (auto [need, keys] : idleKeys(scene, isUsers)) {
+        keys.removeIf(std::not_fn(isInVain));
+        if (keys.isEmpty())
+            continue;
+        const QString where = valueOr(places, keys.front(), path);
+        warnings << (where.startsWith("--set") ? "" : QFileInfo(where).fileName() + ": ") + keys.join(", ") +
+                        (keys.size() == 1 ? " has no effect here: it needs " : " have no effect here: they need ") +
+                        need + '.';
+    }
+    return warnings;
 }
 
 QStringList SceneFile::missingInputs() const

@@ -67,11 +67,15 @@ QString sceneText(const Scene& scene, const QString& path, Checksums checksums)
     QStringList sections{QStringLiteral("version = %1\n").arg(sceneVersion)};
     QString tables;
     QString sums;
+    std::map<QString, QString> remarks; // the reader does not warn again of a key that has one
+    for (const auto& [need, keys] : idleKeys(scene, [](const QString& /*key*/) { return false; }))
+        for (const QString& key : keys)
+            remarks[key] = " # no effect here: it needs " + need;
 
     for (const Parameter& row : parameters()) {
         Value value = row.field.get(scene);
         if (value == Value() || !row.belongsTo(scene) ||
-            ((row.isLook() || !row.applies(scene)) && value == row.field.get(Scene())))
+            ((row.isLook() || !row.isOffered(scene)) && value == row.field.get(Scene())))
             continue;
         if (!row.columns.empty()) {
             tables += tablesText(row, std::get<Rows>(value));
@@ -86,7 +90,8 @@ QString sceneText(const Scene& scene, const QString& path, Checksums checksums)
             headings << row.section();
             sections << "\n[" + row.section() + "]\n";
         }
-        sections[headings.indexOf(row.section())] += row.name() + " = " + valueText(row, value) + '\n';
+        sections[headings.indexOf(row.section())] +=
+            row.name() + " = " + valueText(row, value) + remarks[row.key] + '\n';
     }
     return sections.join("") + tables + (sums.isEmpty() ? "" : "\n[checksums]\n" + sums);
 }

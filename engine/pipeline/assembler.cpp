@@ -37,13 +37,12 @@ PictureInfo Assembler::assemble(const DeviceTarget& target, const cl::Buffer& im
                          toFloat4(fromCenters.row(2)), cl_int4{{first.x(), first.y(), part.x(), part.y()}}, shrink,
                          m_picture.buffer(), size.x());
     }
-    return {.size = size,
-            .extent = canvas.size.cast<double>() / shrink,
-            .canvas = canvas.size,
-            .levels = levelsOf(target, image)};
+    PictureInfo info{.size = size, .extent = canvas.size.cast<double>() / shrink, .canvas = canvas.size};
+    addLevels(info, target, image);
+    return info;
 }
 
-Levels Assembler::levelsOf(const DeviceTarget& target, const cl::Buffer& image)
+void Assembler::addLevels(PictureInfo& info, const DeviceTarget& target, const cl::Buffer& image)
 {
     constexpr size_t mostRuns = 4096; // of pixels; each gives a typical value and its brightest
     const size_t run = (target.length() / mostRuns + panelAlignment) / panelAlignment * panelAlignment;
@@ -59,8 +58,9 @@ Levels Assembler::levelsOf(const DeviceTarget& target, const cl::Buffer& image)
             brightest.push_back(sample.s[1]);
     }
     constexpr double belowDirectBeam = 0.997; // the very brightest runs hold that, and it may saturate
-    return {.faint = quantile(typical.empty() ? brightest : typical, 0.5),
-            .bright = quantile(brightest, belowDirectBeam)};
+    info.isClamped = quantile(brightest, 1.0) >= mostPhotons;
+    info.levels = {.faint = quantile(typical.empty() ? brightest : typical, 0.5),
+                   .bright = quantile(brightest, belowDirectBeam)};
 }
 
 } // namespace fringelight

@@ -18,7 +18,7 @@ public:
     const cl::Buffer& picture() const { return m_picture.buffer(); }
 
 private:
-    Levels levelsOf(const DeviceTarget& target, const cl::Buffer& image);
+    void addLevels(PictureInfo& info, const DeviceTarget& target, const cl::Buffer& image);
 
     Compute& m_compute;
     DeviceMemory m_picture;

@@ -48,7 +48,21 @@ Captions captionsOf(const Experiment& experiment)
     Captions captions = kindOf(experiment.scene).captions(experiment);
     captions.insert(
         {{"sampling.tolerance", qualityWords(experiment.sampling.tolerance)}, {"detector.distance_mm", distance}});
+    for (const Parameter& row : parameters())
+        if (row.isFile() && !row.isLook())
+            captions.try_emplace(row.key, valueOr(experiment.understood, row.key));
     return captions;
+}
+
+QStringList filesUnderstood(const Experiment& experiment)
+{
+    QStringList lines;
+    for (const Parameter& row : parameters())
+        if (QString text = valueOr(experiment.understood, row.key); !text.isEmpty())
+            if (const QString path = Coding<QString>::decode(row.field.get(experiment.scene));
+                !path.isEmpty() && !isBuiltin(path))
+                lines << sourceName(path) + ": " + text.replace("\n", " · ");
+    return lines;
 }
 
 Scene suggestions(const Experiment& experiment)
@@ -60,6 +74,8 @@ Scene suggestions(const Experiment& experiment)
     physics.beam.verticalDivergenceMrad = experiment.beam.divergenceMrad;
     physics.detector.sensorMm = experiment.path.sensor.value_or(Sensor()).thicknessMm;
     physics.beam.wavelengthAngstrom = 1.0 / experiment.radiation().kOf(experiment.nominalEnergyEv);
+    const Panel& panel = experiment.detector->panels.front();
+    physics.detector.beamCenterPx = {panel.width / 2.0, panel.height / 2.0};
     const Rotation arm(Eigen::AngleAxisd(experiment.scene.physics.detector.twoThetaDeg * degree, Vector3::UnitY()));
     physics.detector.distanceMm =
         roundedTo(std::max(std::abs(experiment.detector->meanCornerMm().dot(arm * Vector3::UnitZ())), 1.0), 6);

@@ -9,6 +9,9 @@ namespace fringelight {
 /// Such as the cell and formula, or the size in nanometres.
 Captions captionsOf(const Experiment& experiment);
 
+/// A line for each file of the user's that the scene names: what was understood of it.
+QStringList filesUnderstood(const Experiment& experiment);
+
 /// A scene that holds, as keys, what the experiment took from files or chose by itself.
 Scene suggestions(const Experiment& experiment);
 

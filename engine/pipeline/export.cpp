@@ -1,7 +1,9 @@
 #include "engine/pipeline/export.h"
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
+#include "engine/pipeline/editing.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -39,6 +41,11 @@ QStringList withImages(QStringList paths)
     return paths;
 }
 
+Instrument instrumentOf(const Experiment& experiment)
+{
+    return {experiment.scene, experiment.spectrum, experiment.detector, experiment.path.sensor};
+}
+
 /// What is stored of every frame beside its counts.
 Record recordFacts(const FrameData& data)
 {
@@ -53,6 +60,10 @@ Record recordFacts(const FrameData& data)
         record.entries.push_back({group + "error_estimate", std::vector{*error}});
     if (scene.series.frames > 1 && !scene.series.sweep.isEmpty())
         record.entries.push_back({group + "sweep", std::vector{sweepValue(scene.series, experiment.frame)}});
+    std::ranges::move(beamEntries(instrumentOf(experiment)), std::back_inserter(record.entries));
+    const auto* photons = std::get_if<std::vector<float>>(data.image.get());
+    if (photons != nullptr && std::ranges::any_of(*photons, [](float value) { return value >= mostPhotons; }))
+        record.notes.push_back({clampWarning, true});
     const auto* counts = std::get_if<std::vector<int32_t>>(data.image.get());
     if (counts != nullptr && std::ranges::find(*counts, INT32_MAX) != counts->end())
         record.notes.push_back(
@@ -94,7 +105,8 @@ Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFig
             "--frames",
             QStringLiteral("the series has %1 frame(s); give A:B with 0 ≤ A < B ≤ %1").arg(m_scene.series.frames));
     m_scene.look.view.frame = std::clamp(m_scene.look.view.frame, m_frames.first, m_frames.end - 1);
-    const QStringList all = withImages(paths);
+    QStringList all = withImages(paths);
+    all.removeDuplicates();
     for (const QString& path : all) {
         if (isData(path))
             m_files.emplace_back(path);
@@ -104,6 +116,11 @@ Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFig
     if (std::ranges::none_of(all, isNexus) && std::ranges::none_of(m_figures, &FigureFile::takesAll))
         m_frames = {m_scene.look.view.frame, m_scene.look.view.frame + 1};
     m_frame = m_frames.first;
+    if (m_scene.series.frames > 1 && !std::ranges::all_of(m_figures, &FigureFile::takesAll))
+        note({withNumbers("A picture shows frame %1 of the series (view.frame). For all, put #### in its name.",
+                          m_scene.look.view.frame)});
+    if (m_scene.output != Output() && std::ranges::none_of(all, isNexus))
+        note({"The keys of [output] add to an HDF5 file, and none is written."});
 }
 
 void Export::prepare(const Resolver& resolver)
@@ -115,10 +132,15 @@ void Export::prepare(const Resolver& resolver)
     if (m_scene.isOptical())
         m_resolver.resolve(last);
     const Experiment first = m_resolver.resolve(Request(m_scene, m_frames.first, {}));
-    const Instrument instrument{first.scene, first.spectrum, first.detector, first.path.sensor};
+    m_understood = filesUnderstood(first);
+    for (const Note& each : first.notes)
+        note(each);
+    const Instrument instrument = instrumentOf(first);
     for (PendingFile& file : m_files) {
         if (isNexus(file.finalPath()))
-            m_writers.emplace_back(file, m_scene, instrument);
+            if (const QString said = m_writers.emplace_back(file, m_scene, instrument, m_frames).inheritance();
+                !said.isEmpty())
+                note({said});
         if (isDials(file.finalPath()))
             file.write(dialsExperiments(instrument, m_frames.end - m_frames.first,
                                         std::ranges::find_if(m_files, isNexus, &PendingFile::finalPath)->finalPath()));
@@ -131,8 +153,6 @@ void Export::prepare(const Resolver& resolver)
     if (series.frames > 1 && instrumentVaries && std::ranges::any_of(m_files, isDials, &PendingFile::finalPath))
         note(
             {"The DIALS experiment has the first frame's beam and detector, but these vary through the series.", true});
-    if (!m_writers.empty() && m_scene.output.field && !m_scene.offers().farField)
-        note({"A crystal's complex field is not stored; output.field is for a [molecule] or a [particle].", true});
 }
 
 bool Export::step(Compute& compute)
@@ -144,17 +164,52 @@ bool Export::step(Compute& compute)
     Renderer& renderer = m_renderer ? *m_renderer : m_renderer.emplace(compute, m_resolver);
     if (m_tasks.empty()) {
         planFrame();
+        m_planned = m_tasks.size();
+        if (m_tasks.empty()) { // an earlier run has done it
+            ++m_frame;
+            return false;
+        }
         renderer.start(m_tasks.front().request, Audience::None);
     }
     if (stepTask(renderer)) {
         store(renderer);
         m_tasks.pop_front();
         if (m_tasks.empty())
-            ++m_frame;
+            finishFrame();
         else
             renderer.start(m_tasks.front().request, Audience::None);
     }
     return false;
+}
+
+void Export::finishFrame()
+{
+    for (NexusWriter& writer : m_writers)
+        if (isWanted(writer))
+            writer.append(m_stored);
+    m_stored = {};
+    m_earlierNotes = m_notes.size();
+    ++m_frame;
+}
+
+QString Export::stop()
+{
+    int frames = m_frame - m_frames.first;
+    for (NexusWriter& writer : m_writers) {
+        writer.checkpoint();
+        frames = std::max(frames, writer.frames());
+    }
+    m_writers.clear();
+    QStringList kept;
+    for (PendingFile& file : m_files)
+        if (file.keep())
+            kept << file.partialPath();
+    for (const auto& figure : m_figures)
+        kept << figure->keep();
+    kept.removeAll(QString());
+    return kept.isEmpty()
+               ? QString()
+               : withNumbers("%1 of %2 frames are kept in ", frames, m_frames.end - m_frames.first) + kept.join(", ");
 }
 
 void Export::commit()
@@ -164,6 +219,7 @@ void Export::commit()
     m_writers.clear();
     for (const auto& figure : m_figures)
         figure->finish();
+    const std::scoped_lock held(PendingFile::busy());
     for (PendingFile& file : m_files)
         file.commit();
     for (const auto& figure : m_figures)
@@ -172,7 +228,7 @@ void Export::commit()
 
 void Export::planFrame()
 {
-    if (!m_writers.empty()) {
+    if (std::ranges::any_of(m_writers, [&](const NexusWriter& writer) { return isWanted(writer); })) {
         planDataset({Request(m_scene, m_frame, {}), recordFacts});
         m_tasks.front().isCounts = true;
         if (m_scene.output.field && m_scene.offers().farField)
@@ -181,8 +237,8 @@ void Export::planFrame()
              kindOf(m_scene).datasets(m_scene, m_frame, std::bind_front(&Resolver::resolve, &m_resolver)))
             planDataset(dataset);
     }
-    if (std::ranges::any_of(m_figures, [&](const auto& figure) { return isWanted(*figure); }))
-        planFigures();
+
+    planFigures();
 }
 
 void Export::planDataset(const Dataset& dataset)
@@ -196,6 +252,12 @@ void Export::planDataset(const Dataset& dataset)
 /// They come just after a task that computes the same, if there is one.
 void Export::planFigures()
 {
+    std::vector<FigureFile*> wanting;
+    for (const auto& figure : m_figures)
+        if ((figure->takesAll() || m_frame == m_scene.look.view.frame) && !figure->resume(m_frame))
+            wanting.push_back(figure.get());
+    if (wanting.empty())
+        return;
     const auto alike = std::ranges::find_if(m_tasks, [&](const Task& task) {
         const Scene scene = task.request.scene();
         return scene.plane() == m_scene.plane() && scene.showsField() == m_scene.showsField();
@@ -204,7 +266,7 @@ void Export::planFigures()
     m_tasks.insert(alike == m_tasks.end() ? alike : alike + 1,
                    {.request = Request(m_scene, m_frame),
                     .questions = {look.overlay, look.measured, {look.figure.subject}},
-                    .isFigure = true});
+                    .figures = wanting});
 }
 
 /// Returns whether the image is final, and the task's questions are answered.
@@ -231,9 +293,10 @@ void Export::store(Renderer& renderer)
         note(each);
     if (!task.datasets.empty())
         storeData(renderer, findings);
-    for (const auto& figure : m_figures)
-        if (task.isFigure && isWanted(*figure))
-            figure->add(findings);
+    if (!task.figures.empty() && findings.picture && findings.picture->info.isClamped)
+        note({clampWarning, true});
+    for (FigureFile* figure : task.figures)
+        figure->add(findings);
 }
 
 void Export::storeData(Renderer& renderer, const Findings& findings)
@@ -244,16 +307,13 @@ void Export::storeData(Renderer& renderer, const Findings& findings)
         data.expected = renderer.readExpected();
     if (data.experiment().showsField())
         data.field = renderer.readField();
-    for (NexusWriter& writer : m_writers)
-        if (task.isCounts)
-            writer.append(data.image, data.experiment().goniometer);
+    if (task.isCounts)
+        m_stored = {data.image, data.experiment().goniometer};
     for (const Dataset& dataset : task.datasets) {
-        const Record record = dataset.record(data);
+        Record record = dataset.record(data);
         for (const Note& each : record.notes)
             note(each);
-        for (NexusWriter& writer : m_writers)
-            for (const NexusEntry& entry : record.entries)
-                writer.append(entry);
+        std::ranges::move(record.entries, std::back_inserter(m_stored.entries));
     }
 }
 
@@ -262,13 +322,16 @@ void Export::note(const Note& note)
     // Frames of a series word the same matter with other numbers.
     static const QRegularExpression number(R"(\d[-+.\de]*)");
     const auto words = [](QString text) { return text.remove(number); };
-    if (std::ranges::none_of(m_notes, [&](const Note& known) { return words(known.text) == words(note.text); }))
+    const auto isAlike = [&](const Note& known) { return words(known.text) == words(note.text); };
+    if (std::ranges::count(m_notes, note) == 0 &&
+        std::ranges::none_of(std::span(m_notes).first(m_earlierNotes), isAlike))
         m_notes.push_back(note);
 }
 
 double Export::fraction() const
 {
-    const double inFrame = m_tasks.empty() ? 0.0 : progress().fraction;
+    const double inFrame =
+        m_tasks.empty() ? 0.0 : 1.0 - (double(m_tasks.size()) - progress().fraction) / double(m_planned);
     return std::min((m_frame - m_frames.first + inFrame) / (m_frames.end - m_frames.first), 1.0);
 }
 

@@ -16,17 +16,21 @@ public:
     virtual ~FigureFile() = default;
     /// Whether it takes every frame, rather than the one that the scene shows.
     virtual bool takesAll() const = 0;
+    /// Whether it has found that frame in what an earlier run left, and so needs it no more.
+    virtual bool resume(int /*frame*/) { return false; }
     virtual void add(const Findings& findings) = 0;
     /// Does all that can still fail, but for giving the files their names.
     virtual void finish() {}
     virtual void commit() = 0;
+    /// In place of those two: lets the frames that it has stay as partial files, and returns the name of one, if any.
+    virtual QString keep() = 0;
 };
 
 /// The output that a name asks for. Throws InputError if there is no such kind.
 using FigureMaker = std::function<std::unique_ptr<FigureFile>(const QString& path, const Scene& scene)>;
 
-/// It works a short step at a time. The files appear together at the end; an export that fails or
-/// is dropped leaves none, and harms none that were there.
+/// It works a short step at a time. The files appear together at the end. An export that fails or is dropped leaves
+/// none, and harms none that were there. One that is stopped leaves partial files, which the next one takes up.
 class Export {
 public:
     /// Checks at once that each file can be written, and is of a kind that we write. Throws InputError and Error.
@@ -37,6 +41,11 @@ public:
     /// Returns whether the export is complete. The device must be the same each time.
     bool step(Compute& compute);
 
+    /// Keeps a series' finished frames, and says where; empty if there are none. Throws Error.
+    QString stop();
+
+    /// After prepare(), a line for each file that was read.
+    const QStringList& understood() const { return m_understood; }
     double fraction() const;
     /// Of the image in hand.
     Progress progress() const { return m_renderer ? m_renderer->frame().progress : Progress(); }
@@ -53,7 +62,7 @@ private:
         Questions questions;
         std::vector<Dataset> datasets;
         bool isCounts = false; ///< whether it is the HDF5 files' data
-        bool isFigure = false;
+        std::vector<FigureFile*> figures;
     };
 
     void planFrame();
@@ -62,7 +71,8 @@ private:
     bool stepTask(Renderer& renderer);
     void store(Renderer& renderer);
     void storeData(Renderer& renderer, const Findings& findings);
-    bool isWanted(const FigureFile& figure) const { return figure.takesAll() || m_frame == m_scene.look.view.frame; }
+    void finishFrame();
+    bool isWanted(const NexusWriter& writer) const { return m_frames.first + writer.frames() == m_frame; }
     void note(const Note& note);
     void commit();
 
@@ -70,13 +80,17 @@ private:
     FrameRange m_frames;
     int m_frame = 0;          ///< the one in hand
     std::deque<Task> m_tasks; ///< of it, that are still to do
+    size_t m_planned = 1;     ///< how many it had at first
+    NexusFrame m_stored;      ///< what they have given so far
     std::list<PendingFile> m_files;
     std::list<NexusWriter> m_writers;
     std::vector<std::unique_ptr<FigureFile>> m_figures;
     Resolver m_resolver;
     std::optional<Renderer> m_renderer;
     StudyRunner m_studies;
+    QStringList m_understood;
     std::vector<Note> m_notes;
+    size_t m_earlierNotes = 0; ///< how many of them are of earlier frames
 };
 
 } // namespace fringelight

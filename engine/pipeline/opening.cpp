@@ -2,6 +2,7 @@
 
 #include "engine/io/formats.h"
 #include "engine/io/scenefile.h"
+#include "engine/pipeline/editing.h"
 
 #include <QFileInfo>
 
@@ -17,6 +18,8 @@ void takeGeometry(Scene& scene, const QString& path)
     constexpr double usualEnergyEv = 9000.0;
     const Geometry geometry = readGeometry(path);
     parameter("detector.geometry").assign(scene, path);
+    scene.physics.detector.beamCenterPx.reset();
+    scene.physics.beam.bandwidth = geometry.bandwidth.value_or(scene.physics.beam.bandwidth);
     std::optional<double>& distanceMm = scene.physics.detector.distanceMm;
     distanceMm = geometry.hasDistance ? std::nullopt : std::optional(distanceMm.value_or(usualDistanceMm));
     if (geometry.energyEv || !scene.physics.beam.hasSpectrum())
@@ -51,7 +54,7 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
 {
     const QString scenePath = files[FileRole::Scene];
     SceneFile file = scenePath.isEmpty() ? SceneFile{.scene = current} : loadScene(scenePath, settings);
-    const QStringList changes = file.changedInputs();
+    QStringList warnings = file.changedInputs();
     Scene& scene = file.scene;
     if (files.paths.contains(FileRole::Geometry))
         takeGeometry(scene, files[FileRole::Geometry]);
@@ -68,14 +71,17 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
                 .warnings = {"This is the picture that the export holds. To compute it again, put back or choose: " +
                              missing.join(", ")},
                 .storedPath = scenePath};
+    QStringList understood;
     try {
         const Experiment experiment = resolver.resolve(Request(scene));
         if (files.paths.contains(FileRole::Measured))
             readMeasured(scene.look.measured, *experiment.detector);
+        understood = filesUnderstood(experiment);
     } catch (const KeyError& error) {
         throw file.locate(error);
     }
-    return {scene, isExport(scenePath) ? "" : scenePath, changes};
+    warnings << file.idleKeyWarnings();
+    return {scene, isExport(scenePath) ? "" : scenePath, warnings, understood};
 }
 
 GivenFiles sortedByRole(const QStringList& paths)
@@ -89,6 +95,9 @@ GivenFiles sortedByRole(const QStringList& paths)
                 path,
                 "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF, XYZ), reflections "
                 "(MTZ, hkl), a .geom, a spectrum, dipoles, a table of n and k, or an HDF5 or PNG that it exported");
+        if (files.paths.contains(role) && files[role] != path)
+            throw InputError(path, "is of the same kind as " + QFileInfo(files[role]).fileName() +
+                                       ", and a scene takes one; open one of them");
         files.paths[role] = path;
     }
     return files;

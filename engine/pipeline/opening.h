@@ -9,8 +9,9 @@ struct Opened {
     Scene scene;
     QString scenePath; ///< the TOML file, if that is where it came from
     QStringList warnings;
-    QString storedPath;  ///< an export whose own picture is all that there is, since files are missing that it needs
-    bool amends = false; ///< whether it is the same scene with a new part
+    QStringList understood; ///< a line for each of its files
+    QString storedPath;     ///< an export whose own picture is all that there is, since files are missing that it needs
+    bool amends = false;    ///< whether it is the same scene with a new part
 };
 
 /// Opens files together, each as what its content says it is: a whole scene, or a part of the `current` one. The result

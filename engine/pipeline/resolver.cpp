@@ -1,5 +1,6 @@
 #include "engine/pipeline/resolver.h"
 
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
 #include "engine/pipeline/legend.h"
 #include "engine/sampling/beamspectrum.h"
@@ -17,8 +18,15 @@ std::vector<Note> setupNotes(const Experiment& experiment)
         notes.push_back(
             {"This beam is fully polarised, and a tube's is not. Set beam.polarization to 0, or give beam.tube_kv.",
              true});
-    if (experiment.scene.offers().rays && experiment.scene.physics.sampling.mode == SamplingMode::Fixed)
-        notes.push_back({"A mosaic crystal has no fixed grid, and is integrated to sampling.tolerance.", true});
+
+    const auto hidesStop = [&](const Panel& panel) {
+        const std::optional<Vector2> met = panel.meet(Vector3::UnitZ());
+        return met && panel.contains(*met) && panel.at(met->x(), met->y()).z() < experiment.path.beamStop.distanceMm;
+    };
+    if (experiment.path.beamStop.diameterMm > 0.0 && std::ranges::any_of(experiment.detector->panels, hidesStop))
+        notes.push_back({"The beam stop is behind the detector, so beam_stop.diameter_mm casts no shadow. Give a "
+                         "smaller beam_stop.distance_mm.",
+                         true});
     if (experiment.path.attenuates() && !experiment.scene.offers().rays &&
         experiment.spectrum.highestK() > wideBand * experiment.spectrum.lowestK())
         notes.push_back({"Air and sensor act on this sample's pattern as they do at the mean energy. Only a mosaic "
@@ -34,18 +42,41 @@ const Geometry& Resolver::geometry(const QString& path)
     return m_geometry.get(FileStamp(path), [&] { return path.isEmpty() ? Geometry() : readGeometry(path); });
 }
 
-Spectrum Resolver::spectrumFor(const Scene& scene, int frame)
+void Resolver::addSpectrum(Experiment& experiment)
 {
+    const Scene& scene = experiment.scene;
     Beam beam = scene.physics.beam;
-    if (!beam.spectrumFile.isEmpty())
-        return m_spectrum.get({FileStamp(beam.spectrumFile), beam.radiation},
-                              [&] { return readSpectrum(beam.spectrumFile, *beam.radiation); });
+    if (!beam.spectrumFile.isEmpty()) {
+        const SpectrumFile& file = m_spectrum.get({FileStamp(beam.spectrumFile), beam.radiation},
+                                                  [&] { return readSpectrum(beam.spectrumFile, *beam.radiation); });
+        experiment.spectrum = file.spectrum;
+        experiment.hear("beam.spectrum_file", file.report);
+        return;
+    }
+    const Geometry& given = geometry(scene.physics.detector.geometry);
+    if (given.bandwidth > 0.0 && beam.hasBand() && beam.bandwidth == 0.0)
+        experiment.notes.push_back(
+            {withNumbers("The geometry's bandwidth of %1 is not applied. Give it as beam.bandwidth.",
+                         given.bandwidth.value_or(0.0)),
+             true});
     if (!beam.hasSpectrum())
-        beam.energyEv = geometry(scene.physics.detector.geometry).energyEv;
+        beam.energyEv = given.energyEv;
     if (!beam.hasSpectrum())
-        throw KeyError("beam.energy_ev",
-                       "missing, and the geometry has no photon energy of its own; give it, such as 9000");
-    return spectrumOf(beam, [&] { return Random(scene.exposure.seed, ForSpikes, scene.series.newSpikes ? frame : 0); });
+        throw KeyError("beam.energy_ev", "missing, and the geometry has no photon energy of its own (an "
+                                         "electron_voltage is none); give it, such as 9000");
+    experiment.spectrum = spectrumOf(
+        beam, [&] { return Random(scene.exposure.seed, ForSpikes, scene.series.newSpikes ? experiment.frame : 0); });
+}
+
+void Resolver::addSecondPhase(Experiment& experiment)
+{
+    const QString& path = experiment.scene.exposure.powder;
+    const FileStamp file(path);
+    const Structure& structure = *m_powder.get(file, [&] { return std::make_shared<Structure>(readStructure(path)); });
+    experiment.secondPhase = m_secondPhase.get({file, experiment.tableQMax(), &experiment.radiation()}, [&] {
+        return std::make_shared<PowderLines>(powderLines(structure, experiment.tableQMax(), experiment.radiation()));
+    });
+    experiment.hear("exposure.powder", structure.report);
 }
 
 Experiment Resolver::withoutSample(const Request& request)
@@ -70,7 +101,8 @@ Experiment Resolver::withoutSample(const Request& request)
     experiment.fieldComponents = scene.showsField() ? scene.fieldComponents() : 0;
     experiment.legend = legendOf(scene);
 
-    experiment.spectrum = spectrumFor(scene, request.frame);
+    experiment.hear("detector.geometry", geometry(physics.detector.geometry).report);
+    addSpectrum(experiment);
     experiment.nominalEnergyEv =
         physics.beam.meanEnergyEv().value_or(experiment.radiation().energyEvOf(experiment.spectrum.meanK()));
     const double jitter = energyFactor(request);
@@ -87,15 +119,9 @@ Experiment Resolver::withoutSample(const Request& request)
 /// Adds what follows from its sample, its target and its exposure.
 Experiment Resolver::finished(Experiment experiment)
 {
-    const Exposure& exposure = experiment.scene.exposure;
-    if (!exposure.powder.isEmpty() && !experiment.radiation().optical)
-        experiment.secondPhase =
-            m_secondPhase.get({FileStamp(exposure.powder), experiment.tableQMax(), &experiment.radiation()}, [&] {
-                return std::make_shared<PowderLines>(
-                    powderLines(readStructure(exposure.powder), experiment.tableQMax(), experiment.radiation()));
-            });
-    for (const std::vector<Note>& notes : {idleKeyNotes(experiment.scene), setupNotes(experiment)})
-        experiment.notes.insert(experiment.notes.end(), notes.begin(), notes.end());
+    if (!experiment.scene.exposure.powder.isEmpty() && !experiment.radiation().optical)
+        addSecondPhase(experiment);
+    experiment.add(setupNotes(experiment));
     experiment.canvas = m_canvas.get({experiment.detector, experiment.plane},
                                      [&] { return std::make_shared<Canvas>(experiment.target().canvas()); });
     return experiment;

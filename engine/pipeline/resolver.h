@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/base/memo.h"
-#include "engine/detector/geometry.h"
+#include "engine/io/formats.h"
 #include "engine/samples/kind.h"
 
 namespace fringelight {
@@ -44,14 +44,16 @@ private:
     };
 
     const Geometry& geometry(const QString& path);
-    Spectrum spectrumFor(const Scene& scene, int frame);
+    void addSpectrum(Experiment& experiment);
+    void addSecondPhase(Experiment& experiment);
     Experiment withoutSample(const Request& request);
     Experiment finished(Experiment experiment);
 
     Source m_source;
     Memo<FileStamp, Geometry> m_geometry;
+    Memo<FileStamp, std::shared_ptr<const Structure>> m_powder;
     Memo<std::tuple<FileStamp, double, const Radiation*>, std::shared_ptr<const PowderLines>> m_secondPhase;
-    Memo<std::pair<FileStamp, const Radiation*>, Spectrum> m_spectrum;
+    Memo<std::pair<FileStamp, const Radiation*>, SpectrumFile> m_spectrum;
     Memo<std::pair<DetectorSettings, FileStamp>, std::shared_ptr<const Detector>> m_detector;
     Memo<std::pair<std::shared_ptr<const Detector>, Plane>, std::shared_ptr<const Canvas>> m_canvas;
 };

@@ -1,5 +1,5 @@
 // X-rays, which each electron scatters by Thomson's formula, and light, which sees only a refractive index.
-// The form factors are those of neutral atoms, and hold to s = 2 Å⁻¹. f′ and f″ exist for Z = 3 to 92.
+// The form factors are those of neutral atoms. f′ and f″ of hydrogen and helium are too small to be tabulated.
 #include "engine/base/units.h"
 #include "engine/radiation/radiation.h"
 
@@ -90,6 +90,8 @@ const Radiation xRays{.kOf = photonK,
                       .usualEnergiesEv = {1800.0, 50'000.0},
                       .amplitudeM = electronRadiusM,
                       .formFactor = xRayFormFactor,
+                      .formFactorMostS = 2.0,
+                      .heaviestAnomalousElement = 92,
                       .formFactorSource = "International Tables C (1992)",
                       .anomalousSource = "Cromer and Liberman",
                       .polarizationLoss = thomsonLoss,

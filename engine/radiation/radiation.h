@@ -46,7 +46,9 @@ struct Radiation {
 
     /// By atomic number. Given the energy, it includes anomalous scattering.
     FormFactor (*formFactor)(int element, std::optional<double> anomalousEv) = nullptr;
-    /// Where those come from, for a paper.
+    double formFactorMostS = 0.0;     ///< the sin θ/λ, in Å⁻¹, up to which they hold
+    int heaviestAnomalousElement = 0; ///< the last that has f′ and f″
+                                      /// Where those come from, for a paper.
     const char* formFactorSource = "";
     const char* anomalousSource = "";
     /// For a degree of linear polarisation.

@@ -16,9 +16,9 @@ Table sampleRows()
     for (const SampleKind* kind : sampleKinds()) {
         for (Parameter row : kind->rows()) {
             row.sample = kind;
-            row.applies = [kind, applies = row.applies](const Scene& scene) {
-                return &scene.physics.sample.kind() == kind && applies(scene);
-            };
+            row.applies = Condition{'[' + kind->heading() + ']',
+                                    [kind](const Scene& scene) { return &scene.physics.sample.kind() == kind; }} &&
+                          row.applies;
             all.push_back(row);
         }
     }

@@ -1,9 +1,11 @@
 // A setup together with where it came from and what there is to say of it, and an image of that.
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/sampling/integration.h"
 #include "engine/scene/scene.h"
 #include "engine/structure/powderlines.h"
+#include <map>
 
 namespace fringelight {
 
@@ -28,6 +30,15 @@ struct Experiment : Setup {
     std::shared_ptr<const PowderLines> secondPhase; ///< of exposure.powder
     Legend legend;
     std::vector<Note> notes;
+    std::map<QString, QString> understood; ///< of the file that each key names
+
+    /// Takes in what the reader of that key's file has said.
+    void hear(const QString& key, const Report& report)
+    {
+        understood[key] = report.understood;
+        add(report.notes);
+    }
+    void add(const std::vector<Note>& more) { notes.insert(notes.end(), more.begin(), more.end()); }
 
     /// The place in the lab that is drawn at a point of the canvas: on a panel's plane in mm, or on the Plane in µm.
     Vector3 onPanel(size_t panel, const Vector2& point) const

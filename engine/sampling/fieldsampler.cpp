@@ -36,7 +36,7 @@ void FieldSampler::start(const Setup& setup, const DeviceTarget& target, Quality
     m_quality = quality;
     m_waves = wavesFor(setup, target.target(), quality);
     m_progress = {};
-    m_prepared = m_previewing = false;
+    m_prepared = m_previewing = m_waited = false;
     m_wave = m_subpixel = m_item = 0;
     m_weight = 0.0;
     m_doublings = 0;
@@ -54,7 +54,8 @@ Progress FieldSampler::step()
         m_progress.activity = news.activity;
         m_progress.warning = news.warning.isEmpty() ? m_progress.warning : news.warning;
         if (waiting) {
-            m_progress.fraction = (double(m_wave) + waiting->fraction) / double(waves.count());
+            m_waited = true;
+            m_progress.fraction = (double(m_wave) + waiting->fraction / 2.0) / double(waves.count());
             m_previewing = waiting->passes > 0 && m_wave == 0;
             return m_progress;
         }
@@ -82,8 +83,9 @@ Progress FieldSampler::step()
         if (m_wave == waves.count())
             conclude();
     }
-    m_progress.fraction = std::max(m_progress.fraction,
-                                   m_weight + weight * double(m_item * m_compute.width()) / double(m_target->length()));
+    const double sampled = m_weight + weight * double(m_item * m_compute.width()) / double(m_target->length());
+    const double prepared = double(std::min(m_wave + 1, waves.count())) / double(waves.count());
+    m_progress.fraction = std::max(m_progress.fraction, m_waited ? (prepared + sampled) / 2.0 : sampled);
     return m_progress;
 }
 

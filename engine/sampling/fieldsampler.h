@@ -58,6 +58,7 @@ private:
     Progress m_progress;
     bool m_prepared = false;   ///< for the wave in hand
     bool m_previewing = false; ///< at a rough result of the source's
+    bool m_waited = false;     ///< whether a wave has taken time to prepare, which then counts as half the work
     size_t m_wave = 0;
     size_t m_subpixel = 0; ///< for this wave, those below are done everywhere
     size_t m_item = 0;     ///< and the next few are done below this item

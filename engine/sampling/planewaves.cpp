@@ -1,6 +1,7 @@
 #include "engine/sampling/planewaves.h"
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/sampling/sobol.h"
 
@@ -74,9 +75,11 @@ void integrateSmoothly(PlaneWaves& waves, const Setup& setup, const Detector& de
     const PhaseSpans spans = phaseSpans(setup, detector, doublings);
     waves.needsCheck = setup.radiation().optical && spans.band + spans.oscillation + spans.divergence > 0.0;
     if (pointsPerPixel(spans) > mostPointsPerPixel)
-        throw KeyError("sampling.mode",
-                       "one pixel needs more than ten million points, which is past the limit of auto sampling; use "
-                       "smaller pixels, a narrower band, divergence or oscillation, or \"fixed\"");
+        throw KeyError("sampling.mode", "the sample is " +
+                                            shortNumber(setup.sample->sizeAngstrom() * setup.spectrum.highestK(), 2) +
+                                            " wavelengths across, and one pixel needs more than ten million points, "
+                                            "which is past the limit of auto sampling; give a longer wavelength, "
+                                            "smaller pixels, a narrower band, divergence or oscillation, or \"fixed\"");
 
     constexpr double axes = 6.0; // that share the tolerance: two of the pixel, two of the beam, the band and the angle
     const double goal = setup.sampling.tolerance / axes;

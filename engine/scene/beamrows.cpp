@@ -7,20 +7,29 @@ namespace {
 
 using enum Placement;
 
-bool hasBand(const Scene& scene)
-{
-    return scene.physics.beam.hasBand();
-}
+const Condition hasAnode{"beam.anode", [](const Scene& scene) { return scene.physics.beam.anode.has_value(); }};
+const Condition hasTube = isAtomic && hasAnode && Condition{"beam.tube_kv", [](const Scene& scene) {
+                                                                return scene.physics.beam.tubeKv.has_value();
+                                                            }};
+const Condition isTwoColor = hasBand && Condition{R"(beam.spectrum = "two_color")", [](const Scene& scene) {
+                                                      return scene.physics.beam.spectrum == SpectrumShape::TwoColor;
+                                                  }};
+const Condition isShaped{"a beam.bandwidth above 0",
+                         [](const Scene& scene) { return scene.physics.beam.bandwidth > 0.0 || isTwoColor(scene); }};
+const Condition feelsPolarization{"beam.polarization_factor = true", [](const Scene& scene) {
+                                      return scene.physics.beam.polarizationFactor || scene.isOptical();
+                                  }};
+// A particle's field is shown for a wave along that angle, however the light is polarised.
+const Condition isPolarized{"a beam.polarization other than 0", [](const Scene& scene) {
+                                return scene.physics.beam.degreeOfPolarization() != 0.0 || scene.isOptical();
+                            }};
 
-bool hasTube(const Scene& scene)
-{
-    return isAtomic(scene) && scene.physics.beam.tube();
-}
-
-bool isPolarized(const Scene& scene)
-{
-    return scene.physics.beam.polarizationFactor || scene.isOptical();
-}
+const Condition feelsFocus{
+    "beam.photons, a mosaic crystal, or water, air or a powder in the beam", [](const Scene& scene) {
+        const Physics& physics = scene.physics;
+        return physics.beam.photons || physics.beam.focusUm == 1.0 || scene.offers().rays || physics.airUpstreamMm ||
+               scene.exposure.waterUm > 0.0 || !scene.exposure.powder.isEmpty();
+    }};
 
 QString linesObjection(const Value& value)
 {
@@ -68,7 +77,7 @@ Table beamRows()
          .slider = {500, 5e4},
          .logarithmic = true,
          .group = "color",
-         .applies = isAtomic,
+         .offered = isAtomic,
          .implied =
              [](const Scene& scene) {
                  return Coding<std::optional<double>>::encode(scene.physics.beam.meanEnergyEv());
@@ -82,7 +91,7 @@ Table beamRows()
          .slider = {0.25, 25},
          .logarithmic = true,
          .group = "color",
-         .applies = isAtomic,
+         .offered = isAtomic,
          .implied = fromK([](double k) { return 1.0 / k; })},
         {.key = "beam.wavelength_nm",
          .field = member(&Beam::wavelengthNm),
@@ -94,7 +103,7 @@ Table beamRows()
          .slider = {200, 20000},
          .logarithmic = true,
          .group = "color",
-         .applies = &Scene::isOptical,
+         .offered = &Scene::isOptical,
          .implied = fromK(wavelengthNm)},
         {.key = "beam.anode",
          .field = member(&Beam::anode),
@@ -104,7 +113,7 @@ Table beamRows()
          .choices = {"cr", "co", "cu", "ga", "mo", "ag", "w"},
          .choiceTitles = {"Cr", "Co", "Cu", "Ga", "Mo", "Ag", "W"},
          .group = "color",
-         .applies = isAtomic},
+         .offered = isAtomic},
         {.key = "beam.tube_kv",
          .field = member(&Beam::tubeKv),
          .label = "Tube",
@@ -114,8 +123,7 @@ Table beamRows()
          .limits = {5, 300},
          .slider = {10, 100},
          .switchable = true,
-         .applies = [](const Scene& scene) { return isAtomic(scene) && scene.physics.beam.anode; },
-         .needs = "beam.anode"},
+         .applies = isAtomic && hasAnode},
         {.key = "beam.filter",
          .field = member(&Beam::filter),
          .label = "Filter",
@@ -123,8 +131,7 @@ Table beamRows()
                  "Ag; Al and Cu harden the beam.",
          .choices = {"al", "v", "fe", "ni", "cu", "zr", "pd"},
          .choiceTitles = {"Al", "V", "Fe", "Ni", "Cu", "Zr", "Pd"},
-         .applies = hasTube,
-         .needs = "beam.anode and beam.tube_kv"},
+         .applies = hasTube},
         {.key = "beam.filter_um",
          .field = member(&Beam::filterUm),
          .label = "Foil",
@@ -133,13 +140,13 @@ Table beamRows()
          .limits = {0, 3000},
          .slider = {1, 3000},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return hasTube(scene) && scene.physics.beam.filter; },
-         .needs = "a tube with beam.filter"},
+         .applies = hasTube &&
+                    Condition{"beam.filter", [](const Scene& scene) { return scene.physics.beam.filter.has_value(); }}},
         {.key = "beam.spectrum_file",
          .field = member(&Beam::spectrumFile),
          .label = "From file",
-         .help = "A spectrum in place of energy and bandwidth: two columns, the energy in eV and the photons per eV on "
-                 "any scale.",
+         .help = "A spectrum in place of energy and bandwidth: a table of energy or wavelength, and of photons on any "
+                 "scale.",
          .role = FileRole::Spectrum,
          .fileFilter = "Spectra (*.txt *.dat *.csv *.gz)",
          .group = "color"},
@@ -150,7 +157,8 @@ Table beamRows()
                  "under a Gaussian.",
          .choices = {"top_hat", "gaussian", "two_color", "sase"},
          .choiceTitles = {"top hat", "Gaussian", "two colours", "SASE"},
-         .applies = hasBand},
+         .applies = hasBand && isShaped,
+         .offered = hasBand},
         {.key = "beam.separation",
          .field = member(&Beam::separation),
          .label = "Separation",
@@ -159,20 +167,14 @@ Table beamRows()
          .limits = {0, 0.9},
          .slider = {1e-4, 0.3},
          .logarithmic = true,
-         .applies =
-             [](const Scene& scene) {
-                 return hasBand(scene) && scene.physics.beam.spectrum == SpectrumShape::TwoColor;
-             }},
+         .applies = isTwoColor},
         {.key = "beam.upper_share",
          .field = member(&Beam::upperShare),
          .label = "Upper share",
          .help = "The share of the photons that have the higher of the two energies.",
          .limits = {0, 1},
          .slider = {0, 1},
-         .applies =
-             [](const Scene& scene) {
-                 return hasBand(scene) && scene.physics.beam.spectrum == SpectrumShape::TwoColor;
-             }},
+         .applies = isTwoColor},
         {.key = "beam.spike_width",
          .field = member(&Beam::spikeWidth),
          .label = "Spike width",
@@ -181,8 +183,8 @@ Table beamRows()
          .limits = {1e-7, 1},
          .slider = {1e-5, 0.01},
          .logarithmic = true,
-         .applies =
-             [](const Scene& scene) { return hasBand(scene) && scene.physics.beam.spectrum == SpectrumShape::Sase; }},
+         .applies = isSase && isShaped,
+         .offered = isSase},
         {.key = "beam.divergence_mrad",
          .field = member(&Beam::divergenceMrad),
          .label = "Divergence",
@@ -200,8 +202,7 @@ Table beamRows()
          .slider = {0.01, 30},
          .logarithmic = true,
          .switchable = true,
-         .applies = [](const Scene& scene) { return scene.offers().orientation; },
-         .needs = "a sample that is no powder"},
+         .applies = hasOrientation},
         {.key = "beam.lines",
          .field = member(&Beam::lines),
          .label = "Lines",
@@ -242,6 +243,8 @@ Table beamRows()
          .limits = {0.01, 1e5},
          .slider = {0.05, 1000},
          .logarithmic = true,
+         .applies = feelsFocus,
+         .offered = Condition(),
          .implied = [](const Scene& scene) { return Numbers{scene.physics.beam.focusDiameterUm()}; }},
         {.key = "beam.polarization_factor",
          .field = member(&Beam::polarizationFactor),
@@ -256,7 +259,7 @@ Table beamRows()
          .placement = InSightForLight,
          .limits = {-1, 1},
          .slider = {0, 1},
-         .applies = isPolarized,
+         .applies = feelsPolarization,
          .implied = [](const Scene& scene) { return Numbers{scene.physics.beam.degreeOfPolarization()}; }},
         {.key = "beam.polarization_angle_deg",
          .field = member(&Beam::polarizationAngleDeg),
@@ -266,7 +269,8 @@ Table beamRows()
          .placement = InSightForLight,
          .limits = {-360, 360},
          .slider = {0, 180},
-         .applies = isPolarized},
+         .applies = feelsPolarization && isPolarized,
+         .offered = feelsPolarization},
     };
 }
 

@@ -1,4 +1,5 @@
 // The keys of the detector and of what it records.
+#include "engine/base/files.h"
 #include "engine/base/text.h"
 #include "engine/scene/rows.h"
 
@@ -7,25 +8,28 @@ namespace {
 
 using enum Placement;
 
-bool isSimple(const Scene& scene)
-{
-    return scene.physics.detector.isSimple();
-}
-
-bool hasBeamStop(const Scene& scene)
-{
-    return isAtomic(scene) && scene.physics.beamStop.diameterMm > 0.0;
-}
-
-bool hasArm(const Scene& scene)
-{
-    return hasBeamStop(scene) && scene.physics.beamStop.armMm > 0.0;
-}
-
-bool hasPowder(const Scene& scene)
-{
-    return isAtomic(scene) && !scene.exposure.powder.isEmpty();
-}
+const Condition hasNoPanels{"a detector that is not given as [[detector.panel]]",
+                            [](const Scene& scene) { return scene.physics.detector.panels.empty(); }};
+const Condition isSimple =
+    hasNoPanels && Condition{"the simple detector, without detector.geometry",
+                             [](const Scene& scene) { return scene.physics.detector.isSimple(); }};
+const Condition isOneArray =
+    hasNoPanels &&
+    Condition{"the simple detector or a built-in one, since a geometry file places its own panels",
+              [](const Scene& scene) { return isSimple(scene) || isBuiltin(scene.physics.detector.geometry); }};
+const Condition hasBeamStop = isAtomic && Condition{"beam_stop.diameter_mm", [](const Scene& scene) {
+                                                        return scene.physics.beamStop.diameterMm > 0.0;
+                                                    }};
+const Condition hasArm =
+    hasBeamStop && Condition{"beam_stop.arm_mm", [](const Scene& scene) { return scene.physics.beamStop.armMm > 0.0; }};
+const Condition hasPowder =
+    isAtomic && Condition{"exposure.powder", [](const Scene& scene) { return !scene.exposure.powder.isEmpty(); }};
+const Condition drawsLots{"something random, such as exposure.noise", [](const Scene& scene) {
+                              const Series& series = scene.series;
+                              return scene.exposure.noise || isSase(scene) ||
+                                     series.orientation == SeriesOrientation::Random ||
+                                     (isSeries(scene) && series.sizeSpread + series.energyJitter > 0.0);
+                          }};
 
 QString tooManyPixels(double count)
 {
@@ -71,7 +75,7 @@ Table detectorRows()
          .limits = {1e-3, 1e7},
          .slider = {10, 5000},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return scene.physics.detector.panels.empty(); }},
+         .applies = hasNoPanels},
         {.key = "detector.geometry",
          .field = member(&DetectorSettings::geometry),
          .label = "Geometry",
@@ -119,14 +123,16 @@ Table detectorRows()
          .field = member(&DetectorSettings::beamCenterPx),
          .label = "Beam centre",
          .unit = "px",
-         .help = "Where the beam meets the detector, from its top left corner. Without it, the middle.",
+         .help =
+             "Where the beam meets the simple or built-in detector, from its top left corner. Without it, the middle.",
          .limits = {-1e7, 1e7},
          .components = {"fast", "slow"},
          .switchable = true,
-         .applies = isSimple,
+         .applies = isOneArray,
          .implied =
              [](const Scene& scene) {
-                 return Coding<std::array<double, 2>>::encode(scene.physics.detector.beamCenter());
+                 return isSimple(scene) ? Coding<std::array<double, 2>>::encode(scene.physics.detector.beamCenter())
+                                        : Value();
              }},
         {.key = "detector.two_theta_deg",
          .field = member(&DetectorSettings::twoThetaDeg),
@@ -152,8 +158,7 @@ Table detectorRows()
                  "further out than where they enter. Without it, every photon counts where it arrives.",
          .choices = {"si", "cdte", "gaas", "ge"},
          .choiceTitles = {"Si", "CdTe", "GaAs", "Ge"},
-         .applies = isAtomic,
-         .needs = "X-rays"},
+         .applies = isAtomic},
         {.key = "detector.sensor_mm",
          .field = member(&DetectorSettings::sensorMm),
          .label = "Thickness",
@@ -163,8 +168,9 @@ Table detectorRows()
          .limits = {1e-4, 100},
          .slider = {0.01, 2},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return isAtomic(scene) && scene.physics.detector.sensor; },
-         .needs = "detector.sensor"},
+         .applies =
+             isAtomic && Condition{"detector.sensor",
+                                   [](const Scene& scene) { return scene.physics.detector.sensor.has_value(); }}},
         {.key = "detector.panel",
          .field = member(&DetectorSettings::panels),
          .label = "Panels",
@@ -192,8 +198,7 @@ Table flightPathRows()
          .slider = {1, 200},
          .logarithmic = true,
          .switchable = true,
-         .applies = isAtomic,
-         .needs = "X-rays"},
+         .applies = isAtomic},
         {.key = "beam_stop.diameter_mm",
          .field = member(&BeamStop::diameterMm),
          .label = "Beam stop",
@@ -201,8 +206,7 @@ Table flightPathRows()
          .help = "The diameter of a disc in the beam. It casts a shadow, and ends the air's scattering.",
          .limits = {0, 1e3},
          .slider = {0, 10},
-         .applies = isAtomic,
-         .needs = "X-rays"},
+         .applies = isAtomic},
         {.key = "beam_stop.distance_mm",
          .field = member(&BeamStop::distanceMm),
          .label = "Its distance",
@@ -211,8 +215,7 @@ Table flightPathRows()
          .limits = {0.1, 1e7},
          .slider = {5, 500},
          .logarithmic = true,
-         .applies = hasBeamStop,
-         .needs = "beam_stop.diameter_mm"},
+         .applies = hasBeamStop},
         {.key = "beam_stop.arm_mm",
          .field = member(&BeamStop::armMm),
          .label = "Its arm",
@@ -220,8 +223,7 @@ Table flightPathRows()
          .help = "The width of the arm that holds it, which casts a shadow too.",
          .limits = {0, 1e3},
          .slider = {0, 3},
-         .applies = hasBeamStop,
-         .needs = "beam_stop.diameter_mm"},
+         .applies = hasBeamStop},
         {.key = "beam_stop.arm_deg",
          .field = member(&BeamStop::armDeg),
          .label = "Arm angle",
@@ -229,16 +231,14 @@ Table flightPathRows()
          .help = "Where the arm points, from +x towards +y.",
          .limits = {-360, 360},
          .slider = {0, 360},
-         .applies = hasArm,
-         .needs = "a beam stop with beam_stop.arm_mm"},
+         .applies = hasArm},
         {.key = "beam_stop.arm_transmission",
          .field = member(&BeamStop::armTransmission),
          .label = "Arm passes",
          .help = "The share of the photons that pass through the arm: 0 for metal, and most for a strip of plastic.",
          .limits = {0, 1},
          .slider = {0, 1},
-         .applies = hasArm,
-         .needs = "a beam stop with beam_stop.arm_mm"},
+         .applies = hasArm},
     };
 }
 
@@ -255,7 +255,9 @@ Table exposureRows()
          .field = member(&Exposure::seed),
          .label = "Seed",
          .help = "Chooses everything random: the noise, SASE spikes, and a series' orientations and sizes.",
-         .limits = {0, 9e15}},
+         .limits = {0, 9e15},
+         .applies = drawsLots,
+         .offered = Condition()},
         {.key = "exposure.water_um",
          .field = member(&Exposure::waterUm),
          .label = "Water",
@@ -277,8 +279,7 @@ Table exposureRows()
                       {"Silicon", "builtin:silicon"}},
          .role = FileRole::Powder,
          .fileFilter = "Structures (*.cif *.pdb *.gz)",
-         .applies = isAtomic,
-         .needs = "X-rays"},
+         .applies = isAtomic},
         {.key = "exposure.powder_um",
          .field = member(&Exposure::powderUm),
          .label = "Amount",
@@ -287,8 +288,7 @@ Table exposureRows()
          .limits = {0, 1e5},
          .slider = {0.01, 1000},
          .logarithmic = true,
-         .applies = hasPowder,
-         .needs = "exposure.powder"},
+         .applies = hasPowder},
         {.key = "exposure.powder_grain_nm",
          .field = member(&Exposure::powderGrainNm),
          .label = "Grain",
@@ -297,8 +297,7 @@ Table exposureRows()
          .limits = {2, 1e6},
          .slider = {2, 1000},
          .logarithmic = true,
-         .applies = hasPowder,
-         .needs = "exposure.powder"},
+         .applies = hasPowder},
         {.key = "exposure.point_spread_px",
          .field = member(&Exposure::pointSpreadPx),
          .label = "Point spread",

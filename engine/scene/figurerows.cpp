@@ -28,12 +28,14 @@ QString cropObjection(const Value& value)
 Table exportRows(const QStringList& subjects, const QStringList& titles)
 {
     const auto member = [](auto pointer) { return field(&Scene::look, &Look::figure, pointer); };
-    const auto ofPattern = [](const Scene& scene) { return scene.look.figure.subject == patternSubject; };
-    const auto isDrawn = [=](const Scene& scene) { return !ofPattern(scene) || !scene.look.figure.raw; };
-    const auto isLaidOut = [=](const Scene& scene) {
-        return !ofPattern(scene) || (!scene.look.figure.raw && scene.look.figure.widthMm);
-    };
-    const auto isFramed = [=](const Scene& scene) { return ofPattern(scene) && isLaidOut(scene); };
+    const Condition ofPattern{R"(figure.subject = "pattern")",
+                              [](const Scene& scene) { return scene.look.figure.subject == patternSubject; }};
+    const Condition isDrawn{"figure.raw = false",
+                            [=](const Scene& scene) { return !ofPattern(scene) || !scene.look.figure.raw; }};
+    const Condition isLaidOut = isDrawn && Condition{"figure.width_mm", [=](const Scene& scene) {
+                                                         return !ofPattern(scene) || scene.look.figure.widthMm;
+                                                     }};
+    const Condition isFramed = ofPattern && isLaidOut;
     return {
         {.key = "figure.subject",
          .field = choiceAmong(subjects, member(&FigureSettings::subject), false),
@@ -86,7 +88,7 @@ Table exportRows(const QStringList& subjects, const QStringList& titles)
          .field = member(&FigureSettings::scaleBar),
          .label = "Scale bar",
          .help = "A bar in the unit of the axes, or without axes in reciprocal units, as measured beside the beam.",
-         .applies = [=](const Scene& scene) { return isFramed(scene) && scene.showsDetector(); }},
+         .applies = isFramed && showsDetector},
         {.key = "figure.color_bar",
          .field = member(&FigureSettings::colorBar),
          .label = "Colour bar",
@@ -115,7 +117,7 @@ Table exportRows(const QStringList& subjects, const QStringList& titles)
          .limits = {0.1, 240},
          .slider = {1, 60},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return scene.series.frames > 1; }},
+         .applies = isSeries},
     };
 }
 
@@ -138,7 +140,7 @@ Table lessonRows(const QStringList& subjects, const QStringList& titles)
                 .limits = {-1e36, 1e36},
                 .components = {"left", "right"},
                 .switchable = true,
-                .applies = [=](const Scene& scene) { return !(scene.look.lesson.*name).isEmpty(); }};
+                .applies = {"its slider", [=](const Scene& scene) { return !(scene.look.lesson.*name).isEmpty(); }}};
     };
     return {
         {.key = "lesson.text",

@@ -6,10 +6,8 @@ namespace {
 
 using enum Placement;
 
-bool hasSpots(const Scene& scene)
-{
-    return scene.offers().spots();
-}
+const Condition showsNoImage{"a detector or a slice in view, rather than the microscope",
+                             [](const Scene& scene) { return scene.plane() != ViewPlane::Microscope; }};
 
 Table viewRows()
 {
@@ -22,7 +20,7 @@ Table viewRows()
                  "microscope's image of it.",
          .placement = Nowhere,
          .choices = {"detector", "slice", "microscope"},
-         .applies = [](const Scene& scene) { return scene.offers().nearField; }},
+         .applies = offering(&Offers::nearField, "a particle")},
         {.key = "view.contrast",
          .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::contrast),
          .label = "Show",
@@ -30,7 +28,7 @@ Table viewRows()
                  "absorbance −log₁₀(I/I₀).",
          .placement = Nowhere,
          .choices = {"intensity", "transmittance", "absorbance"},
-         .applies = [](const Scene& scene) { return scene.plane() == ViewPlane::Microscope; }},
+         .applies = viewing(ViewPlane::Microscope, "microscope")},
         {.key = "view.quantity",
          .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::quantity),
          .label = "Show",
@@ -39,8 +37,7 @@ Table viewRows()
          .placement = Nowhere,
          .choices = {"intensity", "magnitude", "real", "imaginary", "phase"},
          .choiceTitles = {"intensity", "magnitude", "real part", "imaginary part", "phase"},
-         .applies =
-             [](const Scene& scene) { return scene.offers().farField && scene.plane() != ViewPlane::Microscope; }},
+         .applies = hasFarField && showsNoImage},
         {.key = "view.component",
          .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::component),
          .label = "Component",
@@ -48,7 +45,7 @@ Table viewRows()
                  "phase is that along the beam's polarisation.",
          .placement = Nowhere,
          .choices = {"all", "x", "y", "z"},
-         .applies = [](const Scene& scene) { return scene.fieldComponents() > 1; }},
+         .applies = offering(&Offers::nearField, "a particle, whose field is a vector") && showsNoImage},
         {.key = "view.scale",
          .field = member(&View::scale),
          .label = "Scale",
@@ -69,7 +66,7 @@ Table viewRows()
          .placement = InSight,
          .limits = {0, 1e7},
          .slider = {0, 99},
-         .applies = [](const Scene& scene) { return scene.series.frames > 1; }},
+         .applies = isSeries},
         {.key = "view.range_photons",
          .field = member(&View::rangePhotons),
          .label = "Range",
@@ -125,7 +122,7 @@ Table overlayRows()
          .label = "Rings",
          .help = "Draws rings of equal resolution, at the mean wavelength.",
          .placement = Nowhere,
-         .applies = &Scene::showsDetector},
+         .applies = showsDetector},
         {.key = "overlay.labels",
          .field = member(&Overlay::labels),
          .label = "Labels",
@@ -143,23 +140,23 @@ Table overlayRows()
          .label = "Panels",
          .help = "Outlines each panel of the detector, with a dot at its first pixel.",
          .placement = Nowhere,
-         .applies = &Scene::showsDetector},
+         .applies = showsDetector},
         {.key = "overlay.beam_center",
          .field = member(&Overlay::beamCenter),
          .label = "Beam",
          .help = "Marks where the beam meets the detector.",
          .placement = Nowhere,
-         .applies = &Scene::showsDetector},
+         .applies = showsDetector},
         {.key = "overlay.outline",
          .field = member(&Overlay::outline),
          .label = "Outline",
          .help = "Draws where a slice cuts the particle.",
-         .applies = [](const Scene& scene) { return scene.plane() == ViewPlane::Slice; }},
+         .applies = viewing(ViewPlane::Slice, "slice")},
         {.key = "overlay.scale_bar",
          .field = member(&Overlay::scaleBar),
          .label = "Scale bar",
          .help = "Draws a bar in µm on a slice or a microscope's image.",
-         .applies = std::not_fn(&Scene::showsDetector)},
+         .applies = {"a slice or a microscope's image", std::not_fn(&Scene::showsDetector)}},
         {.key = "overlay.spot",
          .field = member(&Overlay::spot),
          .label = "Spot",
@@ -192,14 +189,14 @@ Table overlayRows()
          .limits = {1, 256},
          .slider = {1, 128},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return scene.look.overlay.magnifier.has_value(); }},
+         .applies = {"overlay.magnifier", [](const Scene& scene) { return scene.look.overlay.magnifier.has_value(); }}},
     };
 }
 
 Table measuredRows()
 {
     const auto member = [](auto pointer) { return field(&Scene::look, &Look::measured, pointer); };
-    const auto compares = [](const Scene& scene) { return !scene.look.measured.file.isEmpty(); };
+    const Condition compares{"measured.file", [](const Scene& scene) { return !scene.look.measured.file.isEmpty(); }};
     return {
         {.key = "measured.file",
          .field = member(&Measured::file),

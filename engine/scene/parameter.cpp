@@ -96,15 +96,22 @@ const Parameter& parameter(const QString& key)
     return *found;
 }
 
-std::vector<Note> idleKeyNotes(const Scene& scene)
+std::map<QString, QStringList> idleKeys(const Scene& scene, const std::function<bool(const QString& key)>& isNamed)
 {
     static const Scene defaults;
-    std::vector<Note> notes;
-    for (const Parameter& row : parameters())
-        if (!row.needs.isEmpty() && row.belongsTo(scene) && !row.applies(scene) &&
-            row.field.get(scene) != row.field.get(defaults))
-            notes.push_back({row.key + " has no effect here: it needs " + row.needs + '.', true});
-    return notes;
+    const std::vector<Scene> ends = endsOfSweep(scene);
+    const Parameter* swept = ends.size() > 1 ? &sweptPart(scene.series.sweep).row : nullptr;
+    std::map<QString, QStringList> keys;
+    for (const Parameter& row : parameters()) {
+        if (!row.belongsTo(scene) || std::ranges::any_of(ends, row.applies))
+            continue;
+        // A saved scene names every key that is offered. And to switch off what is off anyway misleads nobody.
+        const Value value = row.field.get(scene);
+        const bool isOff = value == Value() || value == Value(false) || value == Value(Numbers(row.field.count));
+        if (&row == swept || value != row.field.get(defaults) || (isNamed(row.key) && !isOff && !row.isOffered(scene)))
+            keys[row.applies.unmet(ends.front())] << row.key;
+    }
+    return keys;
 }
 
 void validate(const Scene& scene)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/base/error.h"
+#include "engine/scene/condition.h"
 #include "engine/scene/field.h"
 
 #include <QStringList>
@@ -60,10 +61,11 @@ struct Parameter {
     const SampleKind* sample = nullptr; ///< the kind that it belongs to, if it is not common to all
     std::optional<bool> sweepable;      ///< without it, numbers can be swept and nothing else
     bool isSize = false;                ///< whether it is what makes the sample larger
-    bool required = false;              ///< wherever it applies, a scene file must give it
-    std::function<bool(const Scene&)> applies = [](const Scene&) { return true; };
-    /// What it takes for that, such as another key. If this is given, a key that is set in vain is reported.
-    QString needs;
+    bool required = false;              ///< wherever it is offered, a scene file must give it
+    /// When it has an effect. A key that is set in vain is reported.
+    Condition applies;
+    /// When the window has a control for it, if that is not just when it applies.
+    Condition::Test offered;
     /// What holds while the key is absent, if that follows from other keys.
     std::function<Value(const Scene&)> implied;
     /// What is wrong with a value whose numbers are each within the limits; empty if nothing.
@@ -77,6 +79,7 @@ struct Parameter {
     /// That of the built-in of that name, if the row offers it.
     std::optional<QString> builtinTitle(const QString& builtin) const;
     bool belongsTo(const Scene& scene) const { return sample == nullptr || sample == &scene.physics.sample.kind(); }
+    bool isOffered(const Scene& scene) const { return belongsTo(scene) && (offered ? offered(scene) : applies(scene)); }
     /// Whether it changes only how the result is shown, and so, but for view.aspect, is no part of a Request.
     bool isLook() const;
 
@@ -102,8 +105,9 @@ const Table& parameters();
 /// The row of a key. Throws KeyError, naming the nearest known key, if there is none.
 const Parameter& parameter(const QString& key);
 
-/// A warning for each key that is set, but lacks what it needs.
-std::vector<Note> idleKeyNotes(const Scene& scene);
+/// The keys that are set but have no effect, by what they need. One that keeps its default counts as set only if the
+/// user has named it.
+std::map<QString, QStringList> idleKeys(const Scene& scene, const std::function<bool(const QString& key)>& isNamed);
 
 /// Checks what no single key can: that the keys together describe an experiment. Throws KeyError.
 void validate(const Scene& scene);

@@ -24,10 +24,29 @@ inline bool isZero(const Value& value)
     return std::ranges::all_of(std::get<Numbers>(value), [](double x) { return std::abs(x) < 1e-100; });
 }
 
-/// Whether its radiation sees atoms.
-inline bool isAtomic(const Scene& scene)
+// The conditions that rows of several parts share.
+
+inline Condition offering(bool Offers::* offer, const QString& need)
 {
-    return !scene.isOptical();
+    return {need, [offer](const Scene& scene) { return scene.offers().*offer; }};
 }
+
+inline Condition viewing(ViewPlane plane, const QString& name)
+{
+    return {"view.plane = \"" + name + '"', [plane](const Scene& scene) { return scene.plane() == plane; }};
+}
+
+inline const Condition isAtomic{"X-rays", std::not_fn(&Scene::isOptical)};
+inline const Condition hasOrientation = offering(&Offers::orientation, "a sample that is no powder");
+inline const Condition hasFarField =
+    offering(&Offers::farField, "one coherent sample, and no powder or mosaic crystal");
+inline const Condition hasSpots{"a single crystal", [](const Scene& scene) { return scene.offers().spots(); }};
+inline const Condition showsDetector = viewing(ViewPlane::Detector, "detector");
+inline const Condition isSeries{"series.frames above 1", [](const Scene& scene) { return scene.series.frames > 1; }};
+inline const Condition hasBand{"one energy or wavelength, rather than lines, an anode or a spectrum file",
+                               [](const Scene& scene) { return scene.physics.beam.hasBand(); }};
+inline const Condition isSase = hasBand && Condition{R"(beam.spectrum = "sase")", [](const Scene& scene) {
+                                                         return scene.physics.beam.spectrum == SpectrumShape::Sase;
+                                                     }};
 
 } // namespace fringelight

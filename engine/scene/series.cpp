@@ -79,7 +79,7 @@ QStringList usualSliders(const Scene& scene)
     QStringList names{"orientation.turn_deg[1]", "beam.bandwidth", "beam.energy_ev", "beam.wavelength_nm"};
     if (const Parameter* size = sizeRow(scene))
         names.insert(1, size->key);
-    names.removeIf([&](const QString& name) { return !sweptPart(name).row.applies(scene); });
+    names.removeIf([&](const QString& name) { return !sweptPart(name).row.isOffered(scene); });
     return names;
 }
 
@@ -122,6 +122,25 @@ double sweepValue(const Series& series, int frame)
     return sweptPart(series.sweep).row.field.whole ? std::round(value) : value;
 }
 
+std::vector<Scene> endsOfSweep(const Scene& scene)
+{
+    if (scene.series.frames == 1 || scene.series.sweep.isEmpty())
+        return {scene};
+    try {
+        std::vector ends(2, scene);
+        applySweep(ends.front(), 0);
+        applySweep(ends.back(), scene.series.frames - 1);
+        return ends;
+    } catch (const KeyError&) {
+        return {scene};
+    }
+}
+
+bool hasSize(const Scene& scene)
+{
+    return sizeRow(scene) != nullptr;
+}
+
 Scene sceneOfFrame(const Request& request)
 {
     Scene scene = request.scene();
@@ -139,7 +158,7 @@ Scene sceneOfFrame(const Request& request)
         scene.physics.goniometer.startDeg += request.frame * scene.physics.goniometer.rangeDeg;
     }
     const Parameter* size = series.frames > 1 && series.sizeSpread > 0.0 ? sizeRow(scene) : nullptr;
-    if (size != nullptr && scene.offers().lattice)
+    if (size != nullptr)
         scaleSize(scene, *size,
                   std::exp(series.sizeSpread * Random(scene.exposure.seed, ForSize, request.frame).normal()));
     return scene;

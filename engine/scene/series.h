@@ -45,6 +45,12 @@ QStringList usualSliders(const Scene& scene);
 /// The swept key's value in a frame.
 double sweepValue(const Series& series, int frame);
 
+/// The scene with the first and with the last value of its sweep; just itself if it has no good one.
+std::vector<Scene> endsOfSweep(const Scene& scene);
+
+/// Whether its sample has a key that makes it larger.
+bool hasSize(const Scene& scene);
+
 /// The scene with the frame's own orientation, size and swept value. Throws KeyError.
 Scene sceneOfFrame(const Request& request);
 

@@ -7,14 +7,31 @@ namespace {
 
 using enum Placement;
 
-bool hasOrientation(const Scene& scene)
-{
-    return scene.offers().orientation;
-}
+const Condition isNotRandom{R"(a series.orientation other than "random")",
+                            [](const Scene& scene) { return scene.series.orientation != SeriesOrientation::Random; }};
+const Condition isTurned{"goniometer.range_deg or goniometer.start_deg", [](const Scene& scene) {
+                             return scene.physics.goniometer.rangeDeg != 0.0 ||
+                                    scene.physics.goniometer.startDeg != 0.0;
+                         }};
+const Condition offersGrid{"a sample that has a fixed grid, unlike a powder or a mosaic crystal",
+                           [](const Scene& scene) { return scene.physics.offersGrid(); }};
+const Condition isFixed = offersGrid && Condition{R"(sampling.mode = "fixed")",
+                                                  [](const Scene& scene) { return !scene.physics.converges(); }};
+const Condition meetsTolerance{R"(sampling.mode = "auto")",
+                               [](const Scene& scene) { return !isFixed(scene) || !scene.showsDetector(); }};
+const Condition hasTilts{"a mosaic spread, a divergence or an oscillation",
+                         [](const Scene& scene) { return scene.physics.hasTilts(); }};
+// To ask for one wavelength of one is no mistake.
+const Condition hasWidth{"a band or a spectrum of some width", [](const Scene& scene) {
+                             const Beam& beam = scene.physics.beam;
+                             return (beam.hasBand() ? beam.bandwidth > 0.0
+                                                    : beam.tube() || !beam.spectrumFile.isEmpty()) ||
+                                    scene.physics.sampling.wavelengths == 1;
+                         }};
 
-bool isFixed(const Scene& scene)
+bool showsGrid(const Scene& scene)
 {
-    return !scene.physics.converges() && scene.plane() != ViewPlane::Microscope;
+    return isFixed(scene) && scene.plane() != ViewPlane::Microscope;
 }
 
 QString quaternionObjection(const Value& value)
@@ -45,7 +62,8 @@ Table orientationRows()
          .help = "The rotation from the sample's frame to the lab's, of any length. The turns start from it.",
          .limits = {-1e9, 1e9},
          .components = {"w", "x", "y", "z"},
-         .applies = hasOrientation,
+         .applies = hasOrientation && isNotRandom,
+         .offered = hasOrientation,
          .objection = quaternionObjection},
         {.key = "goniometer.range_deg",
          .field = field(&Scene::physics, &Physics::goniometer, &Goniometer::rangeDeg),
@@ -72,7 +90,8 @@ Table orientationRows()
          .help = "The direction of the goniometer's axis in the lab, of any length.",
          .limits = {-1e9, 1e9},
          .components = {"x", "y", "z"},
-         .applies = hasOrientation,
+         .applies = hasOrientation && isTurned,
+         .offered = hasOrientation,
          .objection = [](const Value& value) -> QString {
              return isZero(value) ? "three zeros are no direction; give [1, 0, 0] for a horizontal axis" : "";
          }},
@@ -91,8 +110,8 @@ Table samplingRows()
          .placement = InSight,
          .choices = {"auto", "fixed"},
          .choiceTitles = {"auto", "fixed grid"},
-         .applies =
-             [](const Scene& scene) { return scene.physics.offersGrid() && scene.plane() != ViewPlane::Microscope; }},
+         .applies = offersGrid,
+         .offered = [](const Scene& scene) { return offersGrid(scene) && scene.plane() != ViewPlane::Microscope; }},
         {.key = "sampling.tolerance",
          .field = member(&Sampling::tolerance),
          .label = "Tolerance",
@@ -101,7 +120,8 @@ Table samplingRows()
          .limits = {1e-4, 1},
          .slider = {0.1, 0.001},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return !isFixed(scene); }},
+         .applies = meetsTolerance,
+         .offered = std::not_fn(showsGrid)},
         {.key = "sampling.subpixels",
          .field = member(&Sampling::subpixels),
          .label = "Sub-pixels",
@@ -111,7 +131,8 @@ Table samplingRows()
          .limits = {1, 4096},
          .slider = {1, 32},
          .logarithmic = true,
-         .applies = isFixed},
+         .applies = isFixed,
+         .offered = showsGrid},
         {.key = "sampling.wavelengths",
          .field = member(&Sampling::wavelengths),
          .label = "Wavelengths",
@@ -120,7 +141,8 @@ Table samplingRows()
          .limits = {1, 1e5},
          .slider = {1, 200},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return isFixed(scene) && scene.physics.beam.sharpLines().empty(); }},
+         .applies = isFixed && hasWidth,
+         .offered = [](const Scene& scene) { return showsGrid(scene) && scene.physics.beam.sharpLines().empty(); }},
         {.key = "sampling.tilts",
          .field = member(&Sampling::tilts),
          .label = "Tilts",
@@ -129,22 +151,23 @@ Table samplingRows()
          .limits = {1, 1e5},
          .slider = {1, 1000},
          .logarithmic = true,
-         .applies = [](const Scene& scene) { return isFixed(scene) && scene.physics.hasTilts(); }},
+         .applies = isFixed && hasTilts,
+         .offered = [](const Scene& scene) { return showsGrid(scene) && hasTilts(scene); }},
         {.key = "sampling.lattice_factor",
          .field = member(&Sampling::latticeFactor),
          .label = "Lattice factor",
          .help = "Whether the fixed grid computes the lattice factor or reads it from a table. The pictures agree; "
                  "direct is faster.",
          .choices = {"direct", "table"},
-         .applies = [](const Scene& scene) { return isFixed(scene) && scene.offers().latticeTable; }},
+         .applies = isFixed && offering(&Offers::latticeTable, "a crystal in the shape of a box")},
     };
 }
 
 Table seriesRows()
 {
     const auto member = [](auto pointer) { return field(&Scene::series, pointer); };
-    const auto isSeries = [](const Scene& scene) { return scene.series.frames > 1; };
-    const auto sweeps = [](const Scene& scene) { return scene.series.frames > 1 && !scene.series.sweep.isEmpty(); };
+    const Condition sweeps =
+        isSeries && Condition{"series.sweep", [](const Scene& scene) { return !scene.series.sweep.isEmpty(); }};
     return {
         {.key = "series.frames",
          .field = member(&Series::frames),
@@ -159,14 +182,15 @@ Table seriesRows()
          .label = "Orientation",
          .help = "The same in each frame; uniformly random; or a scan, in which each frame begins where the last one's "
                  "oscillation ended.",
-         .choices = {"fixed", "random", "scan"}},
+         .choices = {"fixed", "random", "scan"},
+         .applies = hasOrientation},
         {.key = "series.size_spread",
          .field = member(&Series::sizeSpread),
          .label = "Size spread",
-         .help = "The standard deviation of the logarithm of the crystal's size, from shot to shot.",
+         .help = "The standard deviation of the logarithm of a crystal's or particle's size, from shot to shot.",
          .limits = {0, 3},
          .slider = {0, 1},
-         .applies = [](const Scene& scene) { return scene.series.frames > 1 && scene.offers().lattice; }},
+         .applies = isSeries && Condition{"a crystal or a particle", hasSize}},
         {.key = "series.energy_jitter",
          .field = member(&Series::energyJitter),
          .label = "Energy jitter",
@@ -180,10 +204,7 @@ Table seriesRows()
          .field = member(&Series::newSpikes),
          .label = "New SASE spikes in each shot",
          .help = "Whether each frame has its own SASE spectrum.",
-         .applies =
-             [](const Scene& scene) {
-                 return scene.series.frames > 1 && scene.physics.beam.spectrum == SpectrumShape::Sase;
-             }},
+         .applies = isSeries && isSase},
         {.key = "series.sweep",
          .field = member(&Series::sweep),
          .label = "Sweep",
@@ -209,12 +230,12 @@ Table seriesRows()
          .field = field(&Scene::output, &Output::spots),
          .label = "Export predicted spots",
          .help = "Also stores each frame's spots in HDF5, with indices, position and photons.",
-         .applies = [](const Scene& scene) { return scene.offers().spots(); }},
+         .applies = hasSpots},
         {.key = "output.field",
          .field = field(&Scene::output, &Output::field),
          .label = "Export the complex field",
          .help = "Also stores each frame's complex far field in HDF5, at pixel centres and the mean photon energy.",
-         .applies = [](const Scene& scene) { return scene.offers().farField; }},
+         .applies = hasFarField},
     };
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/base/algebra.h"
+#include "engine/base/error.h"
 
 #include <functional>
 
@@ -17,6 +18,7 @@ struct DipoleGrid {
     double volume = 0.0; ///< of the true shape, in cells; the spacing is corrected so that the dipoles have that volume
     /// From 1 on; 0 for an empty cell.
     std::function<int(const Eigen::Vector3i&)> materialAt;
+    Report report; ///< if it is from a file
 
     Vector3 middle() const { return (size.cast<double>().array() - 1.0) / 2.0; }
 };

@@ -1,6 +1,8 @@
 #include "engine/structure/formfactors.h"
+#include "engine/base/text.h"
 
 #include <gemmi/elem.hpp>
+#include <set>
 
 namespace fringelight {
 namespace {
@@ -32,6 +34,34 @@ FormFactors formFactors(const std::vector<Atom>& atoms, const Scattering& scatte
         if (!factors.contains(atom.element))
             factors[atom.element] = formFactorOf(atom.element, scattering);
     return factors;
+}
+
+std::vector<Note> formFactorNotes(const std::vector<int>& elements, const Scattering& scattering, double q,
+                                  const QString& remedy)
+{
+    const Radiation& radiation = *scattering.radiation;
+    std::vector<Note> notes;
+    QStringList lacking;
+    for (const int element : elements)
+        if (scattering.anomalousEv && element > radiation.heaviestAnomalousElement)
+            lacking << elementSymbol(element);
+    if (!lacking.isEmpty())
+        notes.push_back(
+            {"There are no f′ and f″ for " + lacking.join(", ") + ", so that anomalous scattering is missing.", true});
+    if (q > 2.0 * radiation.formFactorMostS && !elements.empty())
+        notes.push_back({"The detector reaches " + roundedText(1.0 / q, 2) + " Å, but the form factors hold only to " +
+                             roundedText(0.5 / radiation.formFactorMostS, 2) +
+                             " Å, and may be far too large past that. " + remedy,
+                         true});
+    return notes;
+}
+
+std::vector<int> elementsAmong(const std::vector<Atom>& atoms)
+{
+    std::set<int> elements;
+    for (const Atom& atom : atoms)
+        elements.insert(atom.element);
+    return {elements.begin(), elements.end()};
 }
 
 bool absorbs(const FormFactors& factors)

@@ -22,6 +22,14 @@ using FormFactors = std::map<int, FormFactor>;
 
 FormFactors formFactors(const std::vector<Atom>& atoms, const Scattering& scattering);
 
+/// Warnings of where their tables fall short, for atoms of these elements that are seen out to `q` in Å⁻¹.
+/// `remedy` says how to stay within the form factors.
+std::vector<Note> formFactorNotes(const std::vector<int>& elements, const Scattering& scattering, double q,
+                                  const QString& remedy);
+
+/// Each once.
+std::vector<int> elementsAmong(const std::vector<Atom>& atoms);
+
 /// Whether any has an f″, which breaks Friedel's law.
 bool absorbs(const FormFactors& factors);
 

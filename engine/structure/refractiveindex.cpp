@@ -3,6 +3,8 @@
 #include "engine/base/algebra.h"
 #include "engine/base/error.h"
 #include "engine/base/maps.h"
+#include "engine/base/text.h"
+#include "engine/base/units.h"
 
 #include <map>
 #include <tuple>
@@ -66,7 +68,16 @@ IndexTable builtinMaterial(const QString& name)
         const double um = first * std::pow(last / first, double(i) / steps);
         table.rows.push_back({um, std::sqrt(permittivity(um))});
     }
+    table.report.understood = table.rangeText();
     return table;
+}
+
+QString IndexTable::rangeText() const
+{
+    const bool inNm = rows.back().wavelengthUm < 10.0;
+    const double perUm = inNm ? nmPerUm : 1.0;
+    return roundedText(perUm * rows.front().wavelengthUm, 4) + " to " +
+           roundedText(perUm * rows.back().wavelengthUm, 4) + (inNm ? " nm" : " µm");
 }
 
 std::complex<double> IndexTable::at(double wavelengthUm) const

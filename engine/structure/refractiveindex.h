@@ -1,7 +1,7 @@
 // Optical materials.
 #pragma once
 
-#include <QString>
+#include "engine/base/error.h"
 
 #include <complex>
 #include <vector>
@@ -17,6 +17,10 @@ struct IndexTable {
 
     QString name;
     std::vector<Row> rows; ///< by rising wavelength
+    Report report;
+
+    /// Such as "200 to 2000 nm".
+    QString rangeText() const;
 
     /// Throws InputError outside the table.
     std::complex<double> at(double wavelengthUm) const;

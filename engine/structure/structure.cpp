@@ -1,5 +1,6 @@
 #include "engine/structure/structure.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 
 #include <QStringList>
 
@@ -20,6 +21,8 @@ Eigen::Affine3d cartesian(const SymmetryOperation& operation, const Cell& cell)
            Matrix3(toAngstrom * operation.rotation.cast<double>() * toAngstrom.inverse());
 }
 
+} // namespace
+
 std::map<int, double> atomsPerCell(const Structure& structure)
 {
     std::map<int, double> counts;
@@ -28,7 +31,17 @@ std::map<int, double> atomsPerCell(const Structure& structure)
     return counts;
 }
 
-} // namespace
+QString elementSymbol(int element)
+{
+    return gemmi::Element(element).name();
+}
+
+bool fitsCell(const Symmetry& symmetry, const Cell& cell, double tolerance)
+{
+    return std::ranges::all_of(symmetry.operations, [&](const SymmetryOperation& operation) {
+        return cartesian(operation, cell).linear().isUnitary(tolerance);
+    });
+}
 
 Atom moved(Atom atom, const Eigen::Affine3d& move)
 {
@@ -48,10 +61,7 @@ Vector3 meanPosition(std::span<const Atom> atoms)
 Structure inCell(Structure structure, const Cell& cell)
 {
     const Cell own = structure.cell.value_or(cell);
-    const auto keepsLengths = [&](const SymmetryOperation& operation) {
-        return cartesian(operation, cell).linear().isUnitary(1e-4);
-    };
-    if (!std::ranges::all_of(structure.symmetry.operations, keepsLengths))
+    if (!fitsCell(structure.symmetry, cell, 1e-4))
         structure = expanded(structure);
     const Matrix3 strain = cellAxes(cell).transpose() * cellAxes(own).transpose().inverse();
     for (Atom& atom : structure.atoms)
@@ -76,17 +86,20 @@ Structure expanded(const Structure& structure)
     return whole;
 }
 
-void reduceSpecialOccupancies(Structure& structure)
+int imagesWithin(const Structure& structure, const Atom& atom, double angstrom)
 {
     const Matrix3 toAngstrom = cellAxes(cellOf(structure)).transpose();
-    for (Atom& atom : structure.atoms) {
-        const Vector3 x = toAngstrom.inverse() * atom.positionAngstrom;
-        const auto coincides = [&](const SymmetryOperation& operation) {
-            const Eigen::Array3d shift = operation.rotation.cast<double>() * x + operation.translation - x;
-            return (toAngstrom * (shift - shift.round()).matrix()).norm() < 0.4;
-        };
-        atom.occupancy /= double(std::ranges::count_if(structure.symmetry.operations, coincides));
-    }
+    const Vector3 x = toAngstrom.inverse() * atom.positionAngstrom;
+    return int(std::ranges::count_if(structure.symmetry.operations, [&](const SymmetryOperation& operation) {
+        const Eigen::Array3d shift = operation.rotation.cast<double>() * x + operation.translation - x;
+        return (toAngstrom * (shift - shift.round()).matrix()).norm() < angstrom;
+    }));
+}
+
+void reduceSpecialOccupancies(Structure& structure)
+{
+    for (Atom& atom : structure.atoms)
+        atom.occupancy /= imagesWithin(structure, atom, sameSiteAngstrom);
 }
 
 QString formula(const Structure& structure)
@@ -94,7 +107,7 @@ QString formula(const Structure& structure)
     const std::map<int, double> counts = atomsPerCell(structure);
     std::map<QString, QString> sorted;
     for (const auto& [element, count] : counts) {
-        const QString symbol = gemmi::Element(element).name();
+        const QString symbol = elementSymbol(element);
         const bool leads = counts.contains(6) && (element == 6 || element == 1);
         const QString amount = count < 100.0 ? QString::number(count, 'g', 3) : QString::number(count, 'f', 0);
         sorted[(leads ? " " : "") + symbol] = symbol + (amount == "1" ? "" : amount);
@@ -103,6 +116,21 @@ QString formula(const Structure& structure)
     for (const auto& entry : sorted)
         parts << entry.second;
     return parts.join(' ');
+}
+
+QString summaryOf(const Structure& structure)
+{
+    if (!structure.cell)
+        return counted(structure.atoms.size(), "atom") + " · " + formula(structure);
+    const auto& [a, b, c, alpha, beta, gamma] = *structure.cell;
+    QString text = structure.symmetry.name +
+                   QStringLiteral(" · %1 × %2 × %3 Å").arg(roundedText(a, 4), roundedText(b, 4), roundedText(c, 4));
+    if (alpha != 90.0 || beta != 90.0 || gamma != 90.0)
+        text +=
+            QStringLiteral(" · %1° %2° %3°").arg(roundedText(alpha, 4), roundedText(beta, 4), roundedText(gamma, 4));
+    if (!structure.atoms.empty() && !structure.synthetic)
+        text += '\n' + formula(structure) + " · " + roundedText(densityGramsPerCm3(structure), 3) + " g/cm³";
+    return text;
 }
 
 double daltons(const Structure& structure)

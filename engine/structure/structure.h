@@ -1,12 +1,14 @@
 // The contents of a unit cell, whatever file they came from.
 #pragma once
 
+#include "engine/base/error.h"
 #include "engine/radiation/material.h"
 #include "engine/structure/cell.h"
 
 #include <QString>
 
 #include <QStringList>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -24,6 +26,7 @@ struct SymmetryOperation {
 struct Symmetry {
     QString name = "P 1";
     std::vector<SymmetryOperation> operations{{}};
+    int number = 1; ///< in the International Tables; 0 if it is in none of their settings
 };
 
 struct Atom {
@@ -45,7 +48,11 @@ struct Structure {
     std::vector<Atom> atoms;
     bool synthetic = false; ///< whether the atoms are made up
     QStringList assemblies; ///< the names of those that its file describes
+    Report report;
 };
+
+/// Whether each operation keeps the lengths in that cell, to within the tolerance.
+bool fitsCell(const Symmetry& symmetry, const Cell& cell, double tolerance = 0.01);
 
 /// The same fractional coordinates in another cell. Symmetry that this cell lacks is spelled out as atoms.
 Structure inCell(Structure structure, const Cell& cell);
@@ -53,11 +60,25 @@ Structure inCell(Structure structure, const Cell& cell);
 /// Every atom of the cell, with no symmetry left. Throws KeyError if they are too many.
 Structure expanded(const Structure& structure);
 
-/// Shares each atom's occupancy among those of its symmetry images that lie within 0.4 Å of it.
+/// How many of an atom's symmetry images, itself among them, lie that near to it.
+int imagesWithin(const Structure& structure, const Atom& atom, double angstrom);
+
+/// Images that are nearer than this, in Å, are one atom on a special position.
+constexpr double sameSiteAngstrom = 0.4;
+
+/// Shares each atom's occupancy among its images on the same site.
 void reduceSpecialOccupancies(Structure& structure);
+
+/// By atomic number; for a molecule, all that it has.
+std::map<int, double> atomsPerCell(const Structure& structure);
+
+QString elementSymbol(int element);
 
 /// The content of one cell in Hill's order, such as "Cl4 Na4".
 QString formula(const Structure& structure);
+
+/// Its group and cell and, on a second line, its formula and density. Without a cell, its atoms and formula.
+QString summaryOf(const Structure& structure);
 
 double daltons(const Structure& structure);
 double densityGramsPerCm3(const Structure& structure);

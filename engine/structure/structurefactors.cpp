@@ -193,6 +193,9 @@ Amplitudes solventAmplitudes(const Structure& structure, double qMax)
     mask.set_unit_cell(cell[0], cell[1], cell[2], cell[3], cell[4], cell[5]);
     mask.set_size_without_checking(grid.size()[0], grid.size()[1], grid.size()[2]);
     const gemmi::SolventMasker masker(gemmi::AtomicRadiiSet::VanDerWaals);
+    if (1.0 / cellAxes(cell).inverse().colwise().norm().maxCoeff() < 2.0 * masker.rshrink + spacing)
+        throw KeyError("crystal.solvent_e_per_angstrom3",
+                       "the cell is too thin for a molecule of solvent; leave this key out");
     masker.clear(mask);
     for (const Atom& atom : expanded(structure).atoms) {
         throwIfInterrupted();

@@ -3,8 +3,9 @@
 #include "engine/base/error.h"
 #include "engine/base/maps.h"
 #include "engine/base/text.h"
+#include "engine/structure/groupnames.h"
 
-#include <gemmi/symmetry.hpp>
+#include <QRegularExpression>
 
 #include <map>
 #include <set>
@@ -16,7 +17,8 @@ Symmetry fromOperations(const std::vector<gemmi::Op>& operations, const gemmi::S
 {
     Symmetry symmetry{.name = group != nullptr ? QString::fromStdString(group->xhm())
                                                : QStringLiteral("%1 operators").arg(operations.size()),
-                      .operations = {}};
+                      .operations = {},
+                      .number = group != nullptr ? group->number : 0};
     for (const gemmi::Op& given : operations) {
         SymmetryOperation& operation = symmetry.operations.emplace_back();
         for (int i = 0; i < 3; ++i) {
@@ -32,14 +34,30 @@ Symmetry fromGroup(const gemmi::GroupOps& group)
     return fromOperations(group.all_ops_sorted(), gemmi::find_spacegroup_by_ops(group));
 }
 
+/// gemmi takes shifts as fractions, in steps of 1/24.
+QString withFractions(QString triplet)
+{
+    static const QRegularExpression decimal(R"(\d*\.\d*)");
+    for (QRegularExpressionMatch match; (match = decimal.match(triplet)).hasMatch();) {
+        const double steps = gemmi::Op::DEN * toNumber(match.captured()).value_or(NAN);
+        if (!(std::abs(steps - std::round(steps)) < 0.1 && steps < 1e3))
+            throw std::runtime_error("no fraction");
+        triplet.replace(match.capturedStart(), match.capturedLength(),
+                        QStringLiteral("%1/%2").arg(std::lround(steps)).arg(gemmi::Op::DEN));
+    }
+    return triplet;
+}
+
 } // namespace
 
-std::optional<Symmetry> spaceGroupNamed(const QString& name, const Cell& cell)
+std::vector<Symmetry> spaceGroupsNamed(const QString& name, const Cell& cell)
 {
-    const gemmi::SpaceGroup* group = gemmi::find_spacegroup_by_name(name.toStdString(), cell[3], cell[5]);
-    if (group == nullptr)
-        return std::nullopt;
-    return fromOperations(group->operations().all_ops_sorted(), group);
+    std::vector<Symmetry> all;
+    for (const gemmi::SpaceGroup* group : settingsNamed(name))
+        all.push_back(fromOperations(group->operations().all_ops_sorted(), group));
+    std::vector<Symmetry> fitting;
+    std::ranges::copy_if(all, std::back_inserter(fitting), [&](const Symmetry& each) { return fitsCell(each, cell); });
+    return fitting.empty() ? all : fitting;
 }
 
 std::optional<Matrix3> twinOperator(const QString& law)
@@ -58,8 +76,8 @@ std::optional<Matrix3> twinOperator(const QString& law)
 
 Symmetry spaceGroup(const QString& name, const Cell& cell, const QString& where)
 {
-    if (const std::optional<Symmetry> symmetry = spaceGroupNamed(name, cell))
-        return *symmetry;
+    if (const std::vector<Symmetry> settings = spaceGroupsNamed(name, cell); !settings.empty())
+        return settings.front();
     throw InputError(where, (name.isEmpty() ? "no space group is given" : "unknown space group " + quoted(name)) +
                                 "; give its Hermann–Mauguin symbol, such as P 21 21 21, or P 1");
 }
@@ -69,7 +87,8 @@ Symmetry spaceGroupOfTriplets(const QStringList& triplets, const QString& where)
     std::set<gemmi::Op> distinct;
     for (const QString& triplet : triplets) {
         try {
-            distinct.insert(gemmi::parse_triplet(triplet.toLower().toStdString()).wrap());
+            const QString plain = triplet.toLower().replace(u'−', '-').replace(';', ',');
+            distinct.insert(gemmi::parse_triplet(withFractions(plain).toStdString()).wrap());
         } catch (const std::runtime_error&) {
             throw InputError(where, quoted(triplet) + " is no symmetry operator; write it like -y, x-y, z+1/3");
         }

@@ -7,13 +7,14 @@
 
 namespace fringelight {
 
-/// By Hermann–Mauguin symbol or number; the cell tells rhombohedral axes from hexagonal ones.
-std::optional<Symmetry> spaceGroupNamed(const QString& name, const Cell& cell);
+/// All settings that a Hermann–Mauguin symbol or a number may mean, the usual one first. If some of them fit the cell,
+/// just those: so it tells rhombohedral axes from hexagonal ones, and which axis is a monoclinic group's own.
+std::vector<Symmetry> spaceGroupsNamed(const QString& name, const Cell& cell);
 
-/// Throws InputError at `where` if there is no such group.
+/// The first of those. Throws InputError at `where` if there is none.
 Symmetry spaceGroup(const QString& name, const Cell& cell, const QString& where);
 
-/// From triplets such as "-y, x-y, z+1/3", which must form a group. Throws InputError at `where`.
+/// From triplets such as "-y, x-y, z+1/3" or "x+.5, y, z", which must form a group. Throws InputError at `where`.
 Symmetry spaceGroupOfTriplets(const QStringList& triplets, const QString& where);
 
 Symmetry spaceGroupOfHall(const QString& symbol, const QString& where);

@@ -27,7 +27,10 @@ struct Curve {
     QString absence; ///< if there are no points, why not and what to do
 };
 
-/// A row of titles, and a row for each point.
-QString csvText(const Curve& curve);
+/// The titles of a CSV file's columns, without the line's end.
+QString csvHeading(const Curve& curve);
+
+/// A line for each point, with `ending` after its last number.
+QString csvRows(const Curve& curve, const QString& ending = {});
 
 } // namespace fringelight

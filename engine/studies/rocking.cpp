@@ -82,6 +82,7 @@ private:
         m_atBragg = experiment;
         m_atBragg.rotation = toBragg * experiment.rotation;
         m_atBragg.goniometer.rangeDeg = 0.0;
+        m_atBragg.fieldComponents = 0;
         m_atBragg.sampling = {.tolerance = 0.02};
         m_angles = rockingAngles(m_atBragg, m_hkl);
         m_curve = {.xTitle = "turn from Bragg's angle (°)",

@@ -32,7 +32,7 @@ kernel void viewField(uint first, uint end, global const float* field, uint comp
         value = 180.0f * M_1_PI_F * atan2(part.im, part.re);
     else if (quantity != INTENSITY)
         value = quantity == REAL_PART ? part.re : part.im;
-    STORE(isMasked(mask + item * WIDTH) ? 0.0f : value, image + item * WIDTH);
+    STORE(isMasked(mask + item * WIDTH) ? 0.0f : minimum(value, FLT_MAX), image + item * WIDTH);
 }
 
 // A microscope's image as I, as the transmittance I/I₀, or as the absorbance −log₁₀(I/I₀).

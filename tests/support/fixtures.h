@@ -125,6 +125,15 @@ QString refusal(Action action)
     return "(nothing was refused)";
 }
 
+/// The text of some notes, with "warning: " before each that is one.
+inline QString textOf(const std::vector<Note>& notes)
+{
+    QStringList lines;
+    for (const Note& note : notes)
+        lines << (note.warning ? "warning: " : "") + note.text;
+    return lines.join('\n');
+}
+
 /// A file as editors and transfers leave it.
 QByteArrayList asSaved(const QByteArray& clean);
 QByteArray gzipped(const QByteArray& content);

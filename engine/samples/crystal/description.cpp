@@ -61,20 +61,23 @@ std::optional<Note> focusNote(const Setup& setup)
         true};
 }
 
-QString structureCaption(const UnitCell& unit)
+/// Of where the structure factors end.
+std::vector<Note> reachNotes(const Setup& setup)
 {
-    const auto& [a, b, c, alpha, beta, gamma] = unit.cell;
-    QString text = unit.spaceGroup +
-                   QStringLiteral(" · %1 × %2 × %3 Å").arg(roundedText(a, 4), roundedText(b, 4), roundedText(c, 4));
-    if (alpha != 90.0 || beta != 90.0 || gamma != 90.0)
-        text +=
-            QStringLiteral(" · %1° %2° %3°").arg(roundedText(alpha, 4), roundedText(beta, 4), roundedText(gamma, 4));
-    QStringList contents;
-    if (!unit.formula.isEmpty() && !unit.synthetic)
-        contents << unit.formula << roundedText(unit.density, 3) + " g/cm³";
-    if (std::isfinite(unit.lastQ))
-        contents << "data end at " + roundedText(1.0 / unit.lastQ, 3) + " Å";
-    return contents.isEmpty() ? text : text + '\n' + contents.join(" · ");
+    const UnitCell& unit = *crystalOf(setup).unitCell;
+    const auto [least, greatest] = setup.qRange();
+    const Scattering scattering{&setup.radiation(),
+                                crystalOf(setup).settings.anomalous ? std::optional(1.0) : std::nullopt};
+    std::vector<Note> notes = formFactorNotes(unit.elements, scattering, std::min(greatest, 0.999 * unit.lastQ),
+                                              "Give crystal.resolution_angstrom to end there.");
+    if (unit.measuredQ < greatest && unit.measuredQ >= least && unit.measuredQ == unit.lastQ)
+        notes.push_back({"The detector reaches " + spacing(greatest) + ", past the measured data, which end at " +
+                         spacing(unit.measuredQ) + '.'});
+    if (unit.isCapped)
+        notes.push_back({"The negative overall B takes some F past 1e9 electrons, where they are clamped.", true});
+    if (setup.showsField() && !unit.phased && !crystalOf(setup).settings.constantF)
+        notes.push_back({"Measured reflections have no phases, so the field is that of |F|.", true});
+    return notes;
 }
 
 QString edgesText(const Crystal& crystal)
@@ -122,17 +125,12 @@ QString solventWords(const CrystalSettings& settings)
 
 std::vector<Note> crystalNotes(const Setup& setup)
 {
-    std::vector<Note> notes;
+    std::vector<Note> notes = reachNotes(setup);
     for (const std::optional<Note>& note : {emptyDetectorNote(setup), aliasingNote(setup), focusNote(setup)})
         if (note)
             notes.push_back(*note);
     const CrystalSettings& settings = crystalOf(setup).settings;
-    if (settings.transform == CellTransform::Exact && !settings.isExact() && !settings.constantF)
-        notes.push_back({"The exact transform needs the atoms of a single, perfect crystal, so F is that of the "
-                         "nearest reflection.",
-                         true});
-    if (settings.sizeUm && settings.powder)
-        notes.push_back({"crystal.size_um has no effect on a powder, whose grains are crystal.cells.", true});
+
     if (settings.isMosaic() &&
         crystalOf(setup).edgesAngstrom().maxCoeff() > 1.01 * angstromPerUm * settings.sizeUm.value_or(0.0))
         notes.push_back(
@@ -141,10 +139,13 @@ std::vector<Note> crystalNotes(const Setup& setup)
     if (settings.isMosaic() && settings.absorption && !settings.structure.isEmpty() &&
         crystalOf(setup).unitCell->formula.isEmpty())
         notes.push_back({"crystal.absorption has no effect here: it needs a structure with atoms.", true});
+    if (settings.constantF && settings.cell && !settings.absorption && !crystalOf(setup).unitCell->formula.isEmpty())
+        notes.push_back(
+            {"crystal.structure has no effect here: crystal.cell and crystal.constant_f replace all that it gives.",
+             true});
     if (crystalOf(setup).unitCell->synthetic)
         notes.push_back({"The cell is photosystem I's, but the intensities are synthetic."});
-    if (crystalOf(setup).unitCell->lacksDispersion)
-        notes.push_back({"Elements beyond uranium have no f′ and f″ here, and scatter normally.", true});
+
     if (std::cbrt(crystalOf(setup).edgesAngstrom().prod()) > angstromPerUm)
         notes.push_back(
             {"Past a micrometre, extinction, which is left out here, would weaken a perfect crystal's strong spots."});
@@ -188,7 +189,7 @@ QStringList crystalSentences(const Experiment& experiment)
 
 Captions crystalCaptions(const Crystal& crystal)
 {
-    return {{"crystal.structure", structureCaption(*crystal.unitCell)}, {"crystal.size_um", sizeCaption(crystal)}};
+    return {{"crystal.size_um", sizeCaption(crystal)}};
 }
 
 } // namespace fringelight

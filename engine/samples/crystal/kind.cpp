@@ -5,6 +5,7 @@
 #include "engine/base/text.h"
 #include "engine/io/formats.h"
 #include "engine/samples/crystal/autosampler.h"
+#include "engine/samples/crystal/field.h"
 #include "engine/samples/crystal/fixedgrid.h"
 #include "engine/samples/crystal/powder.h"
 #include "engine/samples/crystal/raytracer.h"
@@ -70,7 +71,11 @@ private:
         experiment.sample = m_crystals.get({settingsOf(experiment), unit, qMaxOf(experiment)});
         if (settingsOf(experiment).isMosaic())
             checkBall(experiment);
-        experiment.notes = crystalNotes(experiment);
+        experiment.hear("crystal.structure", unit->ofStructure);
+        experiment.hear("crystal.reflections", unit->ofReflections);
+        if (std::isfinite(unit->measuredQ))
+            experiment.understood["crystal.reflections"] += " · to " + roundedText(1.0 / unit->measuredQ, 3) + " Å";
+        experiment.add(crystalNotes(experiment));
     }
 
     UnitCellSource m_cells;
@@ -81,12 +86,15 @@ class CrystalModel : public Model {
 public:
     explicit CrystalModel(Compute& compute)
         : m_fixedGrid(compute, m_crystal), m_rayTracer(compute, m_crystal),
-          m_autoSampler(compute, m_crystal, m_rayTracer), m_powder(compute, m_crystal)
+          m_autoSampler(compute, m_crystal, m_rayTracer), m_powder(compute, m_crystal), m_field(compute, m_crystal),
+          m_fieldSampler(compute, m_field)
     {
     }
 
     Integration& integrationFor(const Setup& setup, Audience /*audience*/) override
     {
+        if (setup.showsField())
+            return m_fieldSampler;
         if (crystalOf(setup).settings.powder)
             return m_powder;
         if (crystalOf(setup).settings.isMosaic())
@@ -107,6 +115,8 @@ private:
     RayTracer m_rayTracer;
     AutoSampler m_autoSampler;
     Powder m_powder;
+    CrystalField m_field;
+    FieldSampler m_fieldSampler;
 };
 
 Record recordLattice(const FrameData& data)
@@ -207,7 +217,8 @@ public:
                 .lattice = true,
                 .latticeTable = !crystal.powder && !crystal.isMosaic() && crystal.shape == CrystalShape::Box,
                 .mosaic = crystal.mosaicDeg > 0.0,
-                .rays = crystal.isMosaic()};
+                .rays = crystal.isMosaic(),
+                .farField = !crystal.powder && !crystal.isMosaic()};
     }
 
     QString fileOf(const Sample& sample) const override
@@ -238,6 +249,7 @@ public:
         return all;
     }
 
+    FieldName fieldName(const Scene& /*scene*/) const override { return {"A", "e", "electrons"}; }
     QStringList sampleSentences(const Frame& frame) const override { return crystalSentences(*frame.experiment); }
     Captions captions(const Experiment& experiment) const override { return crystalCaptions(crystalOf(experiment)); }
 

@@ -12,31 +12,28 @@ const CrystalSettings& crystalIn(const Scene& scene)
     return scene.physics.sample.as<CrystalSettings>();
 }
 
-bool isSingle(const Scene& scene)
-{
-    return !crystalIn(scene).powder;
-}
-
-bool isMosaic(const Scene& scene)
-{
-    return crystalIn(scene).isMosaic();
-}
+const Condition isSingle{"a single crystal; a powder's grains are crystal.cells",
+                         [](const Scene& scene) { return !crystalIn(scene).powder; }};
+const Condition isMosaic{"a mosaic crystal, of crystal.size_um",
+                         [](const Scene& scene) { return crystalIn(scene).isMosaic(); }};
+const Condition isPerfect{"a perfect crystal, without crystal.size_um", std::not_fn(isMosaic)};
+const Condition hasReflections{"crystal.constant_f to be left out",
+                               [](const Scene& scene) { return !crystalIn(scene).constantF; }};
+const Condition hasAtoms = hasReflections && Condition{"the atoms' own F, without crystal.reflections",
+                                                       [](const Scene& scene) { return crystalIn(scene).hasAtoms(); }};
+const Condition usesList{"crystal.constant_f to be left out", [](const Scene& scene) { // or it gives the cell
+                             return hasReflections(scene) ||
+                                    (!crystalIn(scene).cell && crystalIn(scene).structure.isEmpty());
+                         }};
+const Condition hasFlatSolvent{
+    "crystal.solvent_e_per_angstrom3 and the nearest reflection's F",
+    [](const Scene& scene) { return crystalIn(scene).solventDensity > 0.0 && !crystalIn(scene).isExact(); }};
 
 QString twinObjection(const Value& value)
 {
     return twinOperator(std::get<QString>(value))
                ? ""
                : R"(this is no twin law; give the twin's three indices, such as "k,h,-l")";
-}
-
-bool hasReflections(const Scene& scene)
-{
-    return !crystalIn(scene).constantF;
-}
-
-bool hasAtoms(const Scene& scene)
-{
-    return crystalIn(scene).hasAtoms();
 }
 
 QString cellObjection(const Value& value)
@@ -77,7 +74,9 @@ Table crystalRows()
          .limits = {1e-4, 1e5},
          .slider = {1e-3, 3000},
          .logarithmic = true,
-         .isSize = true},
+         .isSize = true,
+         .applies = isSingle,
+         .offered = Condition()},
         {.key = "crystal.cells",
          .field = member(&CrystalSettings::cells),
          .label = "Cells",
@@ -96,15 +95,14 @@ Table crystalRows()
          .help = "Which cells of the box are kept. An ellipsoid has rings around each spot; a hexagonal prism, along "
                  "c, has six rays.",
          .choices = {"box", "ellipsoid", "hexagonal_prism"},
-         .applies = std::not_fn(isMosaic),
-         .needs = "a perfect crystal, without crystal.size_um"},
+         .applies = isPerfect},
         {.key = "crystal.transform",
          .field = member(&CrystalSettings::transform),
          .label = "Transform",
          .help = "F of the nearest reflection, or the cell's continuous transform, which makes the fringes between "
                  "spots unequal, as in a real nanocrystal.",
          .choices = {"nearest", "exact"},
-         .applies = [](const Scene& scene) { return hasAtoms(scene) && isSingle(scene) && !isMosaic(scene); }},
+         .applies = hasAtoms && isSingle && isPerfect},
         {.key = "crystal.mosaic_deg",
          .field = member(&CrystalSettings::mosaicDeg),
          .label = "Mosaic",
@@ -119,15 +117,14 @@ Table crystalRows()
          .field = member(&CrystalSettings::absorption),
          .label = "Absorption",
          .help = "Weakens each ray on its way into and out of a mosaic crystal, by its atoms and its solvent.",
-         .applies = [](const Scene& scene) { return isMosaic(scene) && !crystalIn(scene).structure.isEmpty(); },
-         .needs = "crystal.size_um and crystal.structure"},
+         .applies = isMosaic && Condition{"crystal.structure",
+                                          [](const Scene& scene) { return !crystalIn(scene).structure.isEmpty(); }}},
         {.key = "crystal.twin_law",
          .field = member(&CrystalSettings::twinLaw),
          .label = "Twin law",
          .help = "Where a twin has its reflection hkl, in the indices of the main lattice, such as k,h,-l. Their "
                  "intensities add.",
          .applies = isMosaic,
-         .needs = "crystal.size_um",
          .objection = twinObjection},
         {.key = "crystal.twin_fraction",
          .field = member(&CrystalSettings::twinFraction),
@@ -135,8 +132,8 @@ Table crystalRows()
          .help = "The twin's share of the volume. At 0.5, reflections that the law relates are equally strong.",
          .limits = {0, 1},
          .slider = {0, 0.5},
-         .applies = [](const Scene& scene) { return isMosaic(scene) && !crystalIn(scene).twinLaw.isEmpty(); },
-         .needs = "a mosaic crystal with crystal.twin_law"},
+         .applies = isMosaic && Condition{"crystal.twin_law",
+                                          [](const Scene& scene) { return !crystalIn(scene).twinLaw.isEmpty(); }}},
         {.key = "crystal.second_turn_deg",
          .field = member(&CrystalSettings::secondTurnDeg),
          .label = "2nd crystal",
@@ -146,16 +143,16 @@ Table crystalRows()
          .limits = {-360, 360},
          .components = {"x", "y", "z"},
          .switchable = true,
-         .applies = isMosaic,
-         .needs = "crystal.size_um"},
+         .applies = isMosaic},
         {.key = "crystal.second_fraction",
          .field = member(&CrystalSettings::secondFraction),
          .label = "Its share",
          .help = "The second crystal's share of the volume.",
          .limits = {0, 1},
          .slider = {0, 0.5},
-         .applies = [](const Scene& scene) { return isMosaic(scene) && crystalIn(scene).secondTurnDeg; },
-         .needs = "a mosaic crystal with crystal.second_turn_deg"},
+         .applies =
+             isMosaic && Condition{"crystal.second_turn_deg",
+                                   [](const Scene& scene) { return crystalIn(scene).secondTurnDeg.has_value(); }}},
         {.key = "crystal.powder",
          .field = member(&CrystalSettings::powder),
          .label = "Powder",
@@ -163,10 +160,12 @@ Table crystalRows()
         {.key = "crystal.reflections",
          .field = member(&CrystalSettings::reflections),
          .label = "Reflections",
-         .help = "Measured strengths in place of the structure's: MTZ, structure-factor mmCIF, CrystFEL .hkl, or a "
-                 "plain list of h k l F.",
+         .help = "Measured strengths in place of the structure's: MTZ, structure-factor mmCIF, a list of CrystFEL's, "
+                 "SHELX's or VESTA's, or a table of h, k, l and F or I.",
          .role = FileRole::Reflections,
-         .fileFilter = "Reflections (*.mtz *.cif *.ent *.hkl *.txt *.csv *.gz)"},
+         .fileFilter = "Reflections (*.mtz *.cif *.ent *.hkl *.txt *.csv *.gz)",
+         .applies = usesList,
+         .offered = Condition()},
         {.key = "crystal.constant_f",
          .field = member(&CrystalSettings::constantF),
          .label = "Constant F",
@@ -224,10 +223,7 @@ Table crystalRows()
          .help = "Softens the solvent's edge, which confines its effect to lower angles.",
          .limits = {0, 1e4},
          .slider = {0, 200},
-         .applies =
-             [](const Scene& scene) {
-                 return hasAtoms(scene) && crystalIn(scene).solventDensity > 0.0 && !crystalIn(scene).isExact();
-             }},
+         .applies = hasAtoms && hasFlatSolvent},
     };
 }
 

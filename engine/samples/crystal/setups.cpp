@@ -121,6 +121,7 @@ void setUpDiffractometer(Scene& scene, const Cell& cell)
 void setUpLaueCamera(Scene& scene, const Cell& cell)
 {
     mountCrystal(scene, cell, 2000.0, 0.1);
+    scene.physics.sample.as<CrystalSettings>().resolutionAngstrom = 0.5 / xRays.formFactorMostS;
     Physics& physics = scene.physics;
     physics.beam = {.anode = Anode::Tungsten, .tubeKv = 30.0, .divergenceMrad = 5.0, .photons = 1e11, .focusUm = 500.0};
     physics.airUpstreamMm = 40.0;

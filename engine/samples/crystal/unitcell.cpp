@@ -1,7 +1,9 @@
 #include "engine/samples/crystal/unitcell.h"
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
+#include "engine/samples/kind.h"
 #include "engine/structure/symmetry.h"
 
 namespace fringelight {
@@ -30,27 +32,52 @@ Amplitudes borderedTable(const Vector3& low, const Vector3& high)
     return {low.cast<int>() - Miller::Ones(), high.cast<int>() + Miller::Ones()};
 }
 
-/// Calls `visit(hkl)` for a reflection and all that are equivalent to it.
-template <typename Visit>
-void forEquivalents(const Reflections& reflections, const Miller& hkl, Visit visit)
+Reflections readList(const QString& path, const Structure& structure)
 {
-    for (const SymmetryOperation& operation : reflections.symmetry.operations) {
-        const Miller equivalent = operation.rotation.transpose() * hkl;
-        visit(equivalent);
-        if (reflections.friedel)
-            visit(-equivalent);
-    }
+    Reflections reflections = readReflections(path);
+    if (reflections.isUnique && structure.cell)
+        reflections.symmetry = structure.symmetry;
+    const size_t rows = reflections.list.size();
+    reflections = merged(std::move(reflections));
+    Report& report = reflections.report;
+    report.understood = counted(reflections.list.size(), "reflection") +
+                        (reflections.list.size() < rows ? withNumbers(", the means of %1 rows", rows) : "") + " · " +
+                        reflections.source + " · " + reflections.symmetry.name;
+    if (seemsPartial(reflections))
+        report.notes.push_back(
+            {sourceName(path) +
+                 ": its reflections lie on one side of reciprocal space, as unique ones do, and the others are dark. " +
+                 (reflections.isUnique ? "Give crystal.structure for their symmetry."
+                                       : "List them all, or give an MTZ file."),
+             true});
+    return reflections;
 }
 
-Amplitudes fromList(const Reflections& reflections, const Cell& cell, double qMax)
+/// The same F at every reflection that a lattice's centring allows.
+Amplitudes centeredConstant(const Symmetry& centering, const Cell& cell, double qMax, double f)
+{
+    const Vector3 highest = highestIndices(cell, qMax);
+    if ((2.0 * highest + Vector3::Constant(3.0)).prod() > mostReflections)
+        throw KeyError("crystal.structure",
+                       "the detector reaches more than 67 million reflections of this centred cell, "
+                       "which is the limit; move it back, or give the primitive cell");
+    Amplitudes table = borderedTable(-highest, highest);
+    forEachIndex(-highest.cast<int>(), highest.cast<int>(),
+                 [&](const Miller& hkl) { table[hkl] = allows(centering, hkl) ? float(f) : 0.0F; });
+    return table;
+}
+
+Amplitudes fromList(const Reflections& reflections, const Symmetry& centering, const Cell& cell, double qMax)
 {
     const Matrix3 toQ = cellAxes(cell).inverse();
+    // Friedel mates come first, so that one that is listed itself keeps its own intensity.
     const auto forEachWithinQMax = [&](auto visit) {
-        for (const Reflection& reflection : reflections.list)
-            forEquivalents(reflections, reflection.hkl, [&](const Miller& hkl) {
-                if ((toQ * hkl.cast<double>()).norm() <= qMax)
-                    visit(hkl, reflection.intensity);
-            });
+        for (int sign = reflections.friedel ? -1 : 1; sign <= 1; sign += 2)
+            for (const Reflection& reflection : reflections.list)
+                reflections.forEquivalents(sign * reflection.hkl, [&](const Miller& hkl) {
+                    if ((toQ * hkl.cast<double>()).norm() <= qMax && allows(centering, hkl))
+                        visit(hkl, reflection.intensity);
+                });
     };
     Eigen::AlignedBox3d box(Vector3::Zero());
     forEachWithinQMax([&](const Miller& hkl, double) { box.extend(hkl.cast<double>()); });
@@ -70,17 +97,20 @@ double firstAllowedQ(const Symmetry& symmetry, const Cell& cell)
     return first;
 }
 
-/// F·exp(−B s²). A negative B may not take |F| past what a float can square.
-void applyOverallB(Amplitudes& amplitudes, const Cell& cell, double b)
+/// F·exp(−B s²). A negative B may not take |F| past what a float can square; it returns whether it would have.
+bool applyOverallB(Amplitudes& amplitudes, const Cell& cell, double b)
 {
     constexpr double largest = 1e9;
+    bool isCapped = false;
     const Matrix3 toQ = cellAxes(cell).inverse();
     amplitudes.forEach([&](const Miller& hkl) {
         if (ComplexFloat& f = amplitudes[hkl]; f != 0.0F) {
             const double factor = std::exp(-b * (toQ * hkl.cast<double>()).squaredNorm() / 4.0);
+            isCapped = isCapped || factor > largest / std::abs(f);
             f = ComplexFloat(std::min(factor, largest / std::abs(f)) * std::complex<double>(f));
         }
     });
+    return isCapped;
 }
 
 double lastMeasuredQ(const Reflections& reflections, const Cell& cell)
@@ -111,8 +141,10 @@ UnitCellSource::Inputs::Inputs(const CrystalSettings& settings, const Radiation&
     : structure(settings.structure), reflections(settings.reflections), cell(settings.cell),
       constantF(settings.constantF)
 {
-    if (constantF)
+    if (constantF) {
+        qMax = settings.structure.isEmpty() ? 0.0 : neededQMax; // which may be a centred cell
         return;
+    }
     resolutionAngstrom = settings.resolutionAngstrom;
     qMax = neededQMax;
     overallB = settings.overallB;
@@ -148,7 +180,7 @@ std::shared_ptr<const UnitCell> UnitCellSource::standIn(const CrystalSettings& s
 
 UnitCell UnitCellSource::make(const Inputs& inputs)
 {
-    constexpr int uranium = 92;
+
     if (inputs.structure != m_inputs.structure) { // the new one may never replace these
         m_contents.clear();
         m_atoms.clear();
@@ -159,24 +191,31 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
         return std::make_shared<Structure>(inputs.structure.path.isEmpty() ? Structure()
                                                                            : readStructure(inputs.structure.path));
     });
-    const Reflections& reflections = *m_reflections.get(inputs.reflections, [&] {
-        return std::make_shared<Reflections>(measured ? readReflections(inputs.reflections.path) : Reflections());
+    const Reflections& reflections = *m_reflections.get({inputs.reflections, inputs.structure}, [&] {
+        return std::make_shared<Reflections>(measured ? readList(inputs.reflections.path, given) : Reflections());
     });
     const Cell cell = chooseCell(inputs.cell, given, reflections, inputs.structure.path);
     const Structure structure = inCell(given, cell);
     UnitCell unit;
     unit.cell = cell;
     unit.phased = !measured && !inputs.constantF;
-    unit.firstQ = firstAllowedQ(inputs.constantF ? Symmetry() : structure.symmetry, cell);
+    const Symmetry centering = given.atoms.empty() ? given.symmetry : Symmetry(); // as a .cell file has it
+    unit.firstQ = firstAllowedQ(inputs.constantF ? centering : structure.symmetry, cell);
     unit.spaceGroup = (measured && given.atoms.empty() ? reflections.symmetry : structure.symmetry).name;
     unit.formula = formula(structure);
     unit.density = densityGramsPerCm3(structure);
     unit.material = materialOf(structure);
     unit.synthetic = structure.synthetic && unit.phased;
-    unit.lacksDispersion = inputs.scattering.anomalousEv &&
-                           std::ranges::any_of(given.atoms, [](const Atom& atom) { return atom.element > uranium; });
+    unit.elements = unit.phased ? elementsAmong(given.atoms) : std::vector<int>();
+    unit.ofStructure = given.report;
+    unit.ofReflections = reflections.report;
+    Structure described = structure;
+    described.symmetry.name = (given.cell ? given.symmetry : reflections.symmetry).name;
+    unit.ofStructure.understood = summaryOf(described);
     if (inputs.constantF) {
         unit.amplitudes.values = {float(*inputs.constantF)};
+        if (centering.operations.size() > 1)
+            unit.amplitudes = centeredConstant(centering, cell, inputs.qMax + roundingQ(cell), *inputs.constantF);
         return unit;
     }
     if (!measured && structure.atoms.empty())
@@ -188,11 +227,11 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
         unit.contents.scattering.solventDensity = inputs.solventDensity;
     }
     const double cutQ = inputs.resolutionAngstrom ? (1.0 + 1e-12) / *inputs.resolutionAngstrom : HUGE_VAL;
-    unit.lastQ = std::min(measured ? lastMeasuredQ(reflections, cell) : HUGE_VAL, cutQ);
+    unit.measuredQ = measured ? lastMeasuredQ(reflections, cell) : HUGE_VAL;
+    unit.lastQ = std::min(unit.measuredQ, cutQ);
     const double qMax = std::min(inputs.qMax + roundingQ(cell), cutQ);
-    unit.amplitudes = measured ? fromList(reflections, cell, qMax) : fromAtoms(inputs, structure, qMax);
-    if (inputs.overallB != 0.0)
-        applyOverallB(unit.amplitudes, cell, inputs.overallB);
+    unit.amplitudes = measured ? fromList(reflections, centering, cell, qMax) : fromAtoms(inputs, structure, qMax);
+    unit.isCapped = inputs.overallB != 0.0 && applyOverallB(unit.amplitudes, cell, inputs.overallB);
     if (!std::ranges::all_of(unit.amplitudes.values, [](ComplexFloat f) { return std::isfinite(std::norm(f)); }))
         throw InputError(
             (measured ? inputs.reflections : inputs.structure).path,

@@ -19,8 +19,12 @@ struct UnitCell : StructureFactors {
     double density = 0.0; ///< g/cm³; 0 without atoms
     Material material;    ///< empty without atoms
     bool synthetic = false;
-    bool lacksDispersion = false; ///< whether anomalous scattering is wanted of an element that has no values
-    Cluster contents;             ///< for the exact transform alone
+    std::vector<int> elements; ///< of the atoms that give F
+    Report ofStructure;
+    Report ofReflections;
+    double measuredQ = HUGE_VAL; ///< where measured reflections end
+    bool isCapped = false;       ///< whether a negative overall B would have made some F too large to hold
+    Cluster contents;            ///< for the exact transform alone
 };
 
 /// Makes unit cells, and keeps what it read and derived so that only the stale parts are redone. A copy shares those.
@@ -64,7 +68,8 @@ private:
     Amplitudes fromAtoms(const Inputs& inputs, const Structure& structure, double qMax);
 
     Shared<FileStamp, Structure> m_structure;
-    Shared<FileStamp, Reflections> m_reflections;
+    Shared<std::pair<FileStamp, FileStamp>, Reflections>
+        m_reflections; ///< with the structure's symmetry, if they need it
     Memo<std::pair<FileStamp, Cell>, Cluster> m_contents;
     Shared<AmplitudeKey, Amplitudes> m_atoms;
     Shared<AmplitudeKey, Amplitudes> m_solvent;

@@ -43,8 +43,11 @@ MoleculeAtoms readAtoms(const MoleculeSettings& settings)
     if (structure.atoms.empty())
         throw InputError(settings.structure, "holds no atoms; give a PDB, mmCIF or XYZ file that has some");
     const Vector3 mean = meanPosition(structure.atoms);
-    MoleculeAtoms molecule{
-        .formula = formula(structure), .daltons = daltons(structure), .assemblies = structure.assemblies};
+    MoleculeAtoms molecule{.formula = formula(structure),
+                           .daltons = daltons(structure),
+                           .assemblies = structure.assemblies,
+                           .elements = elementsAmong(structure.atoms),
+                           .report = structure.report};
     for (Atom& atom : structure.atoms) {
         atom.positionAngstrom -= mean;
         atom.b = atom.b.trace() / 3.0 * Matrix3::Identity();
@@ -93,6 +96,9 @@ void MoleculeSource::complete(Experiment& experiment)
     molecule.pointsPerFrame = pointsPerFrame(physics, *experiment.detector);
     molecule.frames = experiment.scene.series.frames;
     experiment.sample = m_molecules.get(molecule);
+    experiment.hear("molecule.structure", molecule.atoms->report);
+    experiment.add(formFactorNotes(molecule.atoms->elements, molecule.cluster.scattering, experiment.qRange().second,
+                                   "Lower the energy, or move the detector back."));
     if (const std::optional<Note> note = aliasingNote(experiment))
         experiment.notes.push_back(*note);
 }

@@ -24,6 +24,8 @@ struct MoleculeAtoms {
     double radiusAngstrom = 0.0; ///< to the furthest atom
     QStringList assemblies;      ///< that its file offers
     std::vector<Bead> beads;
+    std::vector<int> elements;
+    Report report;
 };
 
 /// Those atoms as they scatter in one beam.

@@ -25,7 +25,8 @@ Table moleculeRows()
          .help = "The name of one of the file's biological assemblies, such as \"1\", which builds a virus's whole "
                  "capsid. Without it, the atoms as deposited.",
          .placement = InSight,
-         .applies = [](const Scene& scene) { return !isBuiltin(scene.physics.sample.file()); }},
+         .applies = {"a structure from a file",
+                     [](const Scene& scene) { return !isBuiltin(scene.physics.sample.file()); }}},
         {.key = "molecule.method",
          .field = member(&MoleculeSettings::method),
          .label = "Method",

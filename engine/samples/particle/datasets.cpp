@@ -107,23 +107,20 @@ std::vector<Dataset> stackDatasets(const Experiment& image)
 
 } // namespace
 
-/// A slice or an image is stored if the scene shows it, gives any of its keys, or sweeps one.
 std::vector<Dataset> ParticleKind::datasets(const Scene& scene, int frame, const Resolve& resolve) const
 {
-    const ParticleSample& sample = particleIn(scene);
     const Request counts(scene, frame, {});
     std::vector<Dataset> all{{counts, recordScattering, {scatteringSubject}}};
     if (scene.output.spectrum)
         all.push_back({counts, recordSpectrum, {spectrumSubject}});
-    const bool givesSlice = sample.slice != SliceSettings() || scene.look.view.aspect.timeDeg != 0.0;
-    if (scene.plane() == ViewPlane::Slice || givesSlice || scene.series.sweep.startsWith("slice.")) {
+    if (hasSlice(scene)) {
         Request slice(scene, frame, {ViewPlane::Slice});
         slice.physics.sample.as<ParticleSample>().slice.part = SlicePart::Total;
         all.push_back({slice, recordSlice});
     }
-    const bool givesImage = sample.microscope != Microscope() || scene.output.imageStack;
+
     const Request image(scene, frame, {ViewPlane::Microscope});
-    if (scene.plane() == ViewPlane::Microscope || givesImage || scene.series.sweep.startsWith("microscope."))
+    if (hasImage(scene))
         all.push_back({image, recordImage});
     if (scene.output.imageStack)
         std::ranges::move(stackDatasets(resolve(image)), std::back_inserter(all));

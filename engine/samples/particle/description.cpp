@@ -104,7 +104,7 @@ Captions ParticleKind::captions(const Experiment& experiment) const
         roundedText(index.real(), 3) + " + " + QString::number(index.imag(), 'f', 3) + "i at this wavelength";
     return {{"particle.size_um", size},
             {"particle.dipole_um", size},
-            {"particle.index_file", particle.table ? material : ""}};
+            {"particle.index_file", particle.table ? material + '\n' + particle.table->report.understood : ""}};
 }
 
 } // namespace fringelight

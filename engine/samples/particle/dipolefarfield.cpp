@@ -17,7 +17,21 @@ void addWaveRows(std::vector<ComplexFloat>& matrix, std::complex<double> step, i
     }
 }
 
+/// The index of a substrate that light can enter; 0 if there is none.
+double indexBelow(const ScatteringProblem& problem)
+{
+    const std::optional<Surface> surface = problem.surface();
+    return surface && surface->index.imag() == 0.0 ? surface->index.real() : 0.0;
+}
+
 } // namespace
+
+double DipoleFarField::tableBytes(const ScatteringProblem& problem, const Eigen::Vector3i& box, double spacingUm)
+{
+    const double rowsPerCell = tableOversampling / pi * problem.wavenumber() * spacingUm;
+    return 3.0 * sizeof(cl_float2) * (rowsPerCell * box.cast<double>().array()).prod() *
+           std::pow(std::max(indexBelow(problem), 1.0), 2);
+}
 
 void DipoleFarField::tabulate(const Radiator& radiator)
 {
@@ -25,7 +39,7 @@ void DipoleFarField::tabulate(const Radiator& radiator)
     const DipoleGrid& grid = *problem.particle->grid;
     const std::optional<Surface> surface = problem.surface();
     const double k = problem.wavenumber() * radiator.spacingUm;
-    const double below = surface && surface->index.imag() == 0.0 ? surface->index.real() : 0.0;
+    const double below = indexBelow(problem);
 
     const Vector3 step = 2.0 * pi / tableOversampling * radiator.box.cast<double>().cwiseInverse();
     const Eigen::Vector3i highest =

@@ -18,6 +18,9 @@ class DipoleFarField {
 public:
     explicit DipoleFarField(Compute& compute) : m_compute(compute) {}
 
+    /// Roughly what the table takes for a box of dipoles so far apart. It grows with their extent in wavelengths.
+    static double tableBytes(const ScatteringProblem& problem, const Eigen::Vector3i& box, double spacingUm);
+
     void tabulate(const Radiator& radiator);
     void evaluate(const cl::Buffer& rays, size_t count, const cl::Buffer& field);
 

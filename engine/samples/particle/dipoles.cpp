@@ -37,7 +37,7 @@ double mostCells(const cl::Device& device, const Particle& particle)
 }
 
 /// Throws KeyError, with the grid that would fit, unless the device has room.
-void checkMemory(const Compute& compute, const Particle& particle)
+void checkMemory(const Compute& compute, const Particle& particle, double nm)
 {
     const double most = mostCells(compute.device(), particle);
     const auto cellsAt = [&](int across) {
@@ -57,14 +57,34 @@ void checkMemory(const Compute& compute, const Particle& particle)
             return {"particle.dipoles", ""};
         if (settings.grid)
             return {"particle.grid", "; give that or less"};
-        return {"particle.size_um", QStringLiteral(", which suits a size of %1 µm; give that or less")
-                                        .arg(roundedTo(0.99 * fitting * particle.spacingUm, 3))};
+        return {
+            "particle.size_um",
+            withNumbers(
+                ", which at this wavelength of %1 nm suits a size of %2 µm; give that or less, or a longer wavelength",
+                roundedTo(nm, 3), roundedTo(0.99 * fitting * particle.spacingUm, 3))};
     }();
     throw KeyError(key, QStringLiteral("a grid of %1 needs %2 GB of memory; the largest that fits on %3 is %4")
                                 .arg(given)
                                 .arg(roundedTo(cellsAt(given) * bytesPerCell(particle) / 1e9, 3))
                                 .arg(compute.name(), QString::number(fitting)) +
                             remedy + (settings.isPlainSphere() ? ", or use Mie's series" : ""));
+}
+
+/// Throws KeyError if the dipoles are so many wavelengths apart that their far field does not fit.
+void checkFarField(const Compute& compute, const ScatteringProblem& problem)
+{
+    constexpr double mostBytes = 4e9;
+    const Particle& particle = *problem.particle;
+    const double wavelengths = problem.wavenumber() * particle.spacingUm / (2.0 * pi);
+    const double bytes =
+        DipoleFarField::tableBytes(problem, Interaction::boxFor(particle.grid->size), particle.spacingUm);
+    if (bytes > std::min(mostBytes, double(compute.device().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>())))
+        throw KeyError(
+            particle.settings.dipoles.isEmpty() ? "particle.grid" : "particle.dipole_um",
+            withNumbers("at %1 nm the dipoles are %2 wavelengths apart, where they should be a tenth of one, and their "
+                        "far field would take %3 GB; give a longer wavelength, or closer dipoles",
+                        roundedTo(wavelengthNm(problem.light.k), 3), roundedTo(wavelengths, 2),
+                        roundedTo(bytes / 1e9, 2)));
 }
 
 } // namespace
@@ -148,7 +168,8 @@ void Dipoles::pose(const ScatteringProblem& problem, Audience audience)
 {
     const Particle& particle = *problem.particle;
     const bool followsOn = audience == Audience::Live && m_problem.particle && particle.grid == m_grid;
-    checkMemory(m_compute, particle);
+    checkMemory(m_compute, particle, wavelengthNm(problem.light.k));
+    checkFarField(m_compute, problem);
     if (audience == Audience::Live)
         checkPatience(m_compute, particle);
     m_problem = {};

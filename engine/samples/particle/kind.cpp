@@ -108,7 +108,7 @@ const SampleKind& ParticleSample::kind()
 void ParticleKind::validate(const Scene& scene) const
 {
     const QString& sweep = scene.series.sweep;
-    if (sweep.startsWith("particle.") && !sweptPart(sweep).row.applies(scene))
+    if (sweep.startsWith("particle.") && !sweptPart(sweep).row.isOffered(scene))
         throw KeyError("series.sweep", sweep + " has no effect on this particle; sweep another key");
 }
 

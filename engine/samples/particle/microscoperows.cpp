@@ -1,20 +1,25 @@
 // The keys of a slice of near field, of focused light, and of the microscope.
 #include "engine/samples/particle/settings.h"
+#include "engine/scene/rows.h"
 
 namespace fringelight {
 namespace {
 
 using enum Placement;
 
-bool showsSlice(const Scene& scene)
-{
-    return scene.plane() == ViewPlane::Slice;
-}
-
-bool isFocused(const Scene& scene)
-{
-    return particleIn(scene).condenser.aperture > 0.0;
-}
+const Condition showsSlice = viewing(ViewPlane::Slice, "slice");
+const Condition showsPhase{"view.quantity to be a real part, an imaginary part or a phase",
+                           [](const Scene& scene) { return scene.look.view.aspect.quantity > Quantity::Magnitude; }};
+const Condition isFocused{"a condenser.aperture above 0",
+                          [](const Scene& scene) { return particleIn(scene).condenser.aperture > 0.0; }};
+const Condition hasFocalPoint =
+    isFocused && Condition{R"(a slice, or microscope.source = "point")", [](const Scene& scene) {
+                               return scene.plane() != ViewPlane::Microscope ||
+                                      particleIn(scene).microscope.source == LightSource::Point;
+                           }};
+const Condition looksNear{
+    "a slice or the microscope, since the far field is that of a plane wave",
+    [](const Scene& scene) { return hasSlice(scene) || hasImage(scene) || scene.look.figure.subject == "absorbance"; }};
 
 Table sliceRows()
 {
@@ -28,7 +33,7 @@ Table sliceRows()
                 .limits = {-1e5, 1e5},
                 .components = {"x", "y", "z"},
                 .switchable = true,
-                .applies = showsSlice};
+                .offered = showsSlice};
     };
     return {
         {.key = "slice.field",
@@ -47,7 +52,8 @@ Table sliceRows()
          .limits = {-1e6, 1e6},
          .slider = {0, 360},
          .playSeconds = 2.0,
-         .applies = showsSlice},
+         .applies = showsSlice && showsPhase,
+         .offered = showsSlice},
         {.key = "slice.center_um",
          .field = member(&SliceSettings::centerUm),
          .label = "Centre",
@@ -57,7 +63,7 @@ Table sliceRows()
          .limits = {-1e5, 1e5},
          .slider = {-4, 4},
          .components = {"x", "y", "z"},
-         .applies = showsSlice},
+         .offered = showsSlice},
         {.key = "slice.turn_deg",
          .field = member(&SliceSettings::turnDeg),
          .label = "Tilt",
@@ -66,10 +72,10 @@ Table sliceRows()
          .limits = {-1e6, 1e6},
          .slider = {-90, 90},
          .components = {"x", "y", "z"},
-         .applies = showsSlice},
+         .offered = showsSlice},
         edge("fast_um", &SliceSettings::fastUm, "Rightwards",
              "The whole edge that runs from left to right, in the lab. Without it, along the beam, and three times the "
-             "particle's size."),
+             "diameter of the sphere around the particle, but at least two wavelengths, or 4 λ/NA in a focus."),
         edge("slow_um", &SliceSettings::slowUm, "Downwards",
              "The whole edge that runs from top to bottom. Without it, as long and along −y."),
         {.key = "slice.pixels",
@@ -80,7 +86,7 @@ Table sliceRows()
          .components = {"fast", "slow"},
          .switchable = true,
          .sweepable = false,
-         .applies = showsSlice},
+         .offered = showsSlice},
     };
 }
 
@@ -96,7 +102,9 @@ Table condenserRows()
                  "wave.",
          .placement = InSight,
          .limits = {0, 10},
-         .slider = {0, 0.99}},
+         .slider = {0, 0.99},
+         .applies = looksNear,
+         .offered = Condition()},
         {.key = "condenser.obscuration",
          .field = member(&Condenser::obscuration),
          .label = "Obscuration",
@@ -106,7 +114,8 @@ Table condenserRows()
          .placement = InSight,
          .limits = {0, 10},
          .slider = {0, 0.95},
-         .applies = isFocused},
+         .applies = looksNear && isFocused,
+         .offered = isFocused},
         {.key = "condenser.focus_um",
          .field = member(&Condenser::focusUm),
          .label = "Focus",
@@ -115,16 +124,15 @@ Table condenserRows()
          .limits = {-1e4, 1e4},
          .slider = {-4, 4},
          .components = {"x", "y", "z"},
-         .applies =
-             [](const Scene& scene) {
-                 return isFocused(scene) && (scene.plane() != ViewPlane::Microscope ||
-                                             particleIn(scene).microscope.source == LightSource::Point);
-             }},
+         .applies = looksNear && hasFocalPoint,
+         .offered = hasFocalPoint},
         {.key = "condenser.scalar",
          .field = member(&Condenser::scalar),
          .label = "Scalar approximation",
          .help = "Gives every wave the same polarisation, and keeps only that part of the field. It holds for small "
-                 "apertures."},
+                 "apertures.",
+         .applies = looksNear,
+         .offered = Condition()},
     };
 }
 
@@ -195,6 +203,18 @@ Table objectiveRows()
 }
 
 } // namespace
+
+bool hasSlice(const Scene& scene)
+{
+    return scene.plane() == ViewPlane::Slice || particleIn(scene).slice != SliceSettings() ||
+           scene.look.view.aspect.timeDeg != 0.0 || scene.series.sweep.startsWith("slice.");
+}
+
+bool hasImage(const Scene& scene)
+{
+    return scene.plane() == ViewPlane::Microscope || particleIn(scene).microscope != Microscope() ||
+           scene.output.imageStack || scene.series.sweep.startsWith("microscope.");
+}
 
 Table microscopeRows()
 {

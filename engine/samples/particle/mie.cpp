@@ -1,5 +1,10 @@
 #include "engine/samples/particle/mie.h"
 
+#include "engine/base/threads.h"
+#include "engine/compute/fft.h"
+
+#include <unsupported/Eigen/FFT>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -92,6 +97,14 @@ MieSeries::Radial radialTerms(const std::vector<Number>& riccati, Number z, Numb
     return terms;
 }
 
+/// S₁ and S₂, from a row of their sum and their difference.
+std::array<Number, 2> fromSums(const Eigen::Array<double, 1, 4>& sums)
+{
+    const Number plus(sums[0], sums[1]);
+    const Number minus(sums[2], sums[3]);
+    return {(plus + minus) / 2.0, (plus - minus) / 2.0};
+}
+
 } // namespace
 
 MieSeries::MieSeries(double x, Number m)
@@ -135,21 +148,66 @@ double MieSeries::scatteringEfficiency() const
     return 2.0 * sum / (m_x * m_x);
 }
 
-std::array<Number, 2> MieSeries::amplitudes(double theta) const
+/// S₁ ± S₂ = Σ (2n + 1)/(n(n + 1)) · (aₙ ± bₙ)(πₙ ± τₙ)
+template <int count>
+Eigen::Array<double, count, 4> MieSeries::amplitudeSums(const Eigen::Array<double, count, 1>& mu) const
 {
-    const double mu = std::cos(theta);
-    std::array<Number, 2> s{};
-    double piBefore = 0.0;
-    double piNow = 1.0;
+    using Column = Eigen::Array<double, count, 1>;
+    Eigen::Array<double, count, 4> sums = Eigen::Array<double, count, 4>::Zero();
+    Column piBefore = Column::Zero();
+    Column piNow = Column::Ones();
     for (size_t i = 1; i <= terms(); ++i) {
         const auto n = double(i);
-        const double tau = n * mu * piNow - (n + 1.0) * piBefore;
         const double weight = (2.0 * n + 1.0) / (n * (n + 1.0));
-        s[0] += m_a[i] * (weight * piNow) + m_b[i] * (weight * tau);
-        s[1] += m_a[i] * (weight * tau) + m_b[i] * (weight * piNow);
-        piBefore = std::exchange(piNow, (2.0 + 1.0 / n) * mu * piNow - (1.0 + 1.0 / n) * piBefore);
+        const Number plus = weight * (m_a[i] + m_b[i]);
+        const Number minus = weight * (m_a[i] - m_b[i]);
+        const double rise = 1.0 + 1.0 / n;
+        for (int j = 0; j < count; ++j) {
+            const double step = mu[j] * piNow[j] - piBefore[j];
+            const double tau = n * step - piBefore[j];
+            sums(j, 0) += plus.real() * (piNow[j] + tau);
+            sums(j, 1) += plus.imag() * (piNow[j] + tau);
+            sums(j, 2) += minus.real() * (piNow[j] - tau);
+            sums(j, 3) += minus.imag() * (piNow[j] - tau);
+            piBefore[j] = std::exchange(piNow[j], mu[j] * piNow[j] + rise * step);
+        }
     }
-    return s;
+    return sums;
+}
+
+std::array<Number, 2> MieSeries::amplitudes(double theta) const
+{
+    return fromSums(amplitudeSums(Eigen::Array<double, 1, 1>(std::cos(theta))));
+}
+
+/// Each amplitude is a sum of cos nθ up to the last term. So one angle for each term tells all of it, and Fourier's
+/// transform gives the steps between.
+std::vector<std::array<Number, 2>> MieSeries::amplitudeTable(size_t stepsPerTerm) const
+{
+    constexpr int batch = 64;
+    const int steps = fastLength(int(terms()) + 3);
+    Eigen::MatrixX2cd circle(2 * steps, 2);
+    parallelFor(steps / batch + 1, [&](size_t index) {
+        const int first = int(index) * batch;
+        const auto sums = amplitudeSums<batch>(
+            (Eigen::Array<double, batch, 1>::LinSpaced(first, first + batch - 1) * pi / steps).cos());
+        for (int i = first; i <= std::min(first + batch - 1, steps); ++i)
+            circle.row((2 * steps - i) % (2 * steps)) = circle.row(i) =
+                Eigen::RowVector2cd(fromSums(sums.row(i - first)).data());
+    });
+    std::vector<std::array<Number, 2>> table(stepsPerTerm * steps + 1);
+    Eigen::FFT<double> fft;
+    for (int which = 0; which < 2; ++which) {
+        Eigen::VectorXcd waves;
+        fft.fwd(waves, Eigen::VectorXcd(circle.col(which)));
+        Eigen::VectorXcd padded = Eigen::VectorXcd::Zero(Eigen::Index(stepsPerTerm) * circle.rows());
+        padded.head(steps) = double(stepsPerTerm) * waves.head(steps);
+        padded.tail(steps) = double(stepsPerTerm) * waves.tail(steps);
+        fft.inv(waves, padded);
+        for (Eigen::Index i = 0; auto& amplitudes : table)
+            amplitudes[which] = waves[i++];
+    }
+    return table;
 }
 
 MieSeries::Radial MieSeries::inner(double rho) const

@@ -21,16 +21,15 @@ const MieSeries& MieSphere::series()
 void MieSphere::farField(const Vector2& mix, const cl::Buffer& rays, size_t count, const cl::Buffer& field)
 {
     const cl_uint steps = m_steps.get(m_sphere, [&] {
-        const MieSeries& mie = series();
         // Term n has n half waves from 0 to π. With so many steps to each, cubics are right to 1e-4.
-        constexpr size_t stepsPerTerm = 14;
-        constexpr size_t leastSteps = 32;
-        const size_t parts = stepsPerTerm * mie.terms() + leastSteps;
-        std::vector<cl_float4> table(parts + 4);
-        parallelFor(table.size(), [&](size_t i) {
-            const auto [s1, s2] = mie.amplitudes((double(i) - 1.0) * pi / double(parts));
-            table[i] = toFloat4({s1.real(), s1.imag(), s2.real()}, s2.imag());
-        });
+        constexpr size_t stepsPerTerm = 16;
+        const auto amplitudes = series().amplitudeTable(stepsPerTerm);
+        const int parts = int(amplitudes.size()) - 1;
+        std::vector<cl_float4> table;
+        for (int i = -1; i <= parts + 2; ++i) { // the cubics look past either end, where the amplitudes are mirrored
+            const auto [s1, s2] = amplitudes[parts - std::abs(parts - std::abs(i))];
+            table.push_back(toFloat4({s1.real(), s1.imag(), s2.real()}, s2.imag()));
+        }
         m_amplitudes.upload(m_compute, table);
         return cl_uint(parts);
     });

@@ -113,6 +113,22 @@ std::vector<Note> dipoleNotes(const Particle& particle, double k)
     return notes;
 }
 
+/// How many materials a dipole file has is known only once it is read, so the parameter table cannot say this.
+std::vector<Note> surplusIndexNotes(const Particle& particle)
+{
+    const ParticleSettings& settings = particle.settings;
+    const int materials = particle.grid->materials;
+    if (materials == 1 && particle.table && !settings.dipoles.isEmpty() && settings.index != ParticleSettings().index)
+        return {{"particle.index has no effect here: the dipoles are of one material, which particle.index_file gives.",
+                 true}};
+    if (const size_t given = std::max({settings.index.size(), settings.indexY.size(), settings.indexZ.size()});
+        std::cmp_greater(given, materials))
+        return {{withNumbers("The scene gives %1 indices, but the particle has only ", given) +
+                     counted(materials, "material") + ", so the last have no effect.",
+                 true}};
+    return {};
+}
+
 /// The mirror image interferes too, and the waves are shorter in a dense substrate.
 double opticalSizeAngstrom(const Particle& particle, double k)
 {
@@ -204,9 +220,14 @@ void ParticleSource::complete(Experiment& experiment)
         experiment.plane = fieldOfView(lit);
 
     const std::optional<std::array<double, 2>>& range = given.spectrum.rangeNm; // a given grid must serve that too
+    const Particle& particle = *lit.particle;
+    experiment.hear("particle.dipoles", particle.grid->report);
+    for (const auto& [key, table] :
+         {std::pair{"particle.index_file", particle.table}, {"particle.substrate.index_file", particle.substrateTable}})
+        experiment.hear(key, table ? table->report : Report());
+    experiment.add(surplusIndexNotes(particle));
     if (given.particle.method == ParticleMethod::Dipoles)
-        experiment.notes =
-            dipoleNotes(*lit.particle, given.particle.grid && range ? std::max(k, kOfNm(range->front())) : k);
+        experiment.add(dipoleNotes(particle, given.particle.grid && range ? std::max(k, kOfNm(range->front())) : k));
     if (const std::optional<Note> note = aliasingNote(experiment))
         experiment.notes.push_back(*note);
 }

@@ -60,7 +60,7 @@ std::vector<PathPoint> sommerfeldPath(double k, Scalar index, double widestRho, 
     constexpr double furthestPole = 20.0; // in k; it goes to infinity at ε = −1
     constexpr double nearSlope = 0.3;     // a branch point with a greater Im/Re is far enough from the real axis
     constexpr int leastPanels = 12;
-    static const std::vector<QuadratureNode> panel = evenRule(panelPhase, 1e-9).nodes;
+    static const std::vector<QuadratureNode> panel = evenRule(panelPhase, 1e-6).nodes;
     const double rho = std::max(widestRho, 1e-9);
     const double plasmon = std::min(std::abs(index / std::sqrt(index * index + 1.0)), furthestPole);
     const double branch =
@@ -70,10 +70,14 @@ std::vector<PathPoint> sommerfeldPath(double k, Scalar index, double widestRho, 
     const int panels = int(leastPanels + 0.5 * length / depth + k * mostZ / 4.0);
     std::vector<PathPoint> path;
     for (int i = 0; i < panels; ++i) {
+        throwIfInterrupted();
         for (const QuadratureNode& node : panel) {
             const double t = pi * (i + 0.5 + node.x) / panels;
-            path.push_back({{length / 2.0 * (1.0 - std::cos(t)), -depth * std::sin(t)},
-                            pi / panels * node.weight * Scalar(length / 2.0 * std::sin(t), -depth * std::cos(t))});
+            const Scalar kappa(length / 2.0 * (1.0 - std::cos(t)), -depth * std::sin(t));
+            if (upperRoot(k * k - kappa * kappa).imag() * leastZ <
+                lastDecay) // far above the surface, few waves get back
+                path.push_back(
+                    {kappa, pi / panels * node.weight * Scalar(length / 2.0 * std::sin(t), -depth * std::cos(t))});
         }
     }
     // A panel on the axis spans only so much of κρ and of κZ, and is no wider than its distance from the last pole.

@@ -8,16 +8,23 @@ namespace {
 
 using enum Placement;
 
-constexpr auto tableFilter = "Tables of n and k (*.txt *.csv *.dat *.nk *.gz)";
+constexpr auto tableFilter = "Tables of n and k (*.txt *.csv *.dat *.nk *.yml *.yaml *.gz)";
 
-bool hasShape(const Scene& scene)
-{
-    return particleIn(scene).particle.dipoles.isEmpty();
-}
+const Condition hasShape{"a shape, rather than particle.dipoles",
+                         [](const Scene& scene) { return particleIn(scene).particle.dipoles.isEmpty(); }};
+const Condition usesDipoles{R"(particle.method = "dda")", [](const Scene& scene) {
+                                return particleIn(scene).particle.method == ParticleMethod::Dipoles;
+                            }};
+const Condition takesConstantIndex{
+    "particle.index_file to be left out, as by --set particle.index_file=", [](const Scene& scene) {
+        const ParticleSettings& particle = particleIn(scene).particle;
+        return particle.indexFile.isEmpty() || !hasShape(scene) || particle.is(ParticleShape::CoatedSphere);
+    }};
 
-bool usesDipoles(const Scene& scene)
+Condition isAmong(const QString& need, const std::vector<ParticleShape>& shapes)
 {
-    return particleIn(scene).particle.method == ParticleMethod::Dipoles;
+    return {need,
+            [shapes](const Scene& scene) { return std::ranges::count(shapes, particleIn(scene).particle.shape) > 0; }};
 }
 
 QString indexObjection(const Value& value)
@@ -39,9 +46,7 @@ QString indexObjection(const Value& value)
 Table bodyRows()
 {
     const auto member = [](auto pointer) { return sampleField(&ParticleSample::particle, pointer); };
-    const auto isShape = [](ParticleShape shape) {
-        return [shape](const Scene& scene) { return particleIn(scene).particle.is(shape); };
-    };
+
     return {
         {.key = "particle.shape",
          .field = member(&ParticleSettings::shape),
@@ -72,11 +77,8 @@ Table bodyRows()
          .slider = {0.2, 5},
          .logarithmic = true,
          .components = {"y", "z"},
-         .applies =
-             [](const Scene& scene) {
-                 return hasShape(scene) && particleIn(scene).particle.shape >= ParticleShape::Ellipsoid &&
-                        particleIn(scene).particle.shape <= ParticleShape::Box;
-             }},
+         .applies = hasShape && isAmong("an ellipsoid, a cylinder or a box",
+                                        {ParticleShape::Ellipsoid, ParticleShape::Cylinder, ParticleShape::Box})},
         {.key = "particle.core",
          .field = member(&ParticleSettings::core),
          .label = "Core",
@@ -84,7 +86,7 @@ Table bodyRows()
          .placement = InSight,
          .limits = {0, 1},
          .slider = {0, 1},
-         .applies = isShape(ParticleShape::CoatedSphere)},
+         .applies = hasShape && isAmong("a coated sphere", {ParticleShape::CoatedSphere})},
         {.key = "particle.gap",
          .field = member(&ParticleSettings::gap),
          .label = "Gap",
@@ -92,12 +94,11 @@ Table bodyRows()
          .placement = InSight,
          .limits = {0, 20},
          .slider = {0, 3},
-         .applies = isShape(ParticleShape::TwoSpheres)},
+         .applies = hasShape && isAmong("two spheres", {ParticleShape::TwoSpheres})},
         {.key = "particle.dipoles",
          .field = member(&ParticleSettings::dipoles),
          .label = "Dipoles",
-         .help =
-             "One of ADDA's dipole files, in place of a shape: rows of i j k, and the material if there are several.",
+         .help = "A shape file of ADDA's or DDSCAT's, or a table of x, y, z in cells and perhaps the material.",
          .role = FileRole::Dipoles,
          .fileFilter = "Dipole files (*.geom *.dipoles *.txt *.dat *.gz)"},
         {.key = "particle.dipole_um",
@@ -109,8 +110,9 @@ Table bodyRows()
          .limits = {1e-6, 1e3},
          .slider = {0.001, 0.3},
          .logarithmic = true,
+         .isSize = true,
          .required = true,
-         .applies = std::not_fn(hasShape)},
+         .applies = {"particle.dipoles", std::not_fn(hasShape)}},
     };
 }
 
@@ -145,11 +147,7 @@ Table materialRows()
          .slider = {0, 4},
          .components = {"n", "k"},
          .sweepable = true,
-         .applies =
-             [](const Scene& scene) {
-                 const ParticleSettings& particle = particleIn(scene).particle;
-                 return particle.indexFile.isEmpty() || !hasShape(scene) || particle.is(ParticleShape::CoatedSphere);
-             },
+         .applies = takesConstantIndex,
          .objection = indexObjection,
          .missing = [](const Scene& scene) -> QString {
              return particleIn(scene).particle.indexFile.isEmpty()
@@ -159,8 +157,8 @@ Table materialRows()
         {.key = "particle.index_file",
          .field = member(&ParticleSettings::indexFile),
          .label = "Material",
-         .help = "The first material's index over wavelength, in place of a constant one: rows of wavelength, n and k; "
-                 "or builtin:gold, builtin:glass or builtin:polymer.",
+         .help = "The first material's index over wavelength, in place of a constant one: a table of n and k or of ε, "
+                 "a file from refractiveindex.info, builtin:gold, builtin:glass or builtin:polymer.",
          .placement = InSight,
          .builtins = {{"Gold", "builtin:gold"},
                       {"Glass (silica)", "builtin:glass"},
@@ -200,7 +198,7 @@ Table solverRows()
          .slider = {4, 128},
          .logarithmic = true,
          .switchable = true,
-         .applies = [](const Scene& scene) { return usesDipoles(scene) && hasShape(scene); }},
+         .applies = usesDipoles && hasShape},
         {.key = "particle.polarizability",
          .field = member(&ParticleSettings::polarizability),
          .label = "Dipole model",
@@ -230,7 +228,8 @@ Table substrateRows()
     const auto member = [](auto pointer) {
         return sampleField(&ParticleSample::particle, &ParticleSettings::substrate, pointer);
     };
-    const auto isPresent = [](const Scene& scene) { return particleIn(scene).particle.substrate.isPresent(); };
+    const Condition isPresent{"the substrate's index",
+                              [](const Scene& scene) { return particleIn(scene).particle.substrate.isPresent(); }};
     return {
         {.key = "particle.substrate.index_file",
          .field = member(&Substrate::indexFile),

@@ -132,6 +132,11 @@ inline const ParticleSample& particleIn(const Scene& scene)
     return scene.physics.sample.as<ParticleSample>();
 }
 
+/// Whether the scene shows a slice, gives any of its keys, or sweeps one. An HDF5 file then holds it.
+bool hasSlice(const Scene& scene);
+/// The same of the microscope's image.
+bool hasImage(const Scene& scene);
+
 Table particleRows();
 Table microscopeRows();
 

@@ -1,5 +1,5 @@
-// The lattice factor |Σ exp(2πi δ·n)|² over the cells n of a crystal, as `shapeFactor`. δ is the offset from the
-// nearest reflection, in indices.
+// The sum Σ exp(2πi δ·n) over the cells n of a crystal, about their middle, as `shapeAmplitude`; and its square, the
+// lattice factor, as `shapeFactor`. δ is the offset from the nearest reflection, in indices.
 // Build options: ELLIPSOID or HEXAGONAL_PRISM; without either, a box.
 
 #define TINY_DELTA 1e-10f // added to δ, so that sin(Nπδ)/sin(πδ) is N at δ = 0, and not 0/0
@@ -46,7 +46,7 @@ INLINE real rowAmplitude(real x, float n)
 // The cross-section is the box's with two opposite corners cut off. With r = ⌊(min(Na, Nb) − 1)/2⌋ it is a rectangle
 // of (Na − r) × (Nb − r) cells, and r copies of that rectangle's last row and column, stepped along the diagonal.
 // crystal->shape.x is +1 if a + b is the short diagonal of the cell, and −1 if a − b is.
-INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* columns)
+INLINE real shapeAmplitude(Vec delta, const Crystal* crystal, global const float4* columns)
 {
     const float r = floor(0.5f * (fmin(crystal->cells.x, crystal->cells.y) - 1.0f));
     const float width = crystal->cells.x - r;
@@ -57,7 +57,12 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
     const real section =
         alongA * rowAmplitude(k, height) * cosPi(r * (h + k)) +
         rowAmplitude(h + k, r) * (alongA * cosPi(h + height * k) + rowAmplitude(k, height - 1.0f) * cosPi(width * h));
-    return square(section * rowAmplitude(delta.z, crystal->cells.z));
+    return section * rowAmplitude(delta.z, crystal->cells.z);
+}
+
+INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* columns)
+{
+    return square(shapeAmplitude(delta, crystal, columns));
 }
 
 #elif defined(ELLIPSOID)
@@ -105,7 +110,15 @@ INLINE real smallEllipsoid(Vec delta, global const float4* columns, int columnCo
             cosineX = cosPi(2.0f * column.x * delta.x);
         sum += column.w * cosineX * cosPi(2.0f * column.y * delta.y) * sinPi(column.z * along);
     }
-    return square(divide(sum, sinPi(along)));
+    return divide(sum, sinPi(along));
+}
+
+INLINE real shapeAmplitude(Vec delta, const Crystal* crystal, global const float4* columns)
+{
+    const float3 cells = crystal->cells.xyz;
+    if (crystal->shape.y == 0.0f)
+        return M_PI_F / 6.0f * cells.x * cells.y * cells.z * solidEllipsoid(delta, cells);
+    return smallEllipsoid(withAxisLast(delta, crystal->shape.x), columns, (int)crystal->shape.y);
 }
 
 INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* columns)
@@ -115,7 +128,7 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
     const float thinnestAxis = crystal->shape.z;
     if (columnCount == 0.0f)
         return largeEllipsoid(delta, crystal->cells.xyz, thinnestAxis);
-    return smallEllipsoid(withAxisLast(delta, longestAxis), columns, (int)columnCount);
+    return square(smallEllipsoid(withAxisLast(delta, longestAxis), columns, (int)columnCount));
 }
 
 #else
@@ -123,6 +136,12 @@ INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* 
 INLINE real shapeFactor(Vec delta, const Crystal* crystal, global const float4* columns)
 {
     return boxFactor(delta, crystal->cells);
+}
+
+INLINE real shapeAmplitude(Vec delta, const Crystal* crystal, global const float4* columns)
+{
+    const float4 cells = crystal->cells;
+    return rowAmplitude(delta.x, cells.x) * rowAmplitude(delta.y, cells.y) * rowAmplitude(delta.z, cells.z);
 }
 
 #endif

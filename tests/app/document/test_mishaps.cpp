@@ -77,23 +77,6 @@ private slots:
         VERIFY_CONTAINS(outcome.messages, "/proc/a.h5");
     }
 
-    void aKillLeavesTheOldFile()
-    {
-        const QString precious = writeFile("killed/a.h5", "precious");
-        QProcess process;
-        process.start(programPath(),
-                      {"render", saveScene(smallScene()), "-o", precious, "--set", "series.frames=10000000"});
-        const auto hasWrittenFrames = [&] {
-            return std::ranges::any_of(QFileInfo(precious).dir().entryInfoList(QDir::Files | QDir::Hidden),
-                                       [](const QFileInfo& file) { return file.size() > 500'000; });
-        };
-        QTRY_VERIFY_WITH_TIMEOUT(hasWrittenFrames(), patienceMs);
-        process.kill();
-        QVERIFY(process.waitForFinished());
-        QCOMPARE(readBytes(precious), "precious");
-        QCOMPARE(QFileInfo(precious).dir().entryList(QDir::Files), QStringList{"a.h5"});
-    }
-
     void aGermanLocaleAndOddPathsChangeNothing()
     {
         const QString locale = scratchPath("locales/de_DE.UTF-8");

@@ -122,7 +122,7 @@ private slots:
         QCOMPARE_LT(std::abs(rocking.mark.value_or(1.0)), 1e-6);
         QCOMPARE_LE(std::abs(std::ranges::max_element(rocking.traces[0].y) - rocking.traces[0].y.begin() - 40), 1);
         QVERIFY(viewer.answerWith(scratchPath("rocking.csv"), [&] { viewer.click("plot/csv"); }));
-        QCOMPARE(toText(readBytes(scratchPath("rocking.csv"))), csvText(rocking));
+        QCOMPARE(toText(readBytes(scratchPath("rocking.csv"))), csvHeading(rocking) + '\n' + csvRows(rocking));
 
         // The magnifier and the cut start on it, and can be dragged.
         viewer.trigger("overlay.magnifier");

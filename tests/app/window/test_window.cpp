@@ -259,8 +259,10 @@ private slots:
         QTRY_VERIFY(cancel->isVisible());
         viewer.dragPattern({20, 20});
         QCOMPARE(disagreement(viewer), 0.0); // the view stays live meanwhile
+        QTRY_VERIFY_WITH_TIMEOUT(QFileInfo(scratchPath("cancelled/a.partial.h5")).size() > 500'000, patienceMs);
         QVERIFY(viewer.awaitJob([&] { cancel->click(); }));
-        QVERIFY(QDir(scratchPath("cancelled")).entryList(QDir::Files | QDir::Hidden).isEmpty());
+        QCOMPARE(QDir(scratchPath("cancelled")).entryList(QDir::Files | QDir::Hidden), QStringList{"a.partial.h5"});
+        VERIFY_CONTAINS(viewer.notice("warning"), "frames are kept in");
     }
 
     void badInputKeepsTheLastGoodPicture()

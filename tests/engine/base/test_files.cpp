@@ -1,4 +1,5 @@
 #include "engine/base/files.h"
+#include "engine/base/pendingfile.h"
 #include "tests/support/fixtures.h"
 
 #include <QDirIterator>
@@ -49,13 +50,43 @@ private slots:
         file.write("new");
         QVERIFY(exists ? readBytes(path) == "old" : !QFile::exists(path));
         // Only beside its target is it sure to be on the same disk, where it can be renamed.
-        QCOMPARE(QFileInfo(file.temporaryPath()).dir().canonicalPath(), QFileInfo(path).dir().canonicalPath());
+        QCOMPARE(QFileInfo(file.partialPath()).dir().canonicalPath(), QFileInfo(path).dir().canonicalPath());
         file.commit();
 
         QCOMPARE(readBytes(path), "new");
         for (const auto& [name, held] : links)
             QCOMPARE(QFileInfo(scratchPath(folder + name)).canonicalFilePath(), QFileInfo(path).canonicalFilePath());
         QCOMPARE(entriesBelow(scratchPath(folder)), std::ssize(links) + 1);
+    }
+
+    void aReadOnlyFileIsNotReplaced()
+    {
+        const QString path = writeFile("guarded/a.csv", "precious");
+        QFile::setPermissions(path, QFile::ReadOwner);
+        VERIFY_CONTAINS(refusal([&] { PendingFile(path).commit(); }), "read-only");
+        QCOMPARE(readBytes(path), "precious");
+        QCOMPARE(entriesBelow(scratchPath("guarded/")), 1);
+    }
+
+    void twoRunsCannotWriteOneFile()
+    {
+        PendingFile first(scratchPath("shared/a.csv"));
+        first.write("first");
+        QVERIFY_THROWS_EXCEPTION(Error, PendingFile(scratchPath("shared/a.csv")).commit());
+        first.commit();
+        QCOMPARE(readBytes(scratchPath("shared/a.csv")), "first");
+    }
+
+    void whatAnEarlierRunLeftStaysUntilItIsBegunAnew()
+    {
+        const QString left = writeFile("left/a.partial.csv", "earlier");
+        QVERIFY(PendingFile(scratchPath("left/a.csv")).isInherited());
+        QCOMPARE(readBytes(left), "earlier");
+        PendingFile file(scratchPath("left/a.csv"));
+        file.write("new");
+        file.commit();
+        QCOMPARE(readBytes(scratchPath("left/a.csv")), "new");
+        QCOMPARE(entriesBelow(scratchPath("left/")), 1);
     }
 
     void aLinkThatLeadsNowhereIsRefused()

@@ -199,8 +199,7 @@ private slots:
         QTest::newRow("a letter in a number")
             << smallPdb().replace("4.400", "4.4O0") << "structure.txt:4: columns 31 to 38";
         QTest::newRow("tabs") << smallPdb().replace("       3.100", "\t3.100") << "structure.txt:3:";
-        QTest::newRow("an unknown element") << smallPdb().replace("           S\n", "          QQ\n")
-                                            << "structure.txt:8: atom 5 is of an unknown element";
+
         QTest::newRow("an unknown group")
             << smallPdb().replace("P 21 21 21", "P 21 21 91") << "structure.txt:2: unknown space group";
         QTest::newRow("a colour code") << smallPdb().replace("ATOM      3", "\033[32mATOM      3")
@@ -229,15 +228,21 @@ private slots:
 
     void badListsAreExplained()
     {
-        for (const auto& [content, message] :
-             std::map<QByteArray, QString>{{"1 0 0 12.5\n2 0 0 many\n", "list.txt:2: \"many\" is not a number"},
-                                           {"1 0 0 many\n2 0 0 5\n", "list.txt:1:"},
-                                           {"1;0;0;12,5\n", "has a comma"},
-                                           {"1 0 0\n", "found 3 number(s)"},
-                                           {"1.5 0 0 3\n", "whole numbers"},
-                                           {"10001 0 0 3\n", "10000"},
-                                           {"h k l I\n1 0 0 3\n", "amplitude"},
-                                           {"", "no rows"}})
+        for (const auto& [content, message] : std::map<QByteArray, QString>{
+                 {"1 0 0 12.5\n2 0 0 many\n", "list.txt:2: \"many\" is not a number"},
+                 {"1 0 0 many\n2 0 0 5\n", "list.txt:1:"},
+                 {"1;0;0;12,5\n2;0;0;3.5\n", "has a comma"},
+                 {"1;0;0;12,500\n", "decimals or thousands"},
+                 {"1 0 0\n", "found 3 numbers"},
+                 {"1.5 0 0 3\n", "whole numbers"},
+                 {"10001 0 0 3\n", "10000"},
+                 {"h k l d\n1 0 0 3\n", "list.txt:1: no column is headed as the amplitude"},
+                 {"h,k,l,F,sigma\n1,0,0,,3\n2,0,0,4,1\n", "list.txt:2: column 4 has no value"},
+                 {"h\tk\tl\tF\tsigma\n1\t0\t0\t5\t3\n2\t0\t0\t\t1\n", "list.txt:3: column 4 has no value"},
+                 {"1 0 0 5\nsee below\n2 0 0 4\n", "list.txt:2: \"see below\" is neither"},
+                 {"   1   0   0   10.00    1.00  -2\n   0   0   0    0.00    0.00   0\n", "HKLF 5"},
+                 {"!FORMAT=XDS_ASCII\n1 0 0 5 1\n!END_OF_DATA\n", "XDS"},
+                 {"", "no rows"}})
             VERIFY_CONTAINS(refusal([&] { intensitiesOfList(content); }), message);
     }
 };

@@ -75,6 +75,32 @@ private slots:
         QTest::newRow("CrystFEL list") << "crystal.reflections"
                                        << QByteArray("CrystFEL reflection list version 2.0\nSymmetry: 4/mmm\n h k l I "
                                                      "phase sigma(I) nmeas\n1 0 2 120.5 - 3.1 4\nEnd of reflections\n");
+        QTest::newRow("SHELX") << "crystal.reflections"
+                               << QByteArray("   1   0  -2  144.00    2.00   1\n  -2  11   012345.67    2.00   1\n   0 "
+                                             "  0   0    0.00    0.00   0\n");
+        QTest::newRow("VESTA") << "crystal.reflections"
+                               << QByteArray(" h k l  d (Å)  F(real)  F(imag)  |F|  2θ  I  M\n1 0 -2 2.5 12 0 12 30 "
+                                             "100 6\n2 1 0 2.1 3 0 3 35 2 12\n");
+        QTest::newRow("spreadsheet")
+            << "beam.spectrum_file"
+            << QByteArray("Run 5\n;No;Energy;Flux\n;;keV;ph/s\n;1;8,9;\"1.200,5\"\n;2;9;3\n;3;9,1;2\nTotal;;;5\n");
+        QTest::newRow("CIF with slips")
+            << "crystal.structure"
+            << cell + "_cell_length_a 5.6\n_symmetry_space_group_name_H-M P 2(1)\n_title\n;\ntext\n;\n" +
+                   QByteArray(sites).replace("Na1", "HO1").replace("Cl1", "'0.7W + 0.3Mo'");
+        QTest::newRow("extended XYZ") << "crystal.structure"
+                                      << QByteArray(
+                                             "2\nLattice=\"4 0 0 0 5 0 1 0 6\" "
+                                             "Properties=species:S:1:Z:I:1:pos:R:3\nAu 79 0 0 0\nAg 47 0.5 0 2.9\n");
+        QTest::newRow("DDSCAT") << "particle.dipoles"
+                                << QByteArray(">a\n2 = NAT\n1 0 0 = A_1 vector\n1 1 1 = lattice spacings\nJA IX IY IZ "
+                                              "ICOMP(x,y,z)\n1 4 0 0 1 1 1\n2 5 0 0 2 2 2\n");
+        QTest::newRow("n and k apart") << "particle.index_file"
+                                       << QByteArray("wl,n\n0.4,1.5\n0.6,1.4\n\nwl,k\n0.3,0.2\n0.7,0.1\n");
+        QTest::newRow("YAML")
+            << "particle.index_file"
+            << QByteArray("DATA:\n  - type: formula 2\n    wavelength_range: 0.4 0.7\n    coefficients: 0 1.04 0.006\n "
+                          " - type: tabulated k\n    data: |\n        0.4 0.4\n        0.6 0.6\n");
         QTest::newRow("assembly") << "molecule.structure" << biomt + smallPdb();
         QTest::newRow("XYZ") << "molecule.structure" << QByteArray("2\ncomment\nO 0.0 0.0 0.1\n1 -0.76 0.59 0.0\n");
         QTest::newRow("spectrum") << "beam.spectrum_file" << QByteArray("keV,flux\n8.9,0\n9.0,2.5\n9.2,1\n");

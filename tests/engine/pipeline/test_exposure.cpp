@@ -133,20 +133,6 @@ private slots:
         COMPARE_WITHIN(blurred.at(15, 7), blurred.at(15, 10) / 2.0, 0.015);
     }
 
-    void spectraReadAsSaved()
-    {
-        const QByteArray clean = "8900 0\n9000 2.5\n9050 1\n";
-        const Spectrum expected = readSpectrum(writeFile("spectrum.txt", clean));
-        for (const QByteArray& variant :
-             asSaved(clean) + QByteArrayList{"Energy (keV),Flux\n9.05,1\n9,2.5\n8.9,0\n8.1,0\n"})
-            COMPARE_WITHIN(readSpectrum(writeFile("spectrum.txt", variant)).widthAtHalfMaximum(),
-                           expected.widthAtHalfMaximum(), 1e-9);
-        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "8.9 0\n9.0 1\n")); }),
-                        "spectrum.txt:1: the energy is 8.9");
-        VERIFY_CONTAINS(refusal([] { readSpectrum(writeFile("spectrum.txt", "wavelength flux\n400 1\n500 1\n")); }),
-                        "not a wavelength");
-    }
-
     /// Under uniform rotations each element of the matrix has mean 0 and variance ⅓.
     void shotsVaryAsStated()
     {

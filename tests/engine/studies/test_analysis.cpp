@@ -120,7 +120,7 @@ private slots:
         const Curve curve = plotted(scene, radialSubject);
         const std::vector<double>& y = curve.traces[0].y;
         COMPARE_WITHIN(1.0 / curve.x[std::ranges::max_element(y) - y.begin()], 3.2, 0.04);
-        QCOMPARE(csvText(curve).count('\n'), std::ssize(curve.x) + 1);
+        QCOMPARE(csvRows(curve).count('\n'), std::ssize(curve.x));
     }
 
     void aMeasuredImageTakesTheDetectorsLayout()

@@ -77,6 +77,49 @@ class TestEffects : public QObject {
     Q_OBJECT
 
 private slots:
+    /// A = F · Σ exp(2πi hkl·n), with the cells counted from the middle one.
+    void theFieldIsTheSumOverCells()
+    {
+        Scene scene = with(smallScene(), {"crystal.structure=" + writeFile("field.pdb", smallPdb()),
+                                          "crystal.cells=[4,5,6]", "detector.pixels=[16,8]", "detector.pixel_mm=1"});
+        crystalIn(scene).constantF.reset();
+        for (const QString shape : {"box", "ellipsoid", "hexagonal_prism"}) {
+            scene = with(scene, {"crystal.shape=" + shape});
+            const Experiment experiment = resolved(scene);
+            std::vector<Vector3> cells = cellsOf(crystalIn(scene).shape, {4, 5, 6}, 108.0);
+            if (shape == "box") {
+                cells.clear();
+                forEachIndex(Miller::Zero(), {3, 4, 5},
+                             [&](const Miller& n) { cells.emplace_back(n.cast<double>() - Vector3(1.5, 2.0, 2.5)); });
+            }
+            FieldImage truth;
+            for (int pixel = 0; pixel < 16 * 8; ++pixel) {
+                const std::div_t place = std::div(pixel, 16);
+                const Vector3 hkl =
+                    experiment.latticeInLab() *
+                    experiment.qOf(experiment.detector->panels[0].at(place.rem + 0.5, place.quot + 0.5));
+                std::complex<double> sum;
+                for (const Vector3& cell : cells)
+                    sum += std::polar(1.0, 2.0 * pi * hkl.dot(cell - Vector3(0.5, 0.0, 0.5)));
+                truth.push_back(sum * std::complex<double>(
+                                          experiment.structureFactors().amplitude(hkl.array().round().cast<int>())));
+            }
+            QCOMPARE_LT(relativeError(renderField(scene).front(), truth), 1e-3);
+        }
+    }
+
+    void theExactFieldSquaredIsTheIntensity()
+    {
+        Scene scene = with(smallScene(), {"crystal.structure=builtin:quartz", "crystal.transform=exact",
+                                          "beam.bandwidth=0", "sampling.subpixels=1"});
+        crystalIn(scene).constantF.reset();
+        const FieldImage field = renderField(scene).front();
+        Image expected = referenceImage(scene, smallCell, [](const Vector3& /*hkl*/) { return 1.0; });
+        for (size_t i = 0; i < expected.size(); ++i)
+            expected[i] *= std::norm(field[i]);
+        QCOMPARE_LT(misplacedShare(render(scene).data, expected), 1e-3);
+    }
+
     void shapesEqualTheSumOverCells()
     {
         Random random(9);

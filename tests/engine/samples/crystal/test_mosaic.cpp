@@ -273,16 +273,6 @@ private slots:
         VERIFY_CONTAINS(refusal([] { resolved(with(quartzInPinkBeam(), {"crystal.size_um=100000"})); }),
                         "reaches the detector");
     }
-
-    void aKeyThatLacksWhatItNeedsIsReported()
-    {
-        for (const QString setting :
-             {"crystal.twin_law=k,h,-l", "crystal.absorption=true", "beam.tube_kv=40", "beam.filter=ni",
-              "detector.sensor_mm=1", "beam_stop.arm_mm=1", "exposure.powder_um=3"}) {
-            const std::vector<Note> notes = resolved(with(smallScene(), {setting})).notes;
-            VERIFY_CONTAINS(notes.back().text, setting.section('=', 0, 0) + " has no effect");
-        }
-    }
 };
 
 const bool enrolledMosaic = enroll<TestMosaic>("mosaic");

@@ -298,7 +298,7 @@ private slots:
         };
         VERIFY_CONTAINS(about(""), "no atoms");
         VERIFY_CONTAINS(about(smallPdb().left(100)), "no atoms");
-        VERIFY_CONTAINS(about("2\n\nC 0 0 0\nQq 1 0 0\n"), "bad.txt:4: \"Qq\" is an unknown element");
+        VERIFY_CONTAINS(about("1\n\nQq 1 0 0\n"), "bad.txt:3: atom \"Qq\" of line 3 is of an unknown element");
         VERIFY_CONTAINS(about("3\n\nC 0 0 0\nC 1 0 0\n"), "bad.txt:1: this promises 3");
         VERIFY_CONTAINS(about("1\n\nC 0,5 0,0 1,0\n"), "comma");
         VERIFY_CONTAINS(about(dimerPdb(), "2"), "give one of \"1\"");

@@ -141,6 +141,35 @@ private slots:
         COMPARE_WITHIN(MieSeries(100.0, {10.0, 10.0}).scatteringEfficiency(), 1.836785, 1e-6);
     }
 
+    void miesTableIsTheSeriesAtEachAngle()
+    {
+        for (const double x : {0.01, 3.0, 2000.0}) {
+            const MieSeries series(x, {1.33, 0.001});
+            const auto table = series.amplitudeTable(16);
+            for (size_t i = 0; i < table.size(); i += table.size() / 37 + 1)
+                for (size_t which = 0;
+                     const std::complex<double> truth : series.amplitudes(pi * double(i) / double(table.size() - 1)))
+                    QCOMPARE_LT(std::abs(table[i][which++] - truth), 1e-9 * std::abs(table[0][0]));
+        }
+    }
+
+    /// Far above a surface, all that is left of it is the reflected beam, which for glass has 4% of the power.
+    void aDistantSubstrateOnlyReflectsTheBeam()
+    {
+        const Scene free = with(particleScene(0.02, {1.5, 0.5}),
+                                {"particle.grid=4", "orientation.turn_deg=[0,180,0]", "scattering.angles=2"});
+        // The reflection off the denser glass has a node a whole number of half waves above it.
+        const Scene above = with(free, {"particle.substrate.index=[1.5,0]", "particle.substrate.height_um=1000"});
+        COMPARE_WITHIN(scatteringOf(above).crossSections.absorption,
+                       0.8 * 0.8 * scatteringOf(free).crossSections.absorption, 0.01);
+    }
+
+    void dipolesManyWavelengthsApartAreRefusedForThat()
+    {
+        const Scene scene = with(particleScene(0.7, {1.5, 0.0}), {"particle.grid=24", "beam.energy_ev=1000"});
+        VERIFY_CONTAINS(refusal([&] { render(scene); }), "at 1.24 nm the dipoles are 24 wavelengths apart");
+    }
+
     void theOpticalTheoremHolds()
     {
         Scene scene = lumpScene();
@@ -332,7 +361,7 @@ private slots:
         };
         VERIFY_CONTAINS(about({"particle.index=[[1.5,-0.1]]"}), "negative");
         VERIFY_CONTAINS(about({"particle.grid=5000"}), "the largest that fits");
-        VERIFY_CONTAINS(about({"particle.size_um=900"}), "which suits a size of");
+        VERIFY_CONTAINS(about({"particle.size_um=900"}), "at this wavelength of 500 nm suits a size of");
         VERIFY_CONTAINS(about({"particle.substrate.index=[1.5,0]", "particle.substrate.height_um=0.09"}),
                         "cuts the substrate");
         VERIFY_CONTAINS(about({"particle.substrate.index=[0.2,3]"}), "from inside the substrate");
@@ -343,7 +372,7 @@ private slots:
         VERIFY_CONTAINS(dipoles("0 0 0\n1 0.5 0\n"), "bad.geom:2");
         VERIFY_CONTAINS(dipoles("0 0 0\n1 0 0\n0 0 0\n"), "on line 1 too");
         VERIFY_CONTAINS(dipoles("Nmat=2\n0 0 0 3\n"), "material 3");
-        VERIFY_CONTAINS(dipoles("# nothing\n"), "no dipoles");
+        VERIFY_CONTAINS(dipoles("# nothing\n"), "no rows");
         VERIFY_CONTAINS(dipoles("0 0 0\n900000 900000 900000\n"), "memory");
         VERIFY_CONTAINS(
             render(parseScene(sceneText(particleScene(1.0, {1.5, 0.0}), "p.toml"), "p.toml", {"particle.grid=6"}).scene)
