@@ -107,8 +107,8 @@ const cl::Buffer& DeviceMemory::reserveBytes(Compute& compute, size_t bytes)
         return m_buffer;
     const size_t most = compute.device().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     if (bytes > most)
-        throw DeviceError(QStringLiteral("this scene needs %1 MB in one piece, and %2 can give %3 MB; make the "
-                                         "detector or the sample's grid smaller, or use another device")
+        throw DeviceError(QStringLiteral("this scene needs %1 MB in one piece, and %2 can give %3 MB; use fewer "
+                                         "pixels, a coarser grid of the sample, or another device")
                               .arg(QString::number(bytes >> 20U), compute.name(), QString::number(most >> 20U)));
     m_buffer = cl::Buffer();
     m_bytes = 0;

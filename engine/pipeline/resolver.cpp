@@ -21,9 +21,9 @@ std::vector<Note> setupNotes(const Experiment& experiment)
 
     const auto hidesStop = [&](const Panel& panel) {
         const std::optional<Vector2> met = panel.meet(Vector3::UnitZ());
-        return met && panel.contains(*met) && panel.at(met->x(), met->y()).z() < experiment.path.beamStop.distanceMm;
+        return met && panel.contains(*met) && panel.at(met->x(), met->y()).z() < experiment.path.stop.distanceMm;
     };
-    if (experiment.path.beamStop.diameterMm > 0.0 && std::ranges::any_of(experiment.detector->panels, hidesStop))
+    if (experiment.path.stop.diameterMm > 0.0 && std::ranges::any_of(experiment.detector->panels, hidesStop))
         notes.push_back({"The beam stop is behind the detector, so beam_stop.diameter_mm casts no shadow. Give a "
                          "smaller beam_stop.distance_mm.",
                          true});
