@@ -231,6 +231,21 @@ static inline scalars peakWindow(scalars q, scalar k, scalar band, scalar mosaic
 }
 #define WIDEST_WINDOW 0.25F
 
+// An opening in a flat screen, and its copies. Lengths are in µm, along the screen's x and y.
+typedef struct {
+    float4 beamChange; // the beam's direction, less ẑ
+    float4 toQx, toQy; // the screen's axes in the lab, times k in µm⁻¹
+    float4 normal;     // the same of its normal, on the side where the beam leaves
+    float2 opening;    // the width and height of a slit, of the circle, or of one of a mask's pixels
+    float2 offCenter;  // from a mask's middle to the centre of its middle pixel, in pixels
+    float2 a, b;       // the lattice's axes
+    float2 repeat;     // the copies along each
+    float spacing;     // between slits
+    float slits;
+    uint gridSide; // of a mask's grid, a power of two
+    uint unused[3];
+} Aperture;
+
 // NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)
 
 #ifdef __cplusplus

@@ -4,7 +4,7 @@ set(FRINGELIGHT_TEST_NAMES "*" CACHE STRING "A pattern for the names of the test
 
 # The quick tier, `ctest -L quick`, reaches every folder of engine/ and app/ within a minute on two cores. It has these
 # tests whole,
-set(quick engine/atoms engine/tables engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
+set(quick engine/aperture engine/reflections engine/pins engine/atoms engine/tables engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
   engine/molecule engine/plane engine/programs engine/quadrature engine/radiation engine/scene engine/staleness
   engine/structure engine/threads app/figure)
 # and of each of these a part, which runs as NAME-quick and is left out of NAME. An unknown function fails both.
@@ -51,7 +51,7 @@ function(add_suite folder)
   add_executable(${folder}-tests ${cases} ${folder}/main.cpp support/fixtures.cpp)
   set_target_properties(${folder}-tests PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${folder}/main.cpp support/fixtures.cpp PROPERTIES UNITY_GROUP support)
-  target_link_libraries(${folder}-tests PRIVATE ${folder} Qt6::Test ZLIB::ZLIB)
+  target_link_libraries(${folder}-tests PRIVATE ${folder} Qt6::Gui Qt6::Test ZLIB::ZLIB)
   target_precompile_headers(${folder}-tests PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QtTest> <future>)
   foreach(case ${cases})
     cmake_path(GET case PARENT_PATH place)

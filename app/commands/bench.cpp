@@ -86,6 +86,10 @@ int runBench(const Options& options)
 int runLiveBench(const Options& options)
 {
     constexpr size_t warmUp = 10;
+    const std::optional<SweptPart> dragged =
+        options.drag.isEmpty() ? std::nullopt : std::optional(sweptPart(options.drag));
+    if (dragged && !dragged->get(loadScene(options.files.front(), options.settings).scene))
+        throw InputError("--drag", "the scene has no " + options.drag + "; give one of its own numbers");
     QJsonObject result = timeFrames(options);
     MainWindow window({options.device, options.sharing}, options.files, options.settings);
     auto* slider = window.findChild<QSlider*>("orientation.turn_deg/slider1");
@@ -117,7 +121,11 @@ int runLiveBench(const Options& options)
             return;
         }
         sinceMove.start();
-        slider->setValue((slider->value() + 1) % slider->maximum());
+        if (dragged)
+            window.document().edit(
+                [&](Scene& scene) { dragged->set(scene, dragged->get(scene).value_or(0.0) * 1.0002 + 1e-4); });
+        else
+            slider->setValue((slider->value() + 1) % slider->maximum());
     });
     window.show();
     QApplication::exec();

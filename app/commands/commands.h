@@ -16,6 +16,7 @@ struct Options {
     QStringList settings;
     QString device;
     std::optional<FrameRange> frames;
+    QString drag; ///< the number that a live benchmark moves, in place of the orientation
     bool live = false;
     bool sharing = true;
     std::optional<QString> answer; ///< to --help or --version, which is all there is to do

@@ -17,7 +17,7 @@ Usage:
   fringelight [FILE...]               open the viewer on a scene, a structure, reflections,
                                       a geometry, or an HDF5 or PNG that it exported
   fringelight render SCENE -o OUT...  write .h5, .png, .svg, .pdf, .csv, .mp4, .webm,
-                                      .gif, .geom or .expt; needs no display
+                                      .gif, .cif, .geom or .expt; needs no display
   fringelight bench SCENE [--live]    time a frame, or with --live a drag in the window
   fringelight devices                 list the OpenCL devices
   fringelight keys                    list the scene's keys
@@ -27,6 +27,7 @@ Options:
   --set KEY=VALUE        change a scene key, as in --set crystal.cells=[5,5,5]; may be repeated
   --device INDEX|NAME    compute on this device
   --frames A:B           render only frames A to B − 1 of a series
+  --drag KEY             with --live, move this number rather than turn the sample
   --no-sharing           copy pictures to the screen, even where textures can be shared
   -h, --help             show this
   --version              show the version
@@ -49,6 +50,7 @@ Options parseOptions(const QStringList& arguments)
                        {"device", "", "NAME"},
                        {"frames", "", "A:B"},
                        {"live", ""},
+                       {"drag", "", "KEY"},
                        {"no-sharing", ""},
                        {{"h", "help"}, ""},
                        {"version", ""}});
@@ -61,6 +63,7 @@ Options parseOptions(const QStringList& arguments)
                     .outputs = parser.values("output"),
                     .settings = parser.values("set"),
                     .device = parser.value("device"),
+                    .drag = parser.value("drag"),
                     .live = parser.isSet("live"),
                     .sharing = !parser.isSet("no-sharing")};
     if (QStringList{"render", "bench", "devices", "keys"}.contains(options.files.value(0)))
@@ -73,6 +76,7 @@ Options parseOptions(const QStringList& arguments)
     require(command != "render" || !options.outputs.isEmpty(), command, "say what to write, as in -o pattern.h5");
     require(command == "render" || options.outputs.isEmpty(), "--output", "belongs to fringelight render");
     require(command == "bench" || !options.live, "--live", "belongs to fringelight bench");
+    require(options.live || options.drag.isEmpty(), "--drag", "belongs to fringelight bench --live");
     if (parser.isSet("frames")) {
         const QRegularExpressionMatch range =
             QRegularExpression(R"(^(\d{1,9}):(\d{1,9})$)").match(parser.value("frames"));

@@ -14,7 +14,7 @@ AspectBar::AspectBar(Document& document)
     auto* line = new QHBoxLayout(this);
     line->setContentsMargins(6, 2, 6, 2);
     line->setSpacing(fontMetrics().height());
-    for (const char* key : {"view.plane", "view.contrast", "view.quantity", "view.component"})
+    for (const char* key : {"view.plane", "view.contrast", "view.quantity", "view.component", "view.true_color"})
         line->addWidget(controls->make(parameter(key)));
     line->addStretch();
     for (QLabel* name : findChildren<QLabel*>()) {

@@ -1,11 +1,16 @@
 #include "app/controls/control.h"
 
+#include "app/controls/atomscontrol.h"
+#include "app/controls/drawingcontrol.h"
+#include "app/controls/icons.h"
 #include "app/controls/indexcontrol.h"
 #include "app/controls/numberscontrol.h"
+#include "engine/scene/series.h"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
+#include <QFontDatabase>
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QMenu>
@@ -48,6 +53,15 @@ protected:
     }
 };
 
+/// Such as "Beam: Energy", for a key or one of its numbers.
+QString settingName(const QString& name)
+{
+    const Parameter& row = parameter(name.section('[', 0, 0));
+    const QString section = row.section().section('.', -1).replace('_', ' ');
+    return section.left(1).toUpper() + section.mid(1) + ": " +
+           (name.contains('[') ? sweptPart(name).label() : row.label);
+}
+
 class FlagControl : public Control {
 public:
     explicit FlagControl(const Parameter& row) : Control(row), m_box(named(new QCheckBox(row.label), "flag"))
@@ -73,12 +87,15 @@ public:
             m_values.push_back(value);
         };
         if (row.field.optional)
-            offer(tr("none"), {});
+            offer(row.editor == Editor::Font || row.key == "crystal.transform" ? tr("default") : tr("none"), {});
         for (qsizetype i = 0; i < row.choices.size(); ++i)
             offer(row.choiceTitles.value(i, QString(row.choices[i]).replace('_', ' ')), Numbers{double(i)});
         if (row.offers)
             for (const QString& name : row.offers())
-                offer(name, name);
+                offer(settingName(name), name);
+        if (row.editor == Editor::Font)
+            for (const QString& family : QFontDatabase::families(QFontDatabase::Greek))
+                offer(family, family);
         addLine(new QLabel(row.label), {m_box});
         connect(m_box, &QComboBox::activated, this, [this](int index) { emit edited(m_values[index]); });
     }
@@ -86,6 +103,12 @@ public:
 protected:
     void showValue(const Value& value, bool /*given*/) override
     {
+        if (const auto* text = std::get_if<QString>(&value);
+            text != nullptr && std::ranges::count(m_values, value) == 0) {
+            m_box->addItem(parameter().offers ? settingName(*text)
+                                              : *text); // a scene file may name more than is listed
+            m_values.push_back(value);
+        }
         m_box->setCurrentIndex(int(std::ranges::find(m_values, value) - m_values.begin()));
     }
 
@@ -137,12 +160,11 @@ private:
 class FileControl : public Control {
 public:
     explicit FileControl(const Parameter& row)
-        : Control(row), m_choose(named(new QPushButton, "choose")), m_clear(named(new QToolButton, "clear", tr("off")))
+        : Control(row), m_choose(named(new QPushButton, "choose")),
+          m_clear(named(iconButton({}, "close", tr("Do without this file")), "clear", tr("off")))
     {
         m_choose->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        m_clear->setText("×");
-        m_clear->setToolTip(tr("Do without this file"));
-        m_clear->setAutoRaise(true);
+
         addLine(new QLabel(row.label), {m_choose, m_clear});
         if (row.builtins.empty()) {
             connect(m_choose, &QPushButton::clicked, this, [this] { emit fileWanted({}); });
@@ -161,7 +183,7 @@ protected:
     {
         const QString path = Coding<QString>::decode(value);
         const QString name = parameter().builtinTitle(path).value_or(QFileInfo(path).fileName().remove("builtin:"));
-        const QString brief = fontMetrics().elidedText(name, Qt::ElideMiddle, 24 * fontMetrics().averageCharWidth());
+        const QString brief = fontMetrics().elidedText(name, Qt::ElideMiddle, 26 * fontMetrics().averageCharWidth());
         m_choose->setText(given ? QString(brief).replace('&', "&&") : tr("Choose…"));
         m_clear->setVisible(given);
     }
@@ -183,12 +205,16 @@ Control* Control::make(const Parameter& parameter)
     case ValueType::Text:
         if (parameter.isFile())
             return new FileControl(parameter);
-        if (parameter.offers)
+        if (parameter.offers || parameter.editor == Editor::Font)
             return new ChoiceControl(parameter);
-        if (parameter.prose)
+        if (parameter.editor == Editor::Drawing)
+            return new DrawingControl(parameter);
+        if (parameter.editor == Editor::Prose)
             return new ProseControl(parameter);
         return new LineControl(parameter);
     case ValueType::Rows:
+        if (parameter.editor == Editor::Atoms)
+            return new AtomsControl(parameter);
         return new IndexControl(parameter);
     default:
         return new NumbersControl(parameter);
@@ -218,7 +244,9 @@ QWidget* Control::addLine(QWidget* name, const QList<QWidget*>& widgets)
     row->setContentsMargins({});
     row->setSpacing(3);
     if (name != nullptr) {
-        name->setFixedWidth(fontMetrics().horizontalAdvance("Beam centre") + 14);
+        name->setMinimumWidth(
+            std::max(fontMetrics().horizontalAdvance("Beam centre") + 14, name->sizeHint().width() + 2));
+        name->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
         row->addWidget(name);
     }
     for (QWidget* widget : widgets)

@@ -23,6 +23,9 @@ public:
 
 signals:
     void edited(const fringelight::Value& value);
+    /// An edit that takes more than its own key. The change may throw InputError.
+    void rewritten(const std::function<void(fringelight::Scene&)>& change);
+    void refused(const QString& problem);
     /// A built-in has been chosen or, if the name is empty, the user wants to choose a file.
     void fileWanted(const QString& builtin);
 

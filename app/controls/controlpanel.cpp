@@ -14,41 +14,52 @@ namespace fringelight {
 
 ControlPanel::ControlPanel(Document& document, Results& results)
     : m_document(document), m_controls(new ControlSet(document, this)), m_card(new LessonCard(document)),
-      m_sections(new QWidget), m_spectrum(new SpectrumPlot)
+      m_sections(new QWidget), m_spectrum(new SpectrumPlot), m_searchReport(new QLabel)
 {
     auto* tools = new OrientationTools(document, results);
     connect(tools, &OrientationTools::refused, this, &ControlPanel::refused);
-    const auto when = [&document](const auto& applies, QWidget* section) {
-        connect(&document, &Document::changed, section,
-                [=, &document] { section->setVisible(std::invoke(applies, document.scene())); });
-        return section;
-    };
+    connect(m_card, &LessonCard::fileWanted, m_controls, &ControlSet::fileWanted);
+    connect(m_card, &LessonCard::lessonWanted, this, &ControlPanel::lessonWanted);
     const auto shows = [](ViewPlane plane) { return [plane](const Scene& scene) { return scene.plane() == plane; }; };
-    const auto hasCrossSections = [](const Scene& scene) { return scene.offers().crossSections; };
+
     QStringList sampleHeadings;
     for (const SampleKind* kind : sampleKinds())
         sampleHeadings << kind->heading();
     auto* sections = new QVBoxLayout(m_sections);
     sections->setContentsMargins({});
     sections->setSpacing(4);
-    sections->addWidget(makeSection(tr("Sample"), sampleHeadings, makeKindChoice()));
-    sections->addWidget(when(shows(ViewPlane::Slice), makeSection(tr("Slice"), {"slice"})));
-    sections->addWidget(when(shows(ViewPlane::Microscope), makeSection(tr("Objective"), {"microscope"})));
-    sections->addWidget(when(std::not_fn(&Scene::showsDetector), makeSection(tr("Condenser"), {"condenser"})));
-    sections->addWidget(
-        when(parameter("particle.substrate.index").applies, makeSection(tr("Substrate"), {"particle.substrate"})));
-    sections->addWidget(makeSection(tr("Orientation"), {"orientation", "goniometer"}, nullptr, tools));
-    sections->addWidget(makeSection(tr("Beam"), {"beam"}));
-    sections->addWidget(when(std::not_fn(shows(ViewPlane::Slice)), makeSection(tr("Sampling"), {"sampling"})));
-    sections->addWidget(when(&Scene::showsDetector, makeSection(tr("Detector"), {"detector"})));
-    sections->addWidget(
-        when(parameter("air.upstream_mm").applies, makeSection(tr("Flight path"), {"air", "beam_stop"})));
-    sections->addWidget(when(hasCrossSections, makeSection(tr("Curves"), {"scattering", "spectrum"})));
-    sections->addWidget(when(std::not_fn(&Scene::showsField), makeSection(tr("Exposure"), {"exposure"})));
-    sections->addWidget(makeSection(tr("Series"), {"series", "output"}));
-    sections->addWidget(makeSection(tr("View"), {"view", "overlay"}));
-    sections->addWidget(when(std::not_fn(&Scene::showsField), makeSection(tr("Measurement"), {"measured"})));
-    sections->addWidget(makeSection(tr("Write a lesson"), {"lesson", ""}));
+    const auto extra = [this](QWidget* widget) {
+        auto* holder = m_extras.emplace_back(new QWidget);
+        (new QVBoxLayout(holder))->setContentsMargins({});
+        holder->layout()->addWidget(widget);
+        return holder;
+    };
+    addSection(tr("Sample"), sampleHeadings, Condition(), makeKindChoice());
+    addSection(tr("Slice"), {"slice"}, shows(ViewPlane::Slice));
+    addSection(tr("Objective"), {"microscope"}, shows(ViewPlane::Microscope));
+    addSection(tr("Condenser"), {"condenser"}, std::not_fn(&Scene::showsDetector));
+    addSection(tr("Substrate"), {"particle.substrate"}, parameter("particle.substrate.index").applies);
+    const Section& orientation = addSection(tr("Orientation"), {"orientation", "goniometer"});
+    orientation.inSight->layout()->addWidget(extra(tools));
+    static_cast<QBoxLayout*>(orientation.folded->layout())->insertWidget(0, extra(tools->steps));
+    auto* beam = static_cast<QBoxLayout*>(addSection(tr("Beam"), {"beam"}).folded->layout());
+    beam->insertWidget(beam->indexOf(m_controls->control("beam.spectrum")) + 1, extra(m_spectrum));
+    addSection(tr("Sampling"), {"sampling"}, std::not_fn(shows(ViewPlane::Slice)));
+    addSection(tr("Detector"), {"detector"}, &Scene::showsDetector);
+    addSection(tr("Flight path"), {"air", "beam_stop"}, parameter("air.upstream_mm").applies);
+    addSection(tr("Curves"), {"scattering", "spectrum", "diffractogram"},
+               [](const Scene& scene) { return scene.offers().crossSections || scene.offers().lattice; });
+    addSection(tr("Exposure"), {"exposure"}, std::not_fn(&Scene::showsField));
+    addSection(tr("Series"), {"series", "output"});
+    addSection(tr("View"), {"view", "overlay"});
+    addSection(tr("Measurement"), {"measured"}, std::not_fn(&Scene::showsField));
+    addSection(tr("Write a lesson"), {"lesson", ""});
+    m_searchReport->setObjectName("search/report");
+    m_searchReport->setTextFormat(Qt::PlainText);
+    m_searchReport->setWordWrap(true);
+    m_searchReport->hide();
+    sections->addWidget(m_searchReport);
+    connect(&document, &Document::changed, this, &ControlPanel::arrange);
 
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
@@ -97,6 +108,7 @@ QWidget* ControlPanel::makeKindChoice()
 
 void ControlPanel::setPresenting(bool presenting)
 {
+
     m_sections->setVisible(!presenting);
     m_card->setPresenting(presenting);
 }
@@ -106,11 +118,12 @@ QSize ControlPanel::sizeHint() const
     return {fontMetrics().horizontalAdvance("0") * 46, 600};
 }
 
-QWidget* ControlPanel::makeSection(const QString& title, const QStringList& headings, QWidget* choice, QWidget* tools)
+ControlPanel::Section& ControlPanel::addSection(const QString& title, const QStringList& headings,
+                                                const Condition::Test& applies, QWidget* choice)
 {
-    auto* section = new QWidget;
-    auto* folded = new QWidget;
-    for (QWidget* part : {section, folded}) {
+    Section& section =
+        m_sectionList.emplace_back(Section{applies, new QWidget, new QWidget, new QWidget, new QToolButton});
+    for (QWidget* part : {section.whole, section.inSight, section.folded}) {
         auto* layout = new QVBoxLayout(part);
         layout->setContentsMargins({});
         layout->setSpacing(3);
@@ -119,7 +132,7 @@ QWidget* ControlPanel::makeSection(const QString& title, const QStringList& head
     QFont bold = name->font();
     bold.setBold(true);
     name->setFont(bold);
-    auto* more = new QToolButton;
+    QToolButton* more = section.more;
     more->setObjectName(headings.front() + "/more");
     more->setAccessibleName(tr("More settings: %1").arg(title));
     more->setText(tr("more ▸"));
@@ -133,33 +146,109 @@ QWidget* ControlPanel::makeSection(const QString& title, const QStringList& head
         head->addWidget(choice, 1);
     }
     head->addWidget(more);
-    static_cast<QBoxLayout*>(section->layout())->addLayout(head);
+    static_cast<QBoxLayout*>(section.whole->layout())->addLayout(head);
+    section.whole->layout()->addWidget(section.inSight);
+    section.whole->layout()->addWidget(section.folded);
+    m_sections->layout()->addWidget(section.whole);
 
-    for (const Parameter& row : parameters()) {
-        if (row.placement == Placement::Nowhere || !headings.contains(row.section()))
-            continue;
-        Control* control = m_controls->make(row);
-        (row.placement == Placement::InSight ? section : folded)->layout()->addWidget(control);
-        if (row.placement == Placement::InSightForLight) {
-            connect(&m_document, &Document::changed, control, [=, this] {
-                auto* home = static_cast<QBoxLayout*>((m_document.scene().isOptical() ? section : folded)->layout());
-                if (home->indexOf(control) < 0)
-                    home->insertWidget(home->indexOf(folded), control);
-            });
-        }
-        if (row.key == "beam.spectrum")
-            folded->layout()->addWidget(m_spectrum);
-    }
-    if (tools != nullptr)
-        section->layout()->addWidget(tools);
-    section->layout()->addWidget(folded);
-    folded->hide();
-    more->setVisible(folded->layout()->count() > 0);
-    connect(more, &QToolButton::toggled, folded, [=](bool open) {
-        folded->setVisible(open);
+    for (const Parameter& row : parameters())
+        if (row.placement != Placement::Nowhere && headings.contains(row.section()))
+            (row.placement == Placement::InSight ? section.inSight : section.folded)
+                ->layout()
+                ->addWidget(section.controls.emplace_back(m_controls->make(row)));
+    connect(more, &QToolButton::toggled, this, [this, more](bool open) {
         more->setText(open ? tr("less ▾") : tr("more ▸"));
+        arrange();
     });
     return section;
+}
+
+/// Some are in sight only for some scenes. Each goes after the last of those before it that has the same home.
+void ControlPanel::placeControls(const Section& section)
+{
+    const Scene& scene = m_document.scene();
+    std::map<QWidget*, Control*> last;
+    for (Control* control : section.controls) {
+        const Parameter& row = control->parameter();
+        const bool isInSight = row.placement == Placement::InSight ||
+                               (row.placement == Placement::InSightForLight && scene.isOptical()) ||
+                               (row.unfolds && row.belongsTo(scene) && row.unfolds(scene));
+        QWidget* home = isInSight ? section.inSight : section.folded;
+        if (auto* layout = static_cast<QBoxLayout*>(home->layout()); control->parentWidget() != home) {
+            const bool wasHidden = control->isHidden();
+            layout->insertWidget(last.contains(home) ? layout->indexOf(last[home]) + 1 : 0, control);
+            control->setHidden(wasHidden);
+        }
+        last[home] = control;
+    }
+}
+
+void ControlPanel::arrange()
+{
+    const bool searches = !m_searched.isEmpty();
+    const auto show = [](QWidget* widget, bool shown) {
+        if (widget->isHidden() == shown || !widget->testAttribute(Qt::WA_WState_ExplicitShowHide))
+            widget->setVisible(shown);
+    };
+    for (const Section& section : m_sectionList) {
+        placeControls(section);
+        const auto hasShown = [&](const QWidget* home) {
+            return std::ranges::any_of(section.controls, [&](const Control* each) {
+                return each->parentWidget() == home && !each->isHidden();
+            });
+        };
+        show(section.whole, section.applies(m_document.scene()) &&
+                                (!searches || hasShown(section.inSight) || hasShown(section.folded)));
+        show(section.folded, searches || section.more->isChecked());
+        show(section.more, !searches && hasShown(section.folded));
+    }
+    for (QWidget* extra : m_extras)
+        show(extra, !searches);
+    m_searchReport->setText(searches ? searchReport() : QString());
+    show(m_searchReport, !m_searchReport->text().isEmpty());
+}
+
+bool ControlPanel::matches(const Parameter& row) const
+{
+    const QString text =
+        QStringList{row.label, row.key, row.help, row.choices.join(' '), row.choiceTitles.join(' ')}.join(' ');
+    return std::ranges::all_of(m_searched,
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+/// Of the settings that match and are not on show.
+QString ControlPanel::searchReport() const
+{
+    constexpr int mostListed = 8;
+    const Scene& scene = m_document.scene();
+    QStringList lines;
+    bool isAnyShown = false;
+    for (const Parameter& row : parameters()) {
+        if (!matches(row))
+            continue;
+        if (const Control* control = m_controls->control(row.key);
+            control != nullptr && control->isVisibleTo(m_sections))
+            isAnyShown = true;
+        else if (!row.belongsTo(scene))
+            lines << tr("%1 is a setting of the sample “%2”.").arg(row.label, row.sample->title());
+        else if (row.section() == "figure")
+            lines << tr("%1 is in File ▸ Export Figure.").arg(row.label);
+        else if (!row.applies(scene))
+            lines << withLabels(tr("%1 needs %2.").arg(row.label, row.applies.unmet(scene)));
+        else if (row.placement == Placement::Nowhere && row.isLook() && row.key != "view.center")
+            lines << tr("%1 is in the View menu, or above the pattern.").arg(row.label);
+    }
+    lines.removeDuplicates();
+    return lines.isEmpty() && !isAnyShown ? tr("No setting has these words.") : lines.mid(0, mostListed).join('\n');
+}
+
+void ControlPanel::search(const QString& words)
+{
+    m_searched = words.simplified().split(' ', Qt::SkipEmptyParts);
+    m_controls->setFilter(m_searched.isEmpty() ? std::function<bool(const Parameter&)>()
+                                               : std::bind_front(&ControlPanel::matches, this));
+    arrange();
+    ensureVisible(0, m_sections->y());
 }
 
 void ControlPanel::setCaptions(const Captions& captions)

@@ -8,6 +8,8 @@
 #include "app/document/results.h"
 
 #include <QScrollArea>
+#include <QToolButton>
+#include <list>
 
 namespace fringelight {
 
@@ -20,6 +22,8 @@ public:
     ControlSet& controls() { return *m_controls; }
     /// Takes from a picture what the scene alone does not say, such as the cell.
     void setShown(const Shown& shown);
+    /// Shows just the settings that have all these words in their name, key or help; all if there are none.
+    void search(const QString& words);
     /// Leaves only the card.
     void setPresenting(bool presenting);
     QSize sizeHint() const override;
@@ -27,11 +31,26 @@ public:
 signals:
     void refused(const QString& problem);
     void kindChosen(const fringelight::SampleKind& kind);
+    /// The lesson so many places further on.
+    void lessonWanted(int step);
 
 private:
-    /// `choice` goes beside the title, and `tools` below the controls that are in sight.
-    QWidget* makeSection(const QString& title, const QStringList& headings, QWidget* choice = nullptr,
-                         QWidget* tools = nullptr);
+    struct Section {
+        Condition::Test applies;
+        QWidget* whole;
+        QWidget* inSight;
+        QWidget* folded;
+        QToolButton* more;
+        std::vector<Control*> controls;
+    };
+
+    /// `choice` goes beside the title.
+    Section& addSection(const QString& title, const QStringList& headings, const Condition::Test& applies = Condition(),
+                        QWidget* choice = nullptr);
+    void arrange();
+    void placeControls(const Section& section);
+    bool matches(const Parameter& row) const;
+    QString searchReport() const;
     QWidget* makeKindChoice();
     void setCaptions(const Captions& captions);
 
@@ -40,6 +59,10 @@ private:
     LessonCard* m_card;
     QWidget* m_sections;
     SpectrumPlot* m_spectrum;
+    QLabel* m_searchReport;
+    std::list<Section> m_sectionList;
+    QList<QWidget*> m_extras; ///< what a search hides, since it is no setting
+    QStringList m_searched;
 };
 
 } // namespace fringelight

@@ -17,6 +17,11 @@ public:
     Control* control(const QString& key) const { return m_controls.value(key); }
     void refresh();
 
+    /// From now on it edits that one of the scene's pins, or else the scene itself.
+    void setPin(std::optional<size_t> pin);
+    /// Hides the controls whose rows fail the test, too.
+    void setFilter(const std::function<bool(const Parameter&)>& filter);
+
     /// What is offered for keys that the scene lacks.
     const Scene& suggested() const { return m_suggested; }
     void suggest(const Scene& scene);
@@ -26,11 +31,13 @@ signals:
     void refused(const QString& problem);
 
 private:
-    void apply(const Parameter& parameter, const Value& value);
+    void apply(const std::function<void(Scene&)>& change);
 
     Document& m_document;
     QMap<QString, Control*> m_controls;
     Scene m_suggested;
+    std::optional<size_t> m_pin;
+    std::function<bool(const Parameter&)> m_filter;
 };
 
 } // namespace fringelight

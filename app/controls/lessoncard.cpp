@@ -1,6 +1,7 @@
 #include "app/controls/lessoncard.h"
 
 #include "app/controls/controlset.h"
+#include "app/controls/icons.h"
 #include "app/controls/playbutton.h"
 #include "engine/base/error.h"
 
@@ -79,13 +80,25 @@ void LessonCard::rebuild()
         auto* controls = new ControlSet(m_document, m_content);
         lines->addWidget(controls->make(parameter(lesson.toggle)));
         controls->refresh();
+        connect(controls, &ControlSet::fileWanted, this, &LessonCard::fileWanted);
     }
     lines->addWidget(paragraph("try", lesson.task.isEmpty() ? "" : tr("Try: %1").arg(lesson.task)));
 
     auto* again = new QPushButton(tr("Start over"));
     again->setObjectName("lesson/again");
     connect(again, &QPushButton::clicked, &m_document, &Document::revert, Qt::QueuedConnection);
-    lines->addWidget(again, 0, Qt::AlignRight);
+    auto* foot = new QHBoxLayout;
+    for (const auto& [step, icon, tip] :
+         {std::tuple{-1, "back", tr("The lesson before")}, {1, "next", tr("The next lesson")}}) {
+        QToolButton* button = iconButton(QStringLiteral("lesson/") + icon, icon, tip);
+        button->setIconSize(QSize(1, 1) * fontMetrics().height());
+        connect(
+            button, &QToolButton::clicked, this, [this, by = step] { emit lessonWanted(by); }, Qt::QueuedConnection);
+        foot->addWidget(button);
+    }
+    foot->addStretch();
+    foot->addWidget(again);
+    lines->addLayout(foot);
     PlayButton::bindAll(*m_content, m_document);
 }
 
@@ -111,6 +124,7 @@ void LessonCard::addSlider(const QString& name, const std::optional<std::array<d
         widget->setObjectName("lesson/" + part + number);
         widget->setAccessibleName(entry.part.label());
     }
+    entry.slider->setProperty("key", row.key);
     entry.slider->setToolTip("<p>" + row.help.toHtmlEscaped());
 
     const auto set = [this, &entry](double value) {

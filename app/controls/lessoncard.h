@@ -20,6 +20,11 @@ public:
 
     void setPresenting(bool presenting);
 
+signals:
+    void fileWanted(const fringelight::Parameter& parameter, const QString& builtin);
+    /// The lesson so many places further on.
+    void lessonWanted(int step);
+
 private:
     struct Slider {
         SweptPart part;

@@ -1,4 +1,5 @@
-// A box for one number of a parameter. It takes any magnitude, with a point or a comma, and shows no needless digits.
+// A box for one number of a parameter. It takes any magnitude, with a point or a comma, in any unit of its kind, and
+// shows no needless digits.
 #pragma once
 
 #include "engine/scene/parameter.h"
@@ -23,9 +24,12 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    QString unitFor(double value) const;
     std::optional<double> parse(QString text) const;
 
     const Parameter& m_parameter;
+    QString m_unit;
+    bool m_changesUnit; ///< as one does that runs from nanometres to millimetres
 };
 
 } // namespace fringelight

@@ -30,7 +30,8 @@ NumbersControl::Entry NumbersControl::makeEntry(const QString& suffix, const QSt
                                                 const std::function<void(double)>& set)
 {
     const bool slides = parameter().slider.low != parameter().slider.high;
-    const QString unit = slides || parameter().field.count == 1 ? parameter().unit : "";
+    const QStringList units = parameter().unit.split(", "); // a cell's edges have one, and its angles another
+    const QString& unit = units[suffix.toInt() * units.size() / parameter().field.count];
     Entry entry;
     if (slides) {
         entry.slider = named(new NumberSlider(parameter()), "slider" + suffix, component);

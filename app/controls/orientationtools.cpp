@@ -30,7 +30,9 @@ OrientationTools::OrientationTools(Document& document, Results& results)
     auto* lines = new QVBoxLayout(this);
     lines->setContentsMargins({});
     lines->setSpacing(3);
-    lines->addLayout(makeStepLine());
+    steps = new QWidget;
+    steps->setLayout(makeStepLine());
+    steps->layout()->setContentsMargins({});
     auto* indexed = new QWidget;
     indexed->setLayout(makeIndexLine());
     indexed->layout()->setContentsMargins({});
@@ -40,6 +42,7 @@ OrientationTools::OrientationTools(Document& document, Results& results)
                 const Scene& scene = m_document.scene();
                 if (isHidden() == scene.offers().orientation)
                     setHidden(!scene.offers().orientation);
+                steps->setEnabled(scene.offers().orientation);
                 if (indexed->isHidden() == scene.offers().spots())
                     indexed->setVisible(scene.offers().spots());
                 if (std::exchange(picked, scene.look.overlay.spot) != scene.look.overlay.spot && picked)
@@ -105,14 +108,22 @@ void OrientationTools::align(bool atZone)
         const Miller indices = parseIndices(m_indices->text());
         const Alignment alignment = atZone ? Alignment{turnToZone(*experiment, indices.cast<double>()), true}
                                            : alignReflection(*experiment, indices);
-        const Rotation placed = alignment.turn * experiment->scene.physics.sampleRotation();
+        const Rotation now = experiment->scene.physics.sampleRotation();
+        const std::array given{indices[0], indices[1], indices[2]};
+        // The scene keeps the indices, which then hold for any cell and energy, unless the goniometer would turn them
+        // away.
+        const bool keepsIndices = experiment->goniometer.middle().isApprox(Rotation::Identity());
         m_document.edit([&](Scene& scene) {
-            scene.physics.placeSample(placed);
+            scene.physics.placeSample(keepsIndices ? now : alignment.turn * now);
+            if (keepsIndices && atZone)
+                scene.physics.orientation = {.zoneAxis = given};
+            else if (keepsIndices)
+                scene.physics.orientation.diffracting = given;
             if (!atZone)
-                scene.look.overlay.spot = {indices[0], indices[1], indices[2]};
+                scene.look.overlay.spot = given;
         });
         emit refused(
-            alignment.lands
+            alignment.lands || keepsIndices
                 ? ""
                 : tr("%1 diffracts now, but misses the detector; move that closer, swing its arm or raise the energy")
                       .arg(indicesText(indices)));

@@ -15,6 +15,8 @@ class OrientationTools : public QWidget {
 public:
     OrientationTools(Document& document, Results& results);
 
+    QWidget* steps = nullptr; ///< buttons that turn the sample in steps, which need a place of their own
+
 signals:
     void refused(const QString& problem);
 

@@ -64,22 +64,22 @@ void PatternPainter::bindPicture(const Shown& shown)
                      layer.pixels->values.data());
 }
 
-void PatternPainter::bindColors(ColorMap map)
+void PatternPainter::bindColors(const ColorTable& table)
 {
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, m_colors);
-    if (std::exchange(m_map, map) != map)
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, int(colorTable(map).size()), 1, 0, GL_BGRA,
-                     GL_UNSIGNED_INT_8_8_8_8_REV, colorTable(map).data());
+    if (std::exchange(m_table, table) != table)
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, int(table.size()), 1, 0, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV,
+                     table.data());
 }
 
-void PatternPainter::begin(QSize screen, double ratio, ColorMap map)
+void PatternPainter::begin(QSize screen, double ratio, QRgb ground)
 {
     m_screen = screen;
     m_ratio = ratio;
     m_nextLayer = 0;
-    const QColor ground(groundColor(map));
-    glClearColor(ground.redF(), ground.greenF(), ground.blueF(), 1.0F);
+    const QColor color(ground);
+    glClearColor(color.redF(), color.greenF(), color.blueF(), 1.0F);
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
@@ -98,7 +98,7 @@ void PatternPainter::paint(const Shown& shown, const QRectF& place, const QRectF
     const auto& [map, transfer, veil] = coloring;
     const QTransform toPixels = QTransform::fromScale(m_ratio, m_ratio);
     const QRectF onScreen = toPixels.mapRect(place);
-    bindColors(transfer.suited(map));
+    bindColors(coloring.table());
     bindPicture(shown);
     const QPointF stride(shown.info.extent.x() / onScreen.width(), shown.info.extent.y() / onScreen.height());
     const double low = transfer.measure(transfer.low);
@@ -113,9 +113,10 @@ void PatternPainter::paint(const Shown& shown, const QRectF& place, const QRectF
     m_program.setUniformValue("scale", int(transfer.scale));
     m_program.setUniformValue("range", QPointF(low, 1.0 / (transfer.measure(transfer.high) - low)));
     m_program.setUniformValue("knee", float(transfer.knee));
-    m_program.setUniformValue("maskColor", QColor(maskColor(map)));
-    m_program.setUniformValue("groundColor", QColor(groundColor(map)));
+    m_program.setUniformValue("maskColor", QColor(coloring.maskColor()));
+    m_program.setUniformValue("groundColor", QColor(coloring.groundColor()));
 
+    m_program.setUniformValue("inColor", int(transfer.legend.inColor));
     m_program.setUniformValue("veil", int(veil));
     const QRect covered = toPixels.mapRect(place & window).toRect();
     glEnable(GL_SCISSOR_TEST);

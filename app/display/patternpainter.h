@@ -18,7 +18,7 @@ public:
     ~PatternPainter();
 
     /// Clears a viewport of `screen` pixels, of which `ratio` make one of the units below.
-    void begin(QSize screen, double ratio, ColorMap map);
+    void begin(QSize screen, double ratio, QRgb ground);
     /// Draws what is within `window` of a picture that covers `place`. Both count from the top left.
     void paint(const Shown& shown, const QRectF& place, const QRectF& window, const Coloring& coloring);
     /// Lays a premultiplied image of the whole viewport over it, unless that is null.
@@ -34,7 +34,7 @@ private:
     GLuint makeTexture();
     void waitUntilDrawn();
     void bindPicture(const Shown& shown);
-    void bindColors(ColorMap map);
+    void bindColors(const ColorTable& table);
     void drawTriangle();
 
     QOpenGLShaderProgram m_program;
@@ -47,7 +47,7 @@ private:
     QSize m_overlaySize;
     qint64 m_overlayKey = 0;
     GLsync m_drawn = nullptr; ///< passed when the GPU is done with the shared texture last drawn
-    std::optional<ColorMap> m_map;
+    ColorTable m_table{};
     QSize m_screen;
     double m_ratio = 1.0;
 };

@@ -17,6 +17,8 @@ bool Document::isModified() const
     Scene essence = scene();
     essence.look.view = m_now.saved.look.view;
     essence.look.overlay = m_now.saved.look.overlay;
+    if (m_now.path.isEmpty()) // to turn an example over in the hand is no work yet
+        essence.physics.orientation = m_now.saved.physics.orientation;
     return essence != m_now.saved;
 }
 
@@ -86,7 +88,9 @@ void Document::amend(const Scene& scene)
 
 void Document::revert()
 {
-    amend(m_now.saved);
+    Scene scene = m_now.saved;
+    scene.pins = m_now.scene.pins;
+    amend(scene);
 }
 
 void Document::markSaved(int identity, const Scene& scene, const QString& path)

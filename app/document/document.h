@@ -22,13 +22,16 @@ public:
     /// Whether there is more to lose than the way of looking at the picture.
     bool isModified() const;
 
+    /// Returns whether that has changed anything.
     template <typename Change>
-    void edit(Change change)
+    bool edit(Change change)
     {
         Scene next = scene();
         change(next);
-        if (next != scene())
-            accept(next);
+        if (next == scene())
+            return false;
+        accept(next);
+        return true;
     }
 
     void replace(const Scene& scene, const QString& path);
@@ -38,7 +41,7 @@ public:
     int identity() const { return m_now.identity; }
     /// Saving takes a while, so the scene of that identity may no longer be the open one.
     void markSaved(int identity, const Scene& scene, const QString& path);
-    /// Goes back to the scene as it was opened or saved.
+    /// Goes back to the scene as it was opened or saved, but keeps the pins.
     void revert();
 
     // One step is all that happens while a mouse button is down or a slider plays, or a quick run of edits of one key.

@@ -33,6 +33,8 @@ void EngineLink::deliverNews()
         emit found(*news.findings);
     if (news.progress)
         emit progressed(*news.progress);
+    if (news.stopped)
+        emit stopped();
     if (news.problem)
         emit failed(*news.problem);
     if (news.problem && news.deviceAtFault)

@@ -28,6 +28,7 @@ signals:
     void found(const fringelight::Findings& findings);
     void progressed(const fringelight::Progress& progress);
     void failed(const QString& problem);
+    void stopped();
     /// The failure just reported was the device's.
     void deviceFailed();
     void deviceChanged(const QString& name, const QStringList& all);

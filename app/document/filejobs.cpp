@@ -37,7 +37,7 @@ void FileJobs::submit(std::function<bool(JobContext&)> step, std::function<void(
     m_engine.submit({std::move(step), [this, done = std::move(done)](const QString& problem) {
                          done(problem.isEmpty());
                          if (!problem.isEmpty())
-                             emit failed(problem);
+                             emit failed(withLabels(problem));
                          emit ended();
                      }});
 }
@@ -171,7 +171,7 @@ void FileJobs::exportTo(const QString& path, const Scene& scene)
             if (!kept->isEmpty())
                 emit warned(tr("The export was cancelled; %1. Export to the same name to go on.").arg(*kept));
             if (!warnings->isEmpty())
-                emit warned(warnings->join(' '));
+                emit warned(withLabels(warnings->join(' ')));
         });
 }
 

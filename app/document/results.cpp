@@ -19,7 +19,13 @@ Results::Results(Document& document, EngineLink& link) : m_document(document), m
     connect(&document, &Document::changed, this, [this] {
         m_engine.study(questions());
         watchMeasured();
+        if (!m_untilStale.isActive())
+            m_untilStale.start();
     });
+    m_untilStale.setSingleShot(true);
+    m_untilStale.setInterval(500);
+    connect(&m_untilStale, &QTimer::timeout, this,
+            [this] { setStale(m_findings.frame.request != Request(m_document.scene())); });
     m_afterWriting.setSingleShot(true);
     m_afterWriting.setInterval(250);
     connect(&m_measuredFile, &QFileSystemWatcher::fileChanged, &m_afterWriting, qOverload<>(&QTimer::start));
@@ -34,8 +40,16 @@ Results::Results(Document& document, EngineLink& link) : m_document(document), m
             m_findings.complete = false;
             m_findings.found.erase(excitedSubject);
         }
+        setStale(false);
+        m_untilStale.start();
         emit changed();
     });
+}
+
+void Results::setStale(bool stale)
+{
+    if (std::exchange(m_stale, stale) != stale)
+        emit staleChanged();
 }
 
 Questions Results::questions() const

@@ -25,6 +25,9 @@ public:
     void forget();
     /// Whether the findings are all those of the open scene.
     bool isCurrent() const;
+    /// Whether the picture has been of an earlier scene for long enough to mislead.
+    bool isStale() const { return m_stale; }
+    Questions questions() const;
     /// Null until there is a picture.
     const Experiment* experiment() const { return m_findings.frame.experiment.get(); }
     /// Null unless it is that of the newest frame.
@@ -40,9 +43,10 @@ signals:
     void changed();
     /// There is more than a newer picture.
     void found();
+    void staleChanged();
 
 private:
-    Questions questions() const;
+    void setStale(bool stale);
     void take(const Findings& findings);
     void watchMeasured();
 
@@ -51,6 +55,8 @@ private:
     std::map<const QObject*, Subject> m_subjects;
     Findings m_findings;
     std::shared_ptr<const Experiment> m_pictured;
+    bool m_stale = false;
+    QTimer m_untilStale;
     QFileSystemWatcher m_measuredFile;
     QTimer m_afterWriting; ///< a file changes many times while it is written
 };

@@ -12,16 +12,17 @@ void paintAutocorrelation(QPainter& painter, const QRectF& area, const Autocorre
     const auto valueAt = [half = autocorrelation.halfWidthAngstrom / unit.angstrom](double place) {
         return std::lerp(-half, half, place);
     };
-    const Axis right{QStringLiteral("across (%1)").arg(unit.name), valueAt};
-    const Axis up{QStringLiteral("up (%1)").arg(unit.name), valueAt};
-    const QRectF room = area.marginsRemoved(axesMargins(painter.font(), up));
+    const Axis right = Axis{QStringLiteral("horizontal shift (%1)").arg(unit.name), valueAt}.inFittingUnit();
+    const Axis up = Axis{QStringLiteral("vertical shift (%1)").arg(unit.name), valueAt}.inFittingUnit();
+    const QRectF room = area.marginsRemoved(axesMargins(painter.font(), right, up));
     QRectF frame({}, QSizeF(1.0, 1.0).scaled(room.size(), Qt::KeepAspectRatio));
     frame.moveCenter(room.center());
 
     const Picture& picture = autocorrelation.picture;
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
     painter.drawImage(frame, colorize(picture, {scene.look.view.colorMap,
-                                                {{.scale = std::min(scene.look.view.scale, Scale::SquareRoot)},
+                                                {{.scale = std::min(scene.look.view.scale, Scale::SquareRoot),
+                                                  .invert = scene.look.view.invert},
                                                  picture.info.levels}}));
     painter.setPen(penFor(painter, colors.text));
     paintAxes(painter, frame, right, up);

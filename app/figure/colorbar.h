@@ -7,9 +7,9 @@
 
 namespace fringelight {
 
-/// The width that a colour bar and its labels need in that font.
-double colorBarWidth(const QFont& font);
+/// The width that a colour bar and its labels need in that font; without a transfer, whatever they come to be.
+double colorBarWidth(const QFont& font, const std::optional<Transfer>& transfer = {});
 /// Draws an upright colour bar as high as the area, with its ticks and its title, in the painter's pen and font.
-void paintColorBar(QPainter& painter, const QRectF& area, ColorMap map, const Transfer& transfer);
+void paintColorBar(QPainter& painter, const QRectF& area, const Coloring& coloring);
 
 } // namespace fringelight

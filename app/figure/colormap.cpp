@@ -2,6 +2,7 @@
 // rise steadily in lightness, and each is cut into steps of equal length.
 #include "app/figure/colormap.h"
 
+#include <bit>
 #include <cfloat>
 
 namespace fringelight {
@@ -90,21 +91,14 @@ const ColorTable& colorTable(ColorMap map)
     return tables[size_t(map)];
 }
 
-QRgb maskColor(ColorMap map)
-{
-    return map == ColorMap::Ink ? qRgb(222, 214, 200) : qRgb(52, 58, 64);
-}
-
-QRgb groundColor(ColorMap map)
-{
-    return map == ColorMap::Ink ? qRgb(236, 236, 238) : qRgb(28, 29, 33);
-}
-
-Transfer::Transfer(const View& view, const Levels& levels, const Legend& meaning) : legend(meaning), scale(view.scale)
+Transfer::Transfer(const View& view, const Levels& levels, const Legend& meaning)
+    : legend(meaning), scale(view.scale), inverted(view.invert)
 {
     const bool logarithmic = scale == Scale::Logarithmic;
     high = levels.bright > 0.0 ? levels.bright : 1.0;
     low = logarithmic ? std::min(levels.faint / 2.0, high / 10.0) : 0.0;
+    if (legend.inColor && !logarithmic) // as a photograph does, it lets the brightest light burn out
+        high /= 8.0;
     if (view.rangePhotons) {
         low = (*view.rangePhotons)[0];
         high = (*view.rangePhotons)[1];
@@ -121,11 +115,17 @@ Transfer::Transfer(const View& view, const Levels& levels, const Legend& meaning
     }
 }
 
-ColorMap Transfer::suited(ColorMap chosen) const
+ColorTable Coloring::table() const
 {
+    const Legend& legend = transfer.legend;
+    if (legend.inColor)
+        return colorTable(ColorMap::Gray);
     if (legend.range == Legend::Range::Signed)
-        return chosen == ColorMap::Ink ? ColorMap::DivergingInk : ColorMap::Diverging;
-    return legend.range == Legend::Range::Cyclic ? ColorMap::Cyclic : chosen;
+        return colorTable(isLight() ? ColorMap::DivergingInk : ColorMap::Diverging);
+    ColorTable colors = colorTable(legend.range == Legend::Range::Cyclic ? ColorMap::Cyclic : map);
+    if (transfer.inverted)
+        std::ranges::reverse(colors);
+    return colors;
 }
 
 double Transfer::measure(double photons) const
@@ -148,13 +148,19 @@ QImage colorize(const Picture& picture, const Coloring& coloring, const Box2& cr
         return std::pair(std::clamp(int(middle - beyond), 0, length - 1),
                          std::clamp(int(middle + beyond), 0, length - 1));
     };
-    const ColorTable& colors = colorTable(coloring.transfer.suited(coloring.map));
+    const ColorTable colors = coloring.table();
     const auto colorOf = [&](float photons) -> QRgb {
         if (!isData(photons) && coloring.veil)
             return 0;
         if (!isData(photons))
-            return photons == maskedPixel ? maskColor(coloring.map) : groundColor(coloring.map);
+            return photons == maskedPixel ? coloring.maskColor() : coloring.groundColor();
         const auto index = QRgb(std::lround(255.0 * std::clamp(coloring.transfer.position(photons), 0.0, 1.0)));
+        if (coloring.transfer.legend.inColor) {
+            const auto channel = [&](unsigned shift) {
+                return int(index * (std::bit_cast<uint32_t>(photons) >> shift & 31U) / 31);
+            };
+            return qRgb(channel(10), channel(5), channel(0));
+        }
         return coloring.veil ? (colors[index] & RGB_MASK) | index << 24U : colors[index];
     };
     QImage image(size, coloring.veil ? QImage::Format_ARGB32 : QImage::Format_RGB32);

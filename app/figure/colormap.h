@@ -12,9 +12,9 @@ namespace fringelight {
 using ColorTable = std::array<QRgb, 256>;
 const ColorTable& colorTable(ColorMap map);
 
-/// The colours of masked pixels, and of where there is no panel.
-QRgb maskColor(ColorMap map);
-QRgb groundColor(ColorMap map);
+/// Of where there is no panel.
+constexpr QRgb darkGround = qRgb(28, 29, 33);
+constexpr QRgb lightGround = qRgb(236, 236, 238);
 
 /// Takes photons to a place on the colour bar, from 0 to 1. resources/shaders/pattern.frag does the same.
 struct Transfer {
@@ -26,11 +26,10 @@ struct Transfer {
     double low;
     double high;
     double knee = 0.0; ///< below it, the logarithmic scale of a signed quantity is linear
+    bool inverted = false;
 
     bool operator==(const Transfer&) const = default;
 
-    /// The map that suits these values, where the scene has chosen that one.
-    ColorMap suited(ColorMap chosen) const;
     /// Photons as the scale measures them: themselves, their root or their logarithm.
     double measure(double photons) const;
     double position(double photons) const { return (measure(photons) - measure(low)) / (measure(high) - measure(low)); }
@@ -43,6 +42,13 @@ struct Coloring {
     bool veil = false; ///< whether the fainter a pixel is, the more shows through it
 
     bool operator==(const Coloring&) const = default;
+
+    /// The colours that suit the values: the map's own, unless they are signed, cyclic or in true colour.
+    ColorTable table() const;
+    /// Whether what is faint is light, as on paper.
+    bool isLight() const { return !transfer.legend.inColor && (map == ColorMap::Ink) != transfer.inverted; }
+    QRgb groundColor() const { return isLight() ? lightGround : darkGround; }
+    QRgb maskColor() const { return isLight() ? qRgb(222, 214, 200) : qRgb(52, 58, 64); }
 
     /// For a picture that lies under this one, and for this one over it.
     Coloring beneath() const { return {ColorMap::Gray, transfer}; }

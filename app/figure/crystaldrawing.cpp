@@ -2,7 +2,6 @@
 #include "app/figure/sampledrawing.h"
 #include "engine/base/random.h"
 #include "engine/samples/crystal/crystal.h"
-#include "engine/studies/alignment.h"
 
 namespace fringelight {
 namespace {
@@ -114,7 +113,7 @@ void addPickedPlanes(OrthographicView& space, const Experiment& experiment, cons
     }
     const Vector3 ray = (q + experiment.spectrum.meanK() * Vector3::UnitZ()).normalized();
     space.addArrow(0.6 * ray, 1.75 * ray, colors.pick);
-    space.addText(1.6 * ray, indicesText(hkl), colors.pick, {0.0, ray.y() < 0.0 ? 0.9 : -0.9});
+    space.addText(1.6 * ray, indicesLabel(hkl), colors.pick, {0.0, ray.y() < 0.0 ? 0.9 : -0.9});
 }
 
 void addCrystals(OrthographicView& space, const Experiment& experiment, const Scene& scene, const PenColors& colors)
@@ -138,7 +137,7 @@ void addCrystals(OrthographicView& space, const Experiment& experiment, const Sc
         for (int i = 0; i < 3; ++i) {
             const Vector3 axis = experiment.latticeInLab().row(i).normalized();
             space.addArrow(edges.col(i).norm() / 2.0 * axis, 1.12 * axis, colors.text);
-            space.addText(1.25 * axis, QChar('a' + i), colors.text);
+            space.addText(1.25 * axis, inItalics(QChar('a' + i)), colors.text);
         }
         if (scene.look.overlay.spot && *scene.look.overlay.spot != std::array{0, 0, 0})
             addPickedPlanes(space, experiment, Miller(scene.look.overlay.spot->data()), colors);

@@ -2,7 +2,7 @@
 
 #include "app/figure/orthographicview.h"
 #include "engine/structure/structurefactors.h"
-#include "engine/studies/alignment.h"
+
 #include "engine/studies/spots.h"
 
 namespace fringelight {
@@ -15,8 +15,9 @@ OrthographicView ewaldView(const Experiment& experiment, const View& view, const
 {
     const double k = experiment.spectrum.highestK();
     const double qMax = experiment.qRange().second;
-    const double radius = (qMax > 0.6 * k ? 1.3 * k : 1.05 * qMax) / view.ewaldZoom;
-    return {view, area, -0.8 * std::min(k, radius * radius / k) * Vector3::UnitZ(), radius};
+    const double radius = (qMax > 0.6 * k ? 1.3 * k : 1.1 * qMax) / view.ewaldZoom;
+    const double behind = radius > k ? 0.8 * k : 0.2 * radius;
+    return {view, area, -behind * Vector3::UnitZ(), radius};
 }
 
 /// The point of the sphere that scatters through 2θ, at an azimuth from +y.
@@ -75,7 +76,8 @@ void addLattice(OrthographicView& space, const Experiment& experiment, double qM
     const Miller highest = highestIndices(experiment.structureFactors().cell, qMax).cwiseMin(60.0).cast<int>();
     forEachIndex(-highest, highest, [&](const Miller& hkl) {
         const Vector3 q = toQ * hkl.cast<double>();
-        if (std::abs(q.x()) <= depth && q.norm() <= qMax && experiment.structureFactors().intensity(hkl) > 0.0)
+        if (std::abs(q.x()) <= depth && q.norm() <= qMax && space.holds(q) &&
+            experiment.structureFactors().intensity(hkl) > 0.0)
             space.addDot(q, radius, faded(colors.cool, 0.55 + 0.35 * space.towardsEye().dot(q) / qMax));
     });
 }
@@ -91,58 +93,47 @@ std::vector<Excitation> litReflections(const Findings& findings)
     return lit;
 }
 
-void addPicked(OrthographicView& space, const Experiment& experiment, const Miller& hkl, double line,
+void addPicked(OrthographicView& space, const Experiment& experiment, const Miller& hkl, double radius, double line,
                const PenColors& colors)
 {
     const Spectrum& spectrum = experiment.spectrum;
     const Vector3 q = experiment.latticeInLab().inverse() * hkl.cast<double>();
     const double k = std::clamp(braggK(q), spectrum.lowestK(), spectrum.highestK());
     const Vector3 center = -k * Vector3::UnitZ();
-    space.addArrow(center, center + k * (q - center).normalized(), colors.pick, 2.0);
+    const Vector3 ray = (q - center).normalized();
+    space.addArrow(center + std::max(k - 0.9 * radius, 0.0) * ray, center + k * ray, colors.pick, 2.0);
     space.addLine({Vector3::Zero(), q}, colors.pick);
     space.addDot(q, 0.36 * line, Qt::transparent, colors.pick);
-    space.addText(q, indicesText(hkl), colors.pick, {0.6, q.y() < 0.0 ? 1.0 : -1.0});
+    space.addText(q, indicesLabel(hkl), colors.pick, {0.6, q.y() < 0.0 ? 1.0 : -1.0});
 }
 
 } // namespace
 
-void paintEwald(QPainter& painter, const QRectF& area, const Findings& findings, const Scene& scene,
-                const PenColors& colors)
+Handles paintEwald(QPainter& painter, const QRectF& area, const Findings& findings, const Scene& scene,
+                   const PenColors& colors)
 {
     const Experiment& experiment = *findings.frame.experiment;
     const double line = lineHeight(painter);
     OrthographicView space = ewaldView(experiment, scene.look.view, area);
     const double radius = std::min(area.width(), area.height()) / (2.0 * space.scale());
-    addShell(space, experiment, radius > experiment.spectrum.lowestK() ? 2.0 * experiment.spectrum.highestK() : radius,
-             colors);
+    addShell(space, experiment,
+             radius > experiment.spectrum.lowestK() ? 2.0 * experiment.spectrum.highestK() : 0.9 * radius, colors);
+    Handles handles;
     space.addDot(Vector3::Zero(), 0.16 * line, colors.text);
     if (experiment.scene.offers().spots()) {
         addLattice(space, experiment, 1.3 * radius, line, colors);
         const std::vector<Excitation> lit = litReflections(findings);
-        for (const Excitation& each : lit)
-            space.addDot(experiment.latticeInLab().inverse() * each.hkl.cast<double>(),
-                         (lit.size() > 100 ? 0.1 : 0.19) * line, colors.warm);
+        for (const Excitation& each : lit) {
+            if (const Vector3 q = experiment.latticeInLab().inverse() * each.hkl.cast<double>(); space.holds(q)) {
+                space.addDot(q, (lit.size() > 100 ? 0.1 : 0.19) * line, colors.warm);
+                handles.push_back({space.project(q), line, each.hkl});
+            }
+        }
         if (scene.look.overlay.spot)
-            addPicked(space, experiment, Miller(scene.look.overlay.spot->data()), line, colors);
+            addPicked(space, experiment, Miller(scene.look.overlay.spot->data()), radius, line, colors);
     }
     space.paint(painter);
-}
-
-std::optional<Miller> ewaldReflectionAt(QPointF point, double distance, const QRectF& area, const Findings& findings,
-                                        const View& view)
-{
-    const Experiment& experiment = *findings.frame.experiment;
-    const OrthographicView space = ewaldView(experiment, view, area);
-    std::optional<Miller> nearest;
-    for (const Excitation& each : litReflections(findings)) {
-        const double away =
-            QLineF(point, space.project(experiment.latticeInLab().inverse() * each.hkl.cast<double>())).length();
-        if (away < distance) {
-            distance = away;
-            nearest = each.hkl;
-        }
-    }
-    return nearest;
+    return handles;
 }
 
 } // namespace fringelight

@@ -1,13 +1,11 @@
 #include "app/figure/figure.h"
 
-#include "app/figure/autocorrelationdrawing.h"
-#include "app/figure/ewalddrawing.h"
-#include "app/figure/patternfigure.h"
-#include "app/figure/plot.h"
-#include "app/figure/sampledrawing.h"
+#include "app/figure/colorbar.h"
+#include "app/figure/subject.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/scene/parameter.h"
+
+#include <QFontDatabase>
 
 namespace fringelight {
 namespace {
@@ -15,22 +13,57 @@ namespace {
 constexpr int fontUnits = 40;
 constexpr double mmPerInch = 25.4;
 
-} // namespace
-
-void paintSubject(QPainter& painter, const QRectF& area, const Subject& subject, const Findings& findings,
-                  const Scene& scene, const PenColors& colors)
+/// Throws KeyError if a font of that name is neither installed nor stood in for.
+QFont figureFont(const QString& family)
 {
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setBackground(colors.paper);
-    if (subject == sampleSubject)
-        paintSample(painter, area, *findings.frame.experiment, scene, colors);
-    else if (subject == ewaldSubject)
-        paintEwald(painter, area, findings, scene, colors);
-    else if (const auto* autocorrelation = findings.get<Autocorrelation>(subject))
-        paintAutocorrelation(painter, area, *autocorrelation, scene, colors);
-    else if (const auto* curve = findings.get<Curve>(subject))
-        paintCurve(painter, area, *curve, colors, curve->logarithmic && scene.look.view.scale == Scale::Logarithmic);
+    QFont font(family.isEmpty() ? QStringList{"Arial", "Helvetica", "Liberation Sans"} : QStringList{family});
+    if (!family.isEmpty() && !QFontDatabase::hasFamily(family) && !family.startsWith("sans", Qt::CaseInsensitive) &&
+        QFontInfo(font).family() == QFontInfo(QFont("no such font")).family())
+        throw KeyError("figure.font", "the font " + quoted(family) + " is not installed; give one that is, such as " +
+                                          QFontInfo(figureFont({})).family());
+    font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::NoSubpixelAntialias);
+    font.setPixelSize(fontUnits);
+    return font;
 }
+
+QString letterOf(size_t index, Letters letters)
+{
+    const QChar letter('a' + int(index));
+    const std::array<QString, 4> forms{letter, '(' + letter + ')', letter.toUpper(), {}};
+    return forms[size_t(letters)];
+}
+
+/// Throws KeyError if there is nothing to draw.
+void checkSubject(const Subfigure& subfigure)
+{
+    const Study& subject = study(subfigure.scene.look.figure.subject);
+    if (const auto* curve = subfigure.findings.get<Curve>(subject.name); curve != nullptr && curve->x.empty())
+        throw KeyError("figure.subject", curve->absence);
+    if (!subject.appliesTo(subfigure.scene.physics.sample))
+        throw KeyError("figure.subject", "this sample has no " + subject.title.toLower() + "; give another subject");
+}
+
+void paintHeading(QPainter& painter, const FigurePanel& panel)
+{
+    const QFont plain = painter.font();
+    QFont bold = plain;
+    bold.setBold(true);
+    const double line = lineHeight(painter);
+    const double y = panel.cell.top() - (headingLines - 0.5) * line;
+    painter.setFont(bold);
+    drawAnchored(painter, {panel.cell.left(), y}, panel.letter, {0.0, 0.5});
+    painter.setFont(plain);
+    const double afterLetter =
+        panel.cell.left() + textSize(bold, panel.letter).width() + (panel.letter.isEmpty() ? 0.0 : 0.5 * line);
+    const double length = std::min(textSize(plain, panel.caption).width(), panel.cell.right() - afterLetter);
+    const double left = panel.pattern || panel.plot ? std::clamp(panel.frame.left(), afterLetter,
+                                                                 std::max(panel.cell.right() - length, afterLetter))
+                                                    : afterLetter;
+    paintTitle(painter, {left + length / 2.0, y}, panel.caption, length, Qt::Horizontal);
+}
+
+} // namespace
 
 Levels commonLevels(const Findings& findings)
 {
@@ -38,37 +71,84 @@ Levels commonLevels(const Findings& findings)
     return findings.measured ? own.with(findings.measured->info.levels) : own;
 }
 
-Figure::Figure(Findings findings, Scene scene, Medium medium, std::optional<Levels> levels)
-    : m_findings(std::move(findings)), m_scene(std::move(scene)), m_levels(levels.value_or(commonLevels(m_findings)))
+Figure::Figure(std::vector<Subfigure> subfigures, Medium medium, std::optional<Levels> levels)
+    : m_subfigures(std::move(subfigures)), m_font(figureFont(settings().font))
 {
-    const FigureSettings& settings = m_scene.look.figure;
-    const bool ofPattern = settings.subject == patternSubject;
-    m_raw = ofPattern && medium == Medium::Pixels && settings.raw;
-    m_bare = m_raw || (ofPattern && medium == Medium::Pixels && !settings.widthMm);
-    m_unitsPerMm = fontUnits / settings.fontPt * 72.0 / mmPerInch;
-    m_density = m_bare ? 1.0 : settings.dpi / mmPerInch / m_unitsPerMm;
-    m_font.setHintingPreference(QFont::PreferNoHinting);
-    m_font.setStyleStrategy(QFont::NoSubpixelAntialias);
-    m_font.setPixelSize(fontUnits);
-
-    double width = settings.widthMm.value_or(columnMm) * m_unitsPerMm;
-    if (ofPattern) {
-        const PatternFigure pattern(m_findings, m_scene, m_levels, m_bare);
-        if (m_bare) {
-            width = pattern.crop().sizes().x() * (m_raw ? 1 : pattern.panes());
-            m_font.setPixelSize(std::max(int(pattern.crop().sizes().minCoeff() / 56.0), 10));
-        }
-        m_size = {width, pattern.layOut(width, m_font).second};
+    const bool isOnePattern = m_subfigures.size() == 1 && settings().subject == patternSubject;
+    m_raw = isOnePattern && medium == Medium::Pixels && settings().raw;
+    m_bare = m_raw || (isOnePattern && medium == Medium::Pixels && !settings().widthMm);
+    m_unitsPerMm = fontUnits / settings().fontPt * 72.0 / mmPerInch;
+    m_density = m_bare ? 1.0 : settings().dpi / mmPerInch / m_unitsPerMm;
+    std::ranges::for_each(m_subfigures, checkSubject);
+    makePanels(levels);
+    if (FigurePanel& panel = m_panels.front(); m_bare && panel.pattern) {
+        const Vector2 crop = panel.pattern->crop().sizes();
+        m_size = {crop.x() * (m_raw ? 1 : panel.pattern->panes()), crop.y()};
+        panel.frame = {{}, m_size};
+        m_font.setPixelSize(std::max(int(crop.minCoeff() / 56.0), 10));
     } else {
-        m_size = {width, 0.72 * width};
+        const double width =
+            settings().widthMm.value_or(m_panels.size() > 1 ? doubleColumnMm : columnMm) * m_unitsPerMm;
+        m_size = {width, layOutPanels(m_panels, width, m_font, settings())};
     }
-    if (const auto* curve = m_findings.get<Curve>(settings.subject); curve != nullptr && curve->x.empty())
-        throw KeyError("figure.subject", curve->absence);
     const QSizeF pixels = m_size * m_density;
     if (!m_bare && (pixels.width() * pixels.height() > 0x1p28 || std::max(pixels.width(), pixels.height()) > 32767.0))
         throw KeyError(
             "figure.dpi",
             "the figure would have more than 268 million pixels, or 32767 a side; give fewer dpi or a smaller width");
+}
+
+/// On a shared scale, those of all patterns of the same quantity.
+Levels Figure::levelsOf(const Subfigure& subfigure) const
+{
+    Levels levels = commonLevels(subfigure.findings);
+    for (const auto& [scene, findings] : m_subfigures)
+        if (settings().sharedScale && scene.look.figure.subject == patternSubject &&
+            findings.frame.experiment->legend == subfigure.findings.frame.experiment->legend)
+            levels = levels.with(commonLevels(findings));
+    return levels;
+}
+
+void Figure::makePanels(const std::optional<Levels>& levels)
+{
+    using Setting = PatternFigure::Setting;
+    std::vector<Scene> scenes;
+    std::ranges::transform(m_subfigures, std::back_inserter(scenes), &Subfigure::scene);
+    const QStringList names = distinctions(scenes);
+    const auto curveOf = [&](size_t i) { return m_subfigures[i].findings.get<Curve>(scenes[i].look.figure.subject); };
+    std::vector<bool> isOverlaid(scenes.size());
+    for (size_t i = 0; i < scenes.size(); ++i) {
+        if (isOverlaid[i])
+            continue;
+        const auto& [scene, findings] = m_subfigures[i];
+        FigurePanel& panel = m_panels.emplace_back(FigurePanel{&m_subfigures[i]});
+        if (!m_bare)
+            panel.caption = settings().captions ? names[qsizetype(i)] : scene.look.figure.caption;
+        if (scene.look.figure.subject == patternSubject) {
+            const Setting setting = scenes.size() > 1 ? Setting::Panel : Setting::Alone;
+            panel.pattern.emplace(findings, scene, levels.value_or(levelsOf(m_subfigures[i])),
+                                  m_bare ? Setting::Bare : setting);
+            std::tie(panel.right, panel.up) = panel.pattern->axes(m_bare ? AxisUnit::None : settings().axes);
+        } else if (curveOf(i) != nullptr && areAlike(*curveOf(i), *curveOf(i))) {
+            std::vector<NamedCurve> curves;
+            std::vector<Scene> overlaid;
+            for (size_t j = i; j < scenes.size() && (j == i || settings().overlayCurves); ++j) {
+                if (curveOf(j) != nullptr && areAlike(*curveOf(i), *curveOf(j))) {
+                    isOverlaid[j] = true;
+                    curves.push_back({*curveOf(j)});
+                    overlaid.push_back(scenes[j]);
+                }
+            }
+            for (size_t j = 0; j < curves.size() && curves.size() > 1; ++j) {
+                curves[j].name = distinctions(overlaid)[qsizetype(j)];
+                panel.caption.clear();
+            }
+            panel.plot.emplace(std::move(curves), scene.look.figure, scene.look.view.scale);
+            std::tie(panel.right, panel.up) = std::pair(panel.plot->right, panel.plot->up);
+        }
+    }
+    for (size_t i = 0; i < m_panels.size() && m_panels.size() > 1; ++i)
+        m_panels[i].letter = letterOf(i, settings().letters);
 }
 
 void Figure::paint(QPainter& painter, QSizeF target) const
@@ -78,16 +158,26 @@ void Figure::paint(QPainter& painter, QSizeF target) const
 
 void Figure::paint(QPainter& painter, QSizeF target, double density) const
 {
-    const PenColors colors(m_scene.look.figure.ground == Ground::White ? QColor(Qt::white)
-                                                                       : QColor(groundColor(ColorMap::Ember)));
+    const PenColors colors(settings().ground == Ground::White ? QColor(Qt::white) : QColor(darkGround));
     painter.fillRect(QRectF({0, 0}, target), colors.paper);
     painter.scale(target.width() / m_size.width(), target.height() / m_size.height());
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing | QPainter::LosslessImageRendering);
     painter.setFont(m_font);
-    if (m_scene.look.figure.subject == patternSubject)
-        PatternFigure(m_findings, m_scene, m_levels, m_bare).paint(painter, m_size.width(), density, colors);
-    else
-        paintSubject(painter, {{0, 0}, m_size}, m_scene.look.figure.subject, m_findings, m_scene, colors);
+    for (const FigurePanel& panel : m_panels) {
+        const auto& [scene, findings] = *panel.source;
+        if (panel.pattern)
+            panel.pattern->paint(painter, panel.frame, density, panel.right, panel.up, colors);
+        else if (panel.plot)
+            panel.plot->paint(painter, panel.frame, colors);
+        else
+            paintSubject(painter, panel.cell, scene.look.figure.subject, findings, scene, colors);
+        painter.setPen(penFor(painter, colors.text));
+        if (panel.plot)
+            paintAxes(painter, panel.frame, panel.right, panel.up);
+        if (panel.pattern && !panel.bar.isEmpty())
+            paintColorBar(painter, panel.bar, panel.pattern->coloring());
+        paintHeading(painter, panel);
+    }
 }
 
 QImage Figure::image(int mostSide) const
@@ -102,7 +192,7 @@ QImage Figure::image(int mostSide) const
     paint(painter, image.size(), shrink * m_density);
     painter.end();
     if (!m_bare) {
-        const int dotsPerMeter = qRound(1000.0 * shrink * m_scene.look.figure.dpi / mmPerInch);
+        const int dotsPerMeter = qRound(1000.0 * shrink * settings().dpi / mmPerInch);
         image.setDotsPerMeterX(dotsPerMeter);
         image.setDotsPerMeterY(dotsPerMeter);
     }
@@ -114,15 +204,16 @@ QImage Figure::image(int mostSide) const
 QImage Figure::rawImage() const
 {
     constexpr double white = 65535.0;
-    const Picture& picture = *m_findings.picture;
-    const Box2 crop = croppedPixels(*m_findings.frame.experiment->canvas, m_scene.look.figure);
-    const bool isSigned = m_findings.frame.experiment->legend.range != Legend::Range::Positive;
+    const auto& [scene, findings] = m_subfigures.front();
+    const Picture& picture = *findings.picture;
+    const Box2 crop = croppedPixels(*findings.frame.experiment->canvas, scene.look.figure);
+    const bool isSigned = findings.frame.experiment->legend.range != Legend::Range::Positive;
     const double zero = isSigned ? 32768.0 : 0.0;
     const auto size = [](float value) { return isData(value) ? std::abs(value) : 0.0F; };
-    const double top = m_scene.look.view.rangePhotons ? (*m_scene.look.view.rangePhotons)[1]
-                                                      : size(std::ranges::max(picture.values, {}, size));
+    const double top = scene.look.view.rangePhotons ? (*scene.look.view.rangePhotons)[1]
+                                                    : size(std::ranges::max(picture.values, {}, size));
     const double step =
-        top <= 0.0 || (m_scene.exposure.noise && !m_scene.showsField() && top <= white) ? 1.0 : top / (white - zero);
+        top <= 0.0 || (scene.exposure.noise && !scene.showsField() && top <= white) ? 1.0 : top / (white - zero);
     QImage image(toQSizeF(crop.sizes()).toSize(), QImage::Format_Grayscale16);
     if (image.isNull())
         throw std::bad_alloc();

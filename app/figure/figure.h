@@ -1,22 +1,18 @@
-// Any subject as a figure, in pixels or as vectors.
+// A figure of one panel or of several, in pixels or as vectors.
 #pragma once
 
-#include "app/figure/pens.h"
-#include "engine/studies/study.h"
+#include "app/figure/figurepanel.h"
 
 #include <QImage>
 
 namespace fringelight {
 
-/// Draws any subject but the pattern, for the window and for figures alike.
-void paintSubject(QPainter& painter, const QRectF& area, const Subject& subject, const Findings& findings,
-                  const Scene& scene, const PenColors& colors);
-
 /// The levels that show the simulated and the measured picture on one scale.
 Levels commonLevels(const Findings& findings);
 
-/// Of a journal, and so the usual width of a figure.
+/// Of a journal, and so the usual widths of a figure.
 constexpr double columnMm = 85.0;
+constexpr double doubleColumnMm = 178.0;
 
 enum class Medium { Pixels, Vectors };
 
@@ -24,12 +20,15 @@ enum class Medium { Pixels, Vectors };
 class Figure {
 public:
     /// The findings must be complete. Throws KeyError if the figure cannot be made.
-    Figure(Findings findings, Scene scene, Medium medium, std::optional<Levels> levels = {});
+    Figure(std::vector<Subfigure> subfigures, Medium medium, std::optional<Levels> levels = {});
+    Figure(const Figure&) = delete;
+    Figure& operator=(const Figure&) = delete;
 
     /// Whether it is just the pattern, with a pixel for each of the detector's and no size in print.
     bool isBare() const { return m_bare; }
     QSizeF sizeMm() const { return m_size / m_unitsPerMm; }
     QSize sizePx() const { return (m_size * m_density).toSize().expandedTo({1, 1}); }
+    const std::vector<FigurePanel>& panels() const { return m_panels; }
 
     /// Fills `target`, in the painter's own units.
     void paint(QPainter& painter, QSizeF target) const;
@@ -37,15 +36,17 @@ public:
     QImage image(int mostSide = INT_MAX) const;
 
 private:
+    const FigureSettings& settings() const { return m_subfigures.front().scene.look.figure; }
+    Levels levelsOf(const Subfigure& subfigure) const;
+    void makePanels(const std::optional<Levels>& levels);
     void paint(QPainter& painter, QSizeF target, double density) const;
     QImage rawImage() const;
 
-    Findings m_findings;
-    Scene m_scene;
-    Levels m_levels;
+    std::vector<Subfigure> m_subfigures; ///< to which the panels refer
+    std::vector<FigurePanel> m_panels;
+    QFont m_font;
     bool m_raw;
     bool m_bare;
-    QFont m_font;
     double m_unitsPerMm; ///< the painter's units are such that the font has a whole size
     double m_density;    ///< pixels for each unit
     QSizeF m_size;

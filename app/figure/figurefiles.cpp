@@ -16,17 +16,17 @@
 namespace fringelight {
 namespace {
 
-using Encoder = QByteArray (*)(const Findings& findings, const Scene& scene, const QString& path);
+using Encoder = QByteArray (*)(const std::vector<Subfigure>& panels, const Scene& scene, const QString& path);
 
-QByteArray encodePng(const Findings& findings, const Scene& scene, const QString& path)
+QByteArray encodePng(const std::vector<Subfigure>& panels, const Scene& scene, const QString& path)
 {
-    return pngBytes(Figure(findings, scene, Medium::Pixels).image(), scene, path);
+    return pngBytes(Figure(panels, Medium::Pixels).image(), scene, path);
 }
 
-QByteArray encodeSvg(const Findings& findings, const Scene& scene, const QString& /*path*/)
+QByteArray encodeSvg(const std::vector<Subfigure>& panels, const Scene& /*scene*/, const QString& /*path*/)
 {
     constexpr int unitsPerMm = 100;
-    const Figure figure(findings, scene, Medium::Vectors);
+    const Figure figure(panels, Medium::Vectors);
     const QSize size = (figure.sizeMm() * unitsPerMm).toSize();
     QBuffer buffer;
     QSvgGenerator svg;
@@ -42,9 +42,9 @@ QByteArray encodeSvg(const Findings& findings, const Scene& scene, const QString
     return buffer.data();
 }
 
-QByteArray encodePdf(const Findings& findings, const Scene& scene, const QString& /*path*/)
+QByteArray encodePdf(const std::vector<Subfigure>& panels, const Scene& scene, const QString& /*path*/)
 {
-    const Figure figure(findings, scene, Medium::Vectors);
+    const Figure figure(panels, Medium::Vectors);
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter pdf(&buffer);
@@ -58,17 +58,19 @@ QByteArray encodePdf(const Findings& findings, const Scene& scene, const QString
     return buffer.data();
 }
 
-const Curve& curveOf(const Findings& findings, const Scene& scene)
+Curve curveOf(const Subfigure& subfigure)
 {
+    const auto& [scene, findings] = subfigure;
     const Curve& curve = *findings.get<Curve>(scene.look.figure.subject);
     if (curve.x.empty())
         throw KeyError("figure.subject", curve.absence);
-    return curve;
+    return inConvention(curve, scene.look.figure.q);
 }
 
-QByteArray encodeCsv(const Findings& findings, const Scene& scene, const QString& /*path*/)
+QByteArray encodeCsv(const std::vector<Subfigure>& panels, const Scene& /*scene*/, const QString& /*path*/)
 {
-    return (csvHeading(curveOf(findings, scene)) + '\n' + csvRows(curveOf(findings, scene))).toUtf8();
+    const Curve curve = curveOf(panels.front());
+    return (csvHeading(curve) + '\n' + csvRows(curve)).toUtf8();
 }
 
 /// The curves of all frames of a series, one below another. The last columns give the frame and its swept value.
@@ -78,11 +80,13 @@ public:
 
     bool takesAll() const override { return true; }
 
-    void add(const Findings& findings) override
+    bool takesPanels() const override { return false; }
+
+    void add(const std::vector<Subfigure>& panels, int frame) override
     {
-        const Curve& curve = curveOf(findings, m_scene);
+        const Curve curve = curveOf(panels.front());
         const QString& sweep = m_scene.series.sweep;
-        const int frame = findings.frame.request.frame;
+
         if (!std::exchange(m_isHeaded, true))
             m_file.write(
                 (csvHeading(curve) + ",\"frame\"" + (sweep.isEmpty() ? "" : ",\"" + sweep + '"') + '\n').toUtf8());
@@ -126,11 +130,13 @@ public:
         return false;
     }
 
-    void add(const Findings& findings) override
+    bool takesPanels() const override { return m_encode != encodeCsv; }
+
+    void add(const std::vector<Subfigure>& panels, int frame) override
     {
-        m_scene.look.view.frame = findings.frame.request.frame;
+        m_scene.look.view.frame = frame;
         PendingFile& file = m_files.emplace_back(pathOf(m_scene.look.view.frame));
-        file.write(m_encode(findings, m_scene, file.finalPath()));
+        file.write(m_encode(panels, m_scene, file.finalPath()));
         file.close();
         if (takesAll())
             file.markWorthKeeping();
@@ -177,7 +183,7 @@ std::unique_ptr<FigureFile> makeFigureFile(const QString& path, const Scene& sce
     if (QStringList{"mp4", "webm", "gif"}.contains(suffix))
         return std::make_unique<Movie>(path, scene);
     throw InputError(path, "the name does not say what to write; end it in .h5, .png, .svg, .pdf, .csv, .mp4, .webm, "
-                           ".gif, .geom or .expt");
+                           ".gif, .cif, .geom or .expt");
 }
 
 } // namespace fringelight

@@ -2,6 +2,7 @@
 
 #include "app/figure/axes.h"
 #include "engine/base/text.h"
+#include "engine/base/units.h"
 
 namespace fringelight {
 namespace {
@@ -40,8 +41,9 @@ void paintRing(QPainter& painter, const Viewport& viewport, double spacing, cons
 {
     constexpr int steps = 720;
     const double twoTheta = 2.0 * std::asin(std::min(0.5 / (spacing * viewport.experiment.spectrum.meanK()), 1.0));
-    const QString text = prettyNumber(spacing / viewport.experiment.radiation().lengthUnit.angstrom) + ' ' +
-                         viewport.experiment.radiation().lengthUnit.name;
+    const auto [unit, factor] = viewport.experiment.radiation().optical ? fittingLengthUnit(spacing / angstromPerUm)
+                                                                        : std::pair(QStringLiteral("Å"), angstromPerUm);
+    const QString text = prettyNumber(factor * spacing / angstromPerUm) + ' ' + unit;
     std::optional<QRectF> tag;
     painter.setPen(penFor(painter, faded(colors.cool, 0.85)));
     for (const Canvas::Pane& pane : viewport.experiment.canvas->panes) {
@@ -103,9 +105,10 @@ void paintScaleBar(QPainter& painter, const Viewport& viewport, double across, c
                    const PenColors& colors, OccupiedAreas& occupied)
 {
     const QRectF seen = viewport.seen();
+    const auto [name, factor] = unit == "µm" ? fittingLengthUnit(across / 16.0) : std::pair(unit, 1.0);
     const double amount = roundStep(across / 8.0);
     const double length = amount / across * seen.width();
-    const QString text = QString(prettyNumber(amount) + ' ' + unit).replace(" °", "°");
+    const QString text = QString(prettyNumber(factor * amount) + ' ' + name).replace(" °", "°");
     const double line = lineHeight(painter);
     QRectF plate(0.0, 0.0, std::max(length, textSize(painter.font(), text).width()) + 0.6 * line, 1.6 * line);
     plate.moveBottomLeft(seen.bottomLeft() + QPointF(0.4, -0.4) * line);

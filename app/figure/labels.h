@@ -8,16 +8,14 @@ namespace fringelight {
 
 struct SpotLabel {
     Miller hkl;
-    QPointF spot; ///< on paper
+    QPointF spot;        ///< on paper
+    double radius = 0.0; ///< of the ring around it
     QRectF tag;
     bool picked = false;
 };
 
-/// The radius of the ring that marks a spot, in lines.
-constexpr double markRadius = 0.36;
-
 /// Finds room for the picked reflection's label and, if the overlay has labels, for as many of the strongest spots as
-/// leave the pattern readable. No tag touches another, a labelled spot or what is occupied.
+/// leave the pattern readable. No tag touches another, a strong spot or what is occupied.
 std::vector<SpotLabel> placeLabels(const Viewport& viewport, const std::vector<Excitation>& excited,
                                    const Overlay& overlay, const QFont& font, OccupiedAreas occupied);
 

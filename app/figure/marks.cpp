@@ -1,37 +1,47 @@
 #include "app/figure/marks.h"
 
+#include "app/figure/axes.h"
 #include "app/figure/guides.h"
 #include "app/figure/labels.h"
 #include "app/figure/sampledrawing.h"
-#include "engine/studies/alignment.h"
 #include "engine/studies/magnifier.h"
 
 namespace fringelight {
 namespace {
 
+/// They are to the pattern's scale, as seen along the beam. Where that would be too short or too long to read, all are
+/// drawn as the same multiple, which their names say.
 void paintReciprocalAxes(QPainter& painter, const Viewport& viewport, const PenColors& colors, OccupiedAreas& occupied)
 {
+    const Experiment& experiment = viewport.experiment;
     const double line = lineHeight(painter);
-    const double length = std::min(5.0 * line, 0.2 * std::min(viewport.seen().width(), viewport.seen().height()));
-    const double margin = length + 1.5 * line;
-    const QRectF room = viewport.seen().adjusted(margin, margin, -margin, -margin);
+    const double longest = 0.3 * std::min(viewport.seen().width(), viewport.seen().height());
+    const QRectF room = viewport.seen().marginsRemoved(QMarginsF() + (longest + line));
     const std::optional<QPointF> beam = viewport.beam();
     const QPointF origin = beam && room.contains(*beam) ? *beam : room.bottomLeft();
-    const Canvas::Pane& pane = viewport.experiment.canvas->paneNear(viewport.toCanvas(origin));
+    const Canvas::Pane& pane = experiment.canvas->paneNear(viewport.toCanvas(origin));
     const Vector3 ray = pane.rayAt(viewport.toCanvas(origin));
+    const Matrix3 axes = experiment.latticeInLab().inverse() / experiment.spectrum.meanK();
+    const auto arrowOf = [&](int i) {
+        constexpr double step = 1e-4;
+        const std::optional<Vector2> towards = pane.pointOf(ray + step * axes.col(i));
+        return towards ? (viewport.toPaper(*towards) - origin) / step : QPointF();
+    };
+    double length = 1e-9;
+    for (int i = 0; i < 3; ++i)
+        length = std::max(length, std::hypot(arrowOf(i).x(), arrowOf(i).y()));
+    const double times = length < 2.5 * line ? roundStep(2.5 * line / length) : 1.0;
+    const double parts = times * length > longest && times == 1.0 ? roundStep(length / longest) : 1.0;
     for (int i = 0; i < 3; ++i) {
-        const Vector3 axis = viewport.experiment.latticeInLab().inverse().col(i).normalized();
-        const double across = ray.cross(axis).norm();
-        const std::optional<Vector2> towards = pane.pointOf(ray + 1e-3 * axis);
-        if (across < 0.12 || !towards)
+        const QLineF arrow(origin, origin + times / parts * arrowOf(i));
+        if (arrow.length() < 0.5 * line)
             continue; // it points along the beam
-        QLineF arrow(origin, viewport.toPaper(*towards));
-        arrow.setLength(length * across);
         painter.setPen(penFor(painter, colors.text, 1.5));
         drawArrow(painter, arrow);
-        const QString name = QChar('a' + i) + QStringLiteral("*");
+        const QString name = (times > 1.0 ? QString::number(times) : "") + inItalics(QChar('a' + i)) + '*' +
+                             (parts > 1.0 ? '/' + QString::number(parts) : "");
         QRectF tag({}, tagSize(painter.font(), name));
-        tag.moveCenter(arrow.pointAt(1.0 + 0.8 * line / arrow.length()));
+        tag.moveCenter(arrow.pointAt(1.0 + (0.3 * line + tag.width() / 2.0) / arrow.length()));
         if (occupied.isFree(tag))
             paintTag(painter, occupied.rects.emplace_back(tag), name, colors.text, colors);
     }
@@ -39,12 +49,13 @@ void paintReciprocalAxes(QPainter& painter, const Viewport& viewport, const PenC
 
 void paintLabels(QPainter& painter, const std::vector<SpotLabel>& labels, const PenColors& colors)
 {
-    const double radius = markRadius * lineHeight(painter);
+
     painter.setBrush(Qt::NoBrush);
     for (const SpotLabel& label : labels) {
-        painter.setPen(label.picked ? penFor(painter, colors.pick, 2.2) : penFor(painter, faded(colors.text, 0.8)));
-        painter.drawEllipse(label.spot, radius, radius);
-        paintTag(painter, label.tag, indicesText(label.hkl), label.picked ? colors.pick : colors.text, colors);
+        painter.setPen(label.picked ? penFor(painter, colors.pick, 2.2)
+                                    : penFor(painter, faded(colors.text, 0.6), 0.8));
+        painter.drawEllipse(label.spot, label.radius, label.radius);
+        paintTag(painter, label.tag, indicesLabel(label.hkl), label.picked ? colors.pick : colors.text, colors);
     }
 }
 
@@ -64,7 +75,7 @@ void paintCut(QPainter& painter, const QLineF& cut, const QRectF& window, const 
 void paintMagnifier(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const Picture* picture,
                     const Coloring& coloring)
 {
-    const PenColors colors(groundColor(coloring.map));
+    const PenColors colors(coloring.groundColor());
     const Box2 pixels = magnifiedRegion(*viewport.experiment.canvas, overlay);
     const QRectF region = viewport.toPaper(pixels);
     const QRectF inset = magnifierInset(viewport, overlay);
@@ -118,7 +129,7 @@ QLineF cutLine(const Viewport& viewport, const std::array<double, 4>& ends)
 void paintOverlays(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const Findings& findings,
                    const Coloring& coloring, const PaneLabels& labels)
 {
-    const PenColors colors(groundColor(coloring.map));
+    const PenColors colors(coloring.groundColor());
     OccupiedAreas occupied;
     if (overlay.magnifier)
         occupied.rects.push_back(magnifierInset(viewport, overlay));

@@ -1,8 +1,7 @@
 // A molecule in three dimensions: its atoms, or beads that stand for many.
+#include "app/figure/celldrawing.h"
 #include "app/figure/sampledrawing.h"
 #include "engine/samples/molecule/molecule.h"
-
-#include <QMap>
 
 namespace fringelight {
 namespace {
@@ -10,10 +9,8 @@ namespace {
 /// The usual colours of elements. A bead of many atoms goes from blue inside to sand outside.
 QColor beadColor(const Bead& bead, double outwards)
 {
-    static const QMap<int, QColor> colors{{1, 0xe8e8e8}, {6, 0x8f9aa3},  {7, 0x4a72e0},
-                                          {8, 0xe0503c}, {15, 0xf09a30}, {16, 0xe6cf3a}};
     if (bead.element != 0)
-        return colors.value(bead.element, 0x58b878);
+        return elementColor(bead.element);
     return QColor::fromHslF(float(0.62 - 0.5 * std::pow(outwards, 4)), 0.55F, 0.6F);
 }
 

@@ -55,11 +55,12 @@ void Movie::start()
         fail();
 }
 
-void Movie::add(const Findings& findings)
+void Movie::add(const std::vector<Subfigure>& panels, int /*frame*/)
 {
-    m_contrast.follow(commonLevels(findings), false);
+    m_contrast.follow(commonLevels(panels.back().findings), false);
     m_contrast.advance(1.0 / m_scene.look.figure.framesPerS);
-    const QImage image = Figure(findings, m_scene, Medium::Pixels, m_contrast.levels()).image();
+    const QImage image =
+        Figure(panels, Medium::Pixels, panels.size() == 1 ? std::optional(m_contrast.levels()) : std::nullopt).image();
     if (m_size.isEmpty()) {
         m_size = image.size();
         start();

@@ -18,7 +18,7 @@ public:
     static bool isPossible();
 
     bool takesAll() const override { return true; }
-    void add(const Findings& findings) override;
+    void add(const std::vector<Subfigure>& panels, int frame) override;
     void finish() override;
     void commit() override { m_file.commit(); }
     QString keep() override;

@@ -69,6 +69,19 @@ void OrthographicView::addFace(const std::vector<Vector3>& corners, const QColor
                          });
 }
 
+void OrthographicView::addPlate(const std::vector<Vector3>& corners, const QColor& fill,
+                                const std::vector<std::vector<Vector3>>& patches, const QColor& patchFill)
+{
+    m_items.emplace_back(meanDepth(corners), [=, this](QPainter& painter) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(fill);
+        painter.drawPolygon(project(corners));
+        painter.setBrush(patchFill);
+        for (const std::vector<Vector3>& patch : patches)
+            painter.drawPolygon(project(patch));
+    });
+}
+
 void OrthographicView::addDot(const Vector3& center, double radius, const QColor& fill, const QColor& edge)
 {
     const QPointF point = project(center);

@@ -21,6 +21,11 @@ public:
     OrthographicView(const View& view, const QRectF& area, const Vector3& center, double radius);
 
     QPointF project(const Vector3& point) const;
+    /// Whether a point is within the ball that fits the area, and a little clear of its edge.
+    bool holds(const Vector3& point) const
+    {
+        return m_scale * (point - m_center).norm() < 0.485 * std::min(m_area.width(), m_area.height());
+    }
     const Vector3& towardsEye() const { return m_towardsEye; }
     /// Paper units for each of the scene's.
     double scale() const { return m_scale; }
@@ -30,6 +35,9 @@ public:
     /// A flat polygon, with strokes on it as pairs of points.
     void addFace(const std::vector<Vector3>& corners, const QColor& fill, const QColor& edge = Qt::transparent,
                  const std::vector<Vector3>& strokes = {});
+    /// A flat polygon, with others on it in a second colour.
+    void addPlate(const std::vector<Vector3>& corners, const QColor& fill,
+                  const std::vector<std::vector<Vector3>>& patches, const QColor& patchFill);
     /// The radius is on paper.
     void addDot(const Vector3& center, double radius, const QColor& fill, const QColor& edge = Qt::transparent);
     /// A shaded ball, whose radius is in the scene's units.

@@ -1,13 +1,9 @@
 #include "app/figure/patternfigure.h"
 
-#include "app/figure/colorbar.h"
-#include "engine/base/error.h"
 #include "engine/scene/series.h"
 
 namespace fringelight {
 namespace {
-
-constexpr double paneGap = 0.5; // in lines
 
 QString unitOf(const QString& title)
 {
@@ -15,27 +11,28 @@ QString unitOf(const QString& title)
 }
 
 struct CanvasAxes {
-    QString rightTitle;
-    QString upTitle;
+    QString quantity; ///< with its unit
     /// At an x of the canvas or, for the upright axis, a y.
     std::function<double(double at, bool upright)> valueAt;
 };
 
-CanvasAxes pixelAxes()
+CanvasAxes pixelAxes(const Canvas& canvas)
 {
-    return {"across (pixels)", "down (pixels)", [](double at, bool /*upright*/) { return at; }};
+    return {"position (pixels)", [&canvas](double at, bool upright) {
+                return canvas.sense[int(upright)] > 0.0 ? at : canvas.size[int(upright)] - at;
+            }};
 }
 
 CanvasAxes planeAxes(const Experiment& experiment)
 {
-    return {"across (µm)", "up (µm)", [&experiment](double at, bool upright) {
+    return {"position (µm)", [&experiment](double at, bool upright) {
                 const Vector2 um = experiment.fromMiddleUm({at, at});
                 return upright ? -um.y() : um.x();
             }};
 }
 
 /// Values are those along the row and the column through the beam, or as near to it as the canvas goes.
-CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit)
+CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit, QConvention convention)
 {
     const Canvas& canvas = *experiment.canvas;
     const Box2 whole = canvas.bounds();
@@ -45,8 +42,9 @@ CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit)
         const size_t panel = canvas.panelNear(through);
         const double pixelMm =
             (experiment.onPanel(panel, through + Vector2::UnitX()) - experiment.onPanel(panel, through)).norm();
-        return {"across (mm)", "up (mm)",
-                [=](double at, bool upright) { return pixelMm * (upright ? beam.y() - at : at - beam.x()); }};
+        return {"position (mm)", [=, sense = canvas.sense](double at, bool upright) {
+                    return sense[int(upright)] * pixelMm * (upright ? beam.y() - at : at - beam.x());
+                }};
     }
     const Vector3 ahead = canvas.rayAt(through);
     const auto twoThetaAt = [&canvas, through, middle = std::atan2(-ahead.x(), ahead.z())](double at, bool upright) {
@@ -54,12 +52,13 @@ CanvasAxes detectorAxes(const Experiment& experiment, AxisUnit unit)
         return upright ? std::asin(ray.y()) : middle + std::remainder(std::atan2(-ray.x(), ray.z()) - middle, 2.0 * pi);
     };
     if (unit == AxisUnit::Degrees)
-        return {"2θ (°)", "2θ (°)", [=](double at, bool upright) { return twoThetaAt(at, upright) / degree; }};
+        return {experiment.radiation().optical ? "angle (°)" : "2θ (°)",
+                [=](double at, bool upright) { return twoThetaAt(at, upright) / degree; }};
     const LengthUnit length = experiment.radiation().lengthUnit;
-    const QString title = QStringLiteral("q = 1/d (%1⁻¹)").arg(length.name);
-    return {title, title, [=, k = experiment.spectrum.meanK() * length.angstrom](double at, bool upright) {
-                return 2.0 * k * std::sin(twoThetaAt(at, upright) / 2.0);
-            }};
+    const bool isAngular = convention == QConvention::FourPi;
+    return {QStringLiteral("%1 (%2⁻¹)").arg(isAngular ? "4π sin θ/λ" : "1/d", length.name),
+            [=, k = (isAngular ? 2.0 * pi : 1.0) * experiment.spectrum.meanK() * length.angstrom](
+                double at, bool upright) { return 2.0 * k * std::sin(twoThetaAt(at, upright) / 2.0); }};
 }
 
 } // namespace
@@ -71,10 +70,10 @@ Box2 croppedPixels(const Canvas& canvas, const FigureSettings& figure)
             Vector2(canvas.pointAt(right - 1e-9, bottom - 1e-9).array().ceil())};
 }
 
-PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, bool bare)
+PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, Setting setting)
     : m_findings(findings), m_scene(scene),
-      m_coloring{scene.look.view.colorMap, {scene.look.view, levels, findings.frame.experiment->legend}}, m_bare(bare),
-      m_crop(croppedPixels(*findings.frame.experiment->canvas, scene.look.figure))
+      m_coloring{scene.look.view.colorMap, {scene.look.view, levels, findings.frame.experiment->legend}},
+      m_setting(setting), m_crop(croppedPixels(*findings.frame.experiment->canvas, scene.look.figure))
 {
 }
 
@@ -90,32 +89,29 @@ std::pair<Axis, Axis> PatternFigure::axes(AxisUnit unit) const
 {
     const Experiment& experiment = *m_findings.frame.experiment;
     const bool inColumn = experiment.canvas->panes.size() > 1; // such panels share no other measure
-    CanvasAxes measure = pixelAxes();
+    if (unit == AxisUnit::None)
+        return {};
+    CanvasAxes measure = pixelAxes(*experiment.canvas);
     if (unit != AxisUnit::Pixels && !inColumn)
-        measure = experiment.fillsPlane() ? planeAxes(experiment) : detectorAxes(experiment, unit);
-    return {{measure.rightTitle, [at = measure.valueAt, crop = m_crop](
-                                     double place) { return at(crop.min().x() + place * crop.sizes().x(), false); }},
-            {measure.upTitle, [at = measure.valueAt, crop = m_crop](double place) {
-                 return at(crop.max().y() - place * crop.sizes().y(), true);
-             }}};
+        measure =
+            experiment.fillsPlane() ? planeAxes(experiment) : detectorAxes(experiment, unit, m_scene.look.figure.q);
+    const Axis right{"horizontal " + measure.quantity, [at = measure.valueAt, crop = m_crop](double place) {
+                         return at(crop.min().x() + place * crop.sizes().x(), false);
+                     }};
+    const Axis up{"vertical " + measure.quantity, [at = measure.valueAt, crop = m_crop](double place) {
+                      return at(crop.max().y() - place * crop.sizes().y(), true);
+                  }};
+    return {right.inFittingUnit(), up.inFittingUnit()};
 }
 
-std::pair<QRectF, double> PatternFigure::layOut(double width, const QFont& font) const
+double PatternFigure::gap(const QFont& font) const
 {
-    if (m_bare)
-        return {{{0, 0}, toQSizeF(m_crop.sizes())}, m_crop.sizes().y()};
-    const double line = QFontMetricsF(font).height();
-    QMarginsF margins;
-    if (m_scene.look.figure.axes != AxisUnit::None)
-        margins = axesMargins(font, axes(m_scene.look.figure.axes).second);
-    if (m_scene.look.figure.colorBar)
-        margins = margins | QMarginsF(0.0, 0.6 * line, colorBarWidth(font), 0.6 * line);
-    const double room = (width - margins.left() - margins.right() - (panes() - 1) * paneGap * line) / panes();
-    if (room < 3.0 * line)
-        throw KeyError("figure.font_pt",
-                       "the text leaves no room for the pattern; give a smaller size, or a greater figure.width_mm");
-    const QSizeF size = toQSizeF(m_crop.sizes()).scaled(room, 2.0 * width, Qt::KeepAspectRatio);
-    return {{QPointF(margins.left(), margins.top()), size}, margins.top() + size.height() + margins.bottom()};
+    return m_setting == Setting::Bare ? 0.0 : 0.8 * QFontMetricsF(font).height();
+}
+
+double PatternFigure::heightFor(double width, const QFont& font) const
+{
+    return (width - (panes() - 1) * gap(font)) / panes() * m_crop.sizes().y() / m_crop.sizes().x();
 }
 
 QString PatternFigure::caption(bool measured) const
@@ -124,7 +120,7 @@ QString PatternFigure::caption(bool measured) const
     QStringList parts;
     if (panes() > 1)
         parts << (measured ? "measured" : "simulated");
-    if (!measured && !m_bare && series.frames > 1 && !series.sweep.isEmpty()) {
+    if (!measured && m_setting == Setting::Alone && series.frames > 1 && !series.sweep.isEmpty()) {
         const SweptPart swept = sweptPart(series.sweep);
         parts << (swept.label() + ' ' +
                   QString::number(sweepValue(series, m_findings.frame.experiment->frame), 'g', 4) + ' ' +
@@ -138,7 +134,7 @@ QString PatternFigure::caption(bool measured) const
 PaneLabels PatternFigure::labelsOf(bool measured) const
 {
     const FigureSettings& figure = m_scene.look.figure;
-    if (!figure.scaleBar || m_bare || !m_scene.showsDetector())
+    if (!figure.scaleBar || m_setting == Setting::Bare || !m_scene.showsDetector())
         return {caption(measured)};
     constexpr double step = 0.01;
     const Axis axis = axes(figure.axes == AxisUnit::None ? AxisUnit::Reciprocal : figure.axes).first;
@@ -164,22 +160,19 @@ void PatternFigure::paintPane(QPainter& painter, const QRectF& window, double de
     paintOverlays(painter, viewportFor(window), overlay, m_findings, m_coloring, labelsOf(measured));
 }
 
-void PatternFigure::paint(QPainter& painter, double width, double density, const PenColors& colors) const
+void PatternFigure::paint(QPainter& painter, const QRectF& frame, double density, const Axis& right, const Axis& up,
+                          const PenColors& colors) const
 {
-    QRectF window = layOut(width, painter.font()).first;
+    const double between = gap(painter.font());
+    QRectF window = frame;
+    window.setWidth((frame.width() - (panes() - 1) * between) / panes());
     for (int pane = 0; pane < panes(); ++pane) {
-        if (pane > 0)
-            window.translate(window.width() + (m_bare ? 0.0 : paneGap * lineHeight(painter)), 0.0);
         paintPane(painter, window, density, pane > 0);
         painter.setPen(penFor(painter, colors.text));
-        if (m_scene.look.figure.axes != AxisUnit::None && !m_bare) {
-            const auto [right, up] = axes(m_scene.look.figure.axes);
+        if (m_setting != Setting::Bare && (right.valueAt || m_coloring.isLight() == (colors.paper.lightness() > 128)))
             paintAxes(painter, window, right, pane == 0 ? up : Axis());
-        }
+        window.translate(window.width() + between, 0.0);
     }
-    if (m_scene.look.figure.colorBar && !m_bare)
-        paintColorBar(painter, {window.topRight(), QSizeF(colorBarWidth(painter.font()), window.height())},
-                      m_coloring.map, m_coloring.transfer);
 }
 
 } // namespace fringelight

@@ -1,4 +1,4 @@
-// The pattern on a page: beside or over a measured image, with its overlays, and with axes and bars around it.
+// The pattern on a page: beside or over a measured image, with its overlays and its axes.
 #pragma once
 
 #include "app/figure/axes.h"
@@ -11,22 +11,29 @@ namespace fringelight {
 
 class PatternFigure {
 public:
-    /// A bare figure has nothing around it, and a unit for each pixel of the canvas.
-    PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, bool bare);
+    enum class Setting {
+        Bare,  ///< with nothing around it, and a unit for each pixel of the canvas
+        Alone, ///< as a whole figure
+        Panel, ///< among others, whose figure writes its caption
+    };
+
+    PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, Setting setting);
 
     /// The part of the canvas that it shows.
     const Box2& crop() const { return m_crop; }
+    const Coloring& coloring() const { return m_coloring; }
     int panes() const { return m_findings.measured && m_scene.look.measured.place == MeasuredPlace::Beside ? 2 : 1; }
     /// Rightwards and upwards.
     std::pair<Axis, Axis> axes(AxisUnit unit) const;
-    /// Where the first pane is on a page of that width, and the page's height. Throws KeyError if there is no room.
-    std::pair<QRectF, double> layOut(double width, const QFont& font) const;
+    /// Of its panes side by side.
+    double heightFor(double width, const QFont& font) const;
     /// `density` is how many pixels the pattern gets for each of the painter's units.
-    void paint(QPainter& painter, double width, double density, const PenColors& colors) const;
+    void paint(QPainter& painter, const QRectF& frame, double density, const Axis& right, const Axis& up,
+               const PenColors& colors) const;
 
 private:
     Viewport viewportFor(const QRectF& window) const;
-
+    double gap(const QFont& font) const;
     void paintPane(QPainter& painter, const QRectF& window, double density, bool measured) const;
     PaneLabels labelsOf(bool measured) const;
     QString caption(bool measured) const;
@@ -34,7 +41,7 @@ private:
     const Findings& m_findings;
     const Scene& m_scene;
     Coloring m_coloring;
-    bool m_bare;
+    Setting m_setting;
     Box2 m_crop;
 };
 

@@ -22,12 +22,10 @@ QPen penFor(const QPainter& painter, const QColor& color, double weight)
     return {color, weight * lineHeight(painter) / 16.0, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin};
 }
 
-void drawAnchored(QPainter& painter, QPointF anchor, const QString& text, QPointF fractions)
+QPen dashed(QPen pen)
 {
-    const QSizeF size = textSize(painter.font(), text);
-    painter.drawText(anchor + QPointF(-fractions.x() * size.width(),
-                                      QFontMetricsF(painter.font()).ascent() - fractions.y() * size.height()),
-                     text);
+    pen.setStyle(Qt::DashLine);
+    return pen;
 }
 
 void drawArrow(QPainter& painter, const QLineF& line)

@@ -1,6 +1,8 @@
 // What all drawing shares. Lengths are counted in lines of the painter's font, so one painter serves screen and paper.
 #pragma once
 
+#include "app/figure/typeset.h"
+
 #include <QColor>
 #include <QPainter>
 
@@ -20,6 +22,17 @@ struct PenColors {
     QColor pick; ///< what the user has chosen
 };
 
+/// Something in a drawing that a click can take: a reflection, or an atom of a unit cell.
+struct Handle {
+    QPointF place;
+    double radius = 0.0;
+    std::optional<Miller> hkl;
+    size_t site = 0;
+    Eigen::Matrix<double, 3, 2> toFractional; ///< how that site moves when this copy of it is dragged
+};
+
+using Handles = std::vector<Handle>;
+
 inline QColor faded(QColor color, double opacity)
 {
     color.setAlphaF(float(opacity));
@@ -31,15 +44,9 @@ inline double lineHeight(const QPainter& painter)
     return QFontMetricsF(painter.font()).height();
 }
 
-inline QSizeF textSize(const QFont& font, const QString& text)
-{
-    return {QFontMetricsF(font).horizontalAdvance(text), QFontMetricsF(font).height()};
-}
-
 /// A pen whose usual width goes with the font.
 QPen penFor(const QPainter& painter, const QColor& color, double weight = 1.0);
-/// Draws a line of text so that `anchor` is at the given fractions of its width and height.
-void drawAnchored(QPainter& painter, QPointF anchor, const QString& text, QPointF fractions = {0.5, 0.5});
+QPen dashed(QPen pen);
 /// In the painter's pen.
 void drawArrow(QPainter& painter, const QLineF& line);
 /// The part of a line that is within a rectangle. SVG files are written without clipping, so we do it ourselves.

@@ -1,92 +1,203 @@
 #include "app/figure/plot.h"
 
-#include "app/figure/axes.h"
-#include "app/figure/scatteringplots.h"
 #include "app/figure/viewport.h"
-
-#include <cmath>
+#include "engine/base/error.h"
+#include <ranges>
 
 namespace fringelight {
 namespace {
 
-/// The range of the ordinate. A logarithmic one ends nine decades down, since a zero of a fringe has no bottom.
-std::pair<double, double> ordinateRange(const Curve& curve, bool logarithmic)
+/// Of what lies within the abscissa's range. A logarithmic one ends nine decades down, since a zero of a fringe has no
+/// bottom. `headroom` is a share of it.
+std::array<double, 2> ordinateRange(const std::vector<NamedCurve>& curves, std::array<double, 2> xRange,
+                                    bool logarithmic, double headroom)
 {
+    std::ranges::sort(xRange);
     double low = logarithmic ? HUGE_VAL : 0.0;
     double high = -HUGE_VAL;
-    for (const Curve::Trace& trace : curve.traces) {
-        for (const double y : trace.y) {
-            if (std::isfinite(y) && (y > 0.0 || !logarithmic)) {
-                low = std::min(low, y);
-                high = std::max(high, y);
+    for (const auto& [curve, name] : curves) {
+        for (const Curve::Trace& trace : curve.traces) {
+            for (size_t i = 0; i < curve.x.size(); ++i) {
+                const double y = trace.y[i];
+                if (std::isfinite(y) && (y > 0.0 || !logarithmic) && curve.x[i] >= xRange[0] &&
+                    curve.x[i] <= xRange[1]) {
+                    low = std::min(low, y);
+                    high = std::max(high, y);
+                }
             }
         }
     }
-    if (logarithmic)
-        return high > 0.0 ? std::pair(std::max(low, 1e-9 * high) / 1.5, 1.5 * high) : std::pair(0.1, 10.0);
-    return {low, high > low ? high + 0.06 * (high - low) : low + 1.0};
+    if (!logarithmic)
+        return {low, high > low ? high + headroom * (high - low) : low + 1.0};
+    low = std::max(low, 1e-9 * high) / 1.5;
+    return high > 0.0 ? std::array{low, 1.2 * high * std::pow(high / low, headroom)} : std::array{0.1, 10.0};
+}
+
+struct Stroke {
+    QPolygonF points;
+    QPen pen;
+    QString name;
+};
+
+/// Colours that the colour-blind can tell apart, and then dashes.
+QPen tracePen(const QPainter& painter, size_t index, size_t points, const PenColors& colors)
+{
+    const std::array hues{colors.cool,          colors.warm, colors.pick,
+                          QColor(190, 90, 165), colors.text, QColor(200, 170, 20)};
+    const QPen pen = penFor(painter, hues[index % hues.size()], points > 300 ? 1.15 : 1.5);
+    return index < hues.size() ? pen : dashed(pen);
+}
+
+/// In the corner where it hides least.
+void paintLegend(QPainter& painter, const QRectF& frame, std::vector<Stroke> strokes, const PenColors& colors)
+{
+    const double line = lineHeight(painter);
+    const auto hidden = [all = strokes](const QRectF& box) {
+        qsizetype count = 0;
+        for (const Stroke& stroke : all)
+            count += std::ranges::count_if(stroke.points, [&](QPointF point) { return box.contains(point); });
+        return count;
+    };
+    std::erase_if(strokes, [](const Stroke& stroke) { return stroke.name.isEmpty(); });
+    if (strokes.empty())
+        return;
+    double widest = 0.0;
+    for (const Stroke& stroke : strokes)
+        widest = std::max(widest, textSize(painter.font(), stroke.name).width());
+    const QSizeF whole(widest + 1.8 * line, double(strokes.size()) * line);
+    const double shrink = std::min({1.0, 0.92 * frame.width() / whole.width(), 0.9 * frame.height() / whole.height()});
+    const QRectF room = frame.adjusted(0.25 * line, 0.2 * line, -0.2 * line, -0.2 * line);
+    std::array<QRectF, 4> corners;
+    corners.fill(QRectF({}, shrink * whole));
+    corners[0].moveTopRight(room.topRight());
+    corners[1].moveTopLeft(room.topLeft());
+    corners[2].moveBottomLeft(room.bottomLeft());
+    corners[3].moveBottomRight(room.bottomRight());
+    const QRectF box = std::ranges::min(corners, {}, hidden);
+    painter.fillRect(box, faded(colors.paper, 0.8));
+    painter.save();
+    painter.translate(box.topLeft());
+    painter.scale(shrink, shrink);
+    for (double y = 0.5 * line; const Stroke& stroke : strokes) {
+        painter.setPen(stroke.pen);
+        painter.drawLine(QLineF(0.15 * line, y, 1.25 * line, y));
+        painter.setPen(colors.text);
+        drawAnchored(painter, {1.6 * line, y}, stroke.name, {0.0, 0.5});
+        y += line;
+    }
+    painter.restore();
 }
 
 } // namespace
 
-void paintCurve(QPainter& painter, const QRectF& area, const Curve& curve, const PenColors& colors, bool logarithmic)
+bool areAlike(const Curve& one, const Curve& other)
 {
+    return one.form == Curve::Form::Lines && other.form == one.form && one.xTitle == other.xTitle &&
+           one.yTitle.section(" in ", 0, 0) == other.yTitle.section(" in ", 0, 0) && other.x.size() > 1;
+}
+
+Plot::Plot(std::vector<NamedCurve> curves, const FigureSettings& settings, Scale patternScale)
+    : m_curves(std::move(curves)), m_cursor(settings.cursor)
+{
+    for (auto& [curve, name] : m_curves) {
+        curve = inConvention(curve, settings.q);
+        const auto [least, greatest] = std::ranges::minmax(curve.x);
+        m_xRange = {std::min(m_xRange[0], least), std::max(m_xRange[1], greatest)};
+    }
+    const Curve& first = m_curves.front().curve;
+    QString xTitle = first.xTitle;
+    if (xTitle.endsWith("(µm)")) {
+        const auto [unit, factor] = fittingLengthUnit(m_xRange[1]);
+        xTitle = xTitle.chopped(3) + unit + ')';
+        m_xRange = {factor * m_xRange[0], factor * m_xRange[1]};
+        for (NamedCurve& each : m_curves)
+            for (double& x : each.curve.x)
+                x *= factor;
+    }
+    if (first.x.front() > first.x.back())
+        std::ranges::reverse(m_xRange);
+    m_xRange = settings.xRange.value_or(m_xRange);
+    const bool logarithmic = settings.yScale == PlotScale::Auto
+                                 ? first.logarithmic && patternScale == Scale::Logarithmic
+                                 : settings.yScale == PlotScale::Logarithmic;
+    m_yRange =
+        settings.yRange.value_or(ordinateRange(m_curves, m_xRange, logarithmic, first.lines.empty() ? 0.06 : 0.3));
+    if (logarithmic && std::ranges::min(m_yRange) <= 0.0)
+        throw KeyError("figure.y_range",
+                       "a logarithmic axis cannot reach 0; give limits above it, or a linear figure.y_scale");
+    const bool isOneQuantity =
+        std::ranges::all_of(m_curves, [&](const NamedCurve& each) { return each.curve.yTitle == first.yTitle; });
+    right = {xTitle, [ends = m_xRange](double place) { return std::lerp(ends[0], ends[1], place); }};
+    up = {isOneQuantity ? first.yTitle : first.yTitle.section(" in ", 0, 0),
+          [=, ends = m_yRange](double place) {
+              return logarithmic ? ends[0] * std::pow(ends[1] / ends[0], place) : std::lerp(ends[0], ends[1], place);
+          },
+          logarithmic};
+}
+
+QPointF Plot::toPaper(const QRectF& frame, double x, double y) const
+{
+    const auto measure = [&](double value) { return up.logarithmic ? std::log(std::max(value, 1e-300)) : value; };
+    return frame.bottomLeft() + QPointF(frame.width() * (x - m_xRange[0]) / (m_xRange[1] - m_xRange[0]),
+                                        -frame.height() * (measure(y) - measure(m_yRange[0])) /
+                                            (measure(m_yRange[1]) - measure(m_yRange[0])));
+}
+
+/// Upright over their peaks, the strongest first, as far as there is room.
+Handles Plot::paintIndices(QPainter& painter, const QRectF& frame, const PenColors& colors) const
+{
+    const Curve& curve = m_curves.front().curve;
     const double line = lineHeight(painter);
-    if (curve.x.size() < 2) {
-        painter.setPen(colors.faint);
-        painter.drawText(area.adjusted(line, 0.0, -line, 0.0), Qt::AlignCenter | Qt::TextWordWrap, curve.absence);
-        return;
+    std::vector<Curve::Line> lines = curve.lines;
+    std::ranges::stable_sort(lines, std::greater(), &Curve::Line::strength);
+    OccupiedAreas occupied;
+    Handles handles;
+    painter.setPen(colors.text);
+    for (const auto& [x, strength, hkl] : lines) {
+        const double across = toPaper(frame, x, 1.0).x();
+        QRectF tag(across - 0.5 * line, frame.top(), line, frame.height());
+        if (!frame.contains(tag) || !occupied.isFree(tag) || strength < 1e-3 * lines.front().strength)
+            continue;
+        occupied.rects.push_back(tag);
+        double top = frame.bottom();
+        for (const auto& [each, name] : m_curves)
+            for (size_t i = 0; i < each.x.size(); ++i)
+                if (const QPointF point = toPaper(frame, each.x[i], each.traces[0].y[i]);
+                    std::abs(point.x() - across) < 0.45 * line)
+                    top = std::min(top, point.y());
+        const QString text = indicesLabel(Miller(hkl.data()));
+        const double length = textSize(painter.font(), text).width();
+        const QPointF foot(across, std::max(top - 0.2 * line, frame.top() + length + 0.1 * line));
+        drawUpright(painter, foot, text, {0.0, 0.5});
+        handles.push_back({foot, 1.5 * line, Miller(hkl.data())});
     }
-    if (curve.form == Curve::Form::Polar) {
-        paintPolar(painter, area, curve, colors, logarithmic);
-        return;
-    }
-    if (curve.form == Curve::Form::Matrix) {
-        paintMueller(painter, area, curve, colors);
-        return;
-    }
+    return handles;
+}
 
-    const auto [low, high] = ordinateRange(curve, logarithmic);
-    const auto measure = [&](double y) { return logarithmic ? std::log(std::max(y, 1e-300)) : y; };
-    const Axis right{curve.xTitle, [&](double place) { return std::lerp(curve.x.front(), curve.x.back(), place); }};
-    const Axis up{
-        curve.yTitle,
-        [=](double place) { return logarithmic ? low * std::pow(high / low, place) : std::lerp(low, high, place); },
-        logarithmic};
-    const double spare = std::max(area.height() - area.width(), 0.0) / 2.0; // a plot is no taller than it is wide
-    const QRectF frame = area.adjusted(0.0, spare, 0.0, -spare).marginsRemoved(axesMargins(painter.font(), up));
-    const auto across = [&](double x) {
-        return frame.left() + frame.width() * (x - curve.x.front()) / (curve.x.back() - curve.x.front());
-    };
-
-    const std::array traceColors{colors.cool, colors.warm, colors.pick, colors.faint};
-    for (size_t t = curve.traces.size(); t-- > 0;) {
-        const Curve::Trace& trace = curve.traces[t];
-        QPolygonF points;
-        for (size_t i = 0; i < curve.x.size(); ++i)
-            points << QPointF(across(curve.x[i]),
-                              frame.bottom() - frame.height() * (measure(std::max(trace.y[i], low)) - measure(low)) /
-                                                   (measure(high) - measure(low)));
-        painter.setPen(penFor(painter, traceColors[t % traceColors.size()], curve.x.size() > 300 ? 1.0 : 1.5));
-        drawClipped(painter, points, frame.adjusted(-1e-3, 0.0, 1e-3, 1e-3));
+Handles Plot::paint(QPainter& painter, const QRectF& frame, const PenColors& colors) const
+{
+    std::vector<Stroke> strokes;
+    for (const auto& [curve, name] : m_curves) {
+        for (const Curve::Trace& trace : curve.traces) {
+            QPolygonF points;
+            for (size_t i = 0; i < curve.x.size(); ++i)
+                points << toPaper(frame, curve.x[i], trace.y[i]);
+            strokes.push_back({points, tracePen(painter, strokes.size(), curve.x.size(), colors),
+                               name + (name.isEmpty() || trace.name.isEmpty() ? "" : ": ") + trace.name});
+        }
     }
-    for (size_t t = 0; t < curve.traces.size(); ++t) {
-        QRectF tag({}, tagSize(painter.font(), curve.traces[t].name));
-        tag.moveTopRight(frame.topRight() + QPointF(-0.2, 0.2 + double(t)) * line);
-        if (!curve.traces[t].name.isEmpty())
-            paintTag(painter, tag, curve.traces[t].name, traceColors[t % traceColors.size()], colors);
+    for (const Stroke& stroke : std::views::reverse(strokes)) {
+        painter.setPen(stroke.pen);
+        drawClipped(painter, stroke.points, frame.adjusted(-1e-3, -1e-3, 1e-3, 1e-3));
     }
-    if (curve.mark) {
-        QPen dashed = penFor(painter, colors.pick, 1.3);
-        dashed.setStyle(Qt::DashLine);
-        painter.setPen(dashed);
-        drawClipped(
-            painter,
-            QPolygonF({QPointF{across(*curve.mark), frame.top()}, QPointF{across(*curve.mark), frame.bottom()}}),
-            frame);
+    if (const std::optional<double> mark = m_curves.front().curve.mark; mark && m_cursor) {
+        const double across = toPaper(frame, *mark, 1.0).x();
+        painter.setPen(dashed(penFor(painter, colors.pick, 1.3)));
+        drawClipped(painter, QPolygonF({QPointF{across, frame.top()}, QPointF{across, frame.bottom()}}), frame);
     }
-    painter.setPen(penFor(painter, colors.text));
-    paintAxes(painter, frame, right, up);
+    Handles handles = paintIndices(painter, frame, colors);
+    paintLegend(painter, frame, std::move(strokes), colors);
+    return handles;
 }
 
 } // namespace fringelight

@@ -17,6 +17,7 @@ const SampleDrawing& drawingOf(const Experiment& experiment)
         {"crystal", &crystalDrawing},
         {"molecule", &moleculeDrawing},
         {"particle", &particleDrawing},
+        {"aperture", &apertureDrawing},
     };
     return *drawings.at(experiment.scene.physics.sample.kind().heading());
 }
@@ -25,7 +26,7 @@ void addOwnAxes(OrthographicView& space, const Matrix3& rotation, const PenColor
 {
     for (int i = 0; i < 3; ++i) {
         space.addArrow(0.95 * rotation.col(i), 1.17 * rotation.col(i), colors.text);
-        space.addText(1.28 * rotation.col(i), QChar('x' + i), colors.text);
+        space.addText(1.28 * rotation.col(i), inItalics(QChar('x' + i)), colors.text);
     }
 }
 
@@ -38,9 +39,10 @@ void paintSample(QPainter& painter, const QRectF& area, const Experiment& experi
                  const PenColors& colors)
 {
     OrthographicView space = sampleView(scene.look.view, area);
-    space.addArrow(-1.9 * Vector3::UnitZ(), -0.85 * Vector3::UnitZ(), colors.warm, 3.0);
-    space.addLine({0.7 * Vector3::UnitZ(), 1.9 * Vector3::UnitZ()}, faded(colors.warm, 0.6));
-    space.addText(-1.45 * Vector3::UnitZ(), "beam", colors.warm, {0.0, 1.0});
+    const double end = std::min(1.9, 1.3 * area.width() / std::min(area.width(), area.height()));
+    space.addArrow(-end * Vector3::UnitZ(), -0.85 * Vector3::UnitZ(), colors.warm, 3.0);
+    space.addLine({0.7 * Vector3::UnitZ(), end * Vector3::UnitZ()}, faded(colors.warm, 0.6));
+    space.addText((0.25 - end) * Vector3::UnitZ(), "beam", colors.warm, {0.0, 1.0});
     drawingOf(experiment).add(space, experiment, scene, colors);
     space.paint(painter);
 }

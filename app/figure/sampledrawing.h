@@ -22,11 +22,15 @@ struct SampleDrawing {
     /// These two are for a sample that offers a near field.
     void (*paintOnSlice)(QPainter& painter, const Viewport& viewport, const PenColors& colors) = nullptr;
     SliceHandle (*sliceHandle)(const OrthographicView& space, const Experiment& experiment) = nullptr;
+    /// For a kind that has a drawing among its own studies.
+    void (*paintFaceOn)(QPainter& painter, const QRectF& area, const Experiment& experiment,
+                        const PenColors& colors) = nullptr;
 };
 
 extern const SampleDrawing crystalDrawing;
 extern const SampleDrawing moleculeDrawing;
 extern const SampleDrawing particleDrawing;
+extern const SampleDrawing apertureDrawing;
 
 const SampleDrawing& drawingOf(const Experiment& experiment);
 

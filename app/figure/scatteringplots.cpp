@@ -53,7 +53,7 @@ void paintPolar(QPainter& painter, const QRectF& area, const Curve& curve, const
     for (const double ring : rings)
         if (lengthOf(ring) > 0.5 * line)
             drawAnchored(painter, pointAt(105.0, lengthOf(ring)), prettyNumber(ring), {1.0, 0.5});
-    drawAnchored(painter, pointAt(270.0, radius + 1.2 * line), curve.yTitle, {0.5, 0.0});
+    drawAnchored(painter, pointAt(270.0, radius + 1.2 * line), withSymbols(curve.yTitle), {0.5, 0.0});
 }
 
 void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, const PenColors& colors)
@@ -62,15 +62,17 @@ void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, con
     const std::vector<double>& total = curve.traces.front().y;
     const double high = std::max(std::ranges::max(total), 1e-300);
     const double low = std::clamp(std::ranges::min(total), 1e-9 * high, 0.5 * high);
-    const QSizeF cell((area.width() - 0.3 * line) / 4.0, std::min(area.height() - 2.4 * line, area.width()) / 4.0);
-    const QPointF origin(area.left() + 0.3 * line, area.center().y() - 2.0 * cell.height() - 0.9 * line);
+    const Axis angle{curve.xTitle, [](double place) { return 180.0 * place; }};
+    const Axis first{"", [=](double place) { return low * std::pow(high / low, (place - 0.03) / 0.94); }, true};
+    const QRectF room = area.marginsRemoved({axesMargins(painter.font(), {}, first).left(), 0.8 * line, 2.6 * line,
+                                             axesMargins(painter.font(), angle, {}).bottom()});
+    const double gap = line;
+    const QSizeF cell((room.width() + gap) / 4.0, std::min(room.height() + gap, room.width()) / 4.0);
+    const QPointF origin(room.left(), room.center().y() - 2.0 * cell.height() + gap / 2.0);
+    const QRectF whole(origin, 4.0 * cell - QSizeF(gap, gap));
     for (int element = 0; element < 16; ++element) {
-        const std::div_t place = std::div(element, 4);
-        const QRectF frame(origin + QPointF(place.rem * cell.width(), place.quot * cell.height()),
-                           cell - QSizeF(0.3, 0.3) * line);
-        painter.setPen(penFor(painter, faded(colors.faint, 0.5)));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRect(frame);
+        const auto [row, column] = std::div(element, 4);
+        const QRectF frame(origin + QPointF(column * cell.width(), row * cell.height()), cell - QSizeF(gap, gap));
         QPolygonF points;
         for (size_t i = 0; i < total.size(); ++i) {
             const double up = element == 0 ? std::log(std::max(total[i], low) / low) / std::log(high / low)
@@ -80,14 +82,30 @@ void paintMueller(QPainter& painter, const QRectF& area, const Curve& curve, con
         }
         painter.setPen(penFor(painter, element == 0 ? colors.warm : colors.cool, 1.3));
         drawClipped(painter, points, frame.adjusted(-1e-3, 0.0, 1e-3, 0.0));
-        painter.setPen(colors.faint);
-        drawAnchored(painter, frame.bottomLeft() + QPointF(0.15 * line, 0.0), curve.traces[element].name.mid(1),
-                     {0.0, 1.0});
+        painter.setPen(colors.text);
+        paintTitle(painter, {frame.center().x(), frame.top() - 0.36 * line}, curve.traces[element].name.mid(1),
+                   0.75 * line, Qt::Horizontal);
+        painter.setPen(penFor(painter, colors.text, 0.8));
+        paintAxes(painter, frame, {}, element == 0 ? first : Axis());
+        for (const int step : {0, 1, 2}) {
+            const QPointF below(frame.left() + step * frame.width() / 2.0, frame.bottom());
+            const QPointF beside(frame.right(), frame.bottom() - (0.03 + 0.47 * step) * frame.height());
+            painter.drawLine(QLineF(below, below + QPointF(0.0, 0.2 * line)));
+            if (element > 0)
+                painter.drawLine(QLineF(beside, beside + QPointF(0.2 * line, 0.0)));
+            if (row == 3 && (step != 1 || frame.width() > 4.0 * line))
+                drawAnchored(painter, below + QPointF(0.0, 0.3 * line), QString::number(90 * step),
+                             {0.5 + 0.125 * step, 0.0});
+            if (column == 3 && (step != 1 || frame.height() > 2.0 * line))
+                drawAnchored(painter, beside + QPointF(1.35 * line, 0.0), prettyNumber(step - 1), {1.0, 0.5});
+        }
     }
-    painter.setPen(colors.text);
-    const QPointF foot(area.center().x(), origin.y() + 4.0 * cell.height());
-    drawAnchored(painter, foot, "log S11, and Sij/S11 from −1 to 1,", {0.5, 0.2});
-    drawAnchored(painter, foot, "each from 0° to 180°", {0.5, -0.8});
+    paintTitle(painter, {whole.center().x(), whole.bottom() + 1.85 * line}, curve.xTitle, whole.width(),
+               Qt::Horizontal);
+    paintTitle(painter, {whole.right() + 2.05 * line, whole.center().y()}, withSymbols("S_ij/S_11"), whole.height(),
+               Qt::Vertical);
+    paintTitle(painter, {area.left() + 0.55 * line, whole.top() + cell.height() / 2.0 - gap / 2.0}, withSymbols("S_11"),
+               cell.height(), Qt::Vertical);
 }
 
 } // namespace fringelight

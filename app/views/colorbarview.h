@@ -18,9 +18,9 @@ public:
         connect(&m_repaint, &QTimer::timeout, this, qOverload<>(&QWidget::update));
     }
 
-    void setScale(ColorMap map, const Transfer& transfer)
+    void setColoring(const Coloring& coloring)
     {
-        if (std::exchange(m_scale, {{map, transfer}}) != std::pair(map, transfer) && !m_repaint.isActive())
+        if (std::exchange(m_coloring, coloring) != coloring && !m_repaint.isActive())
             m_repaint.start();
     }
 
@@ -29,18 +29,18 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
-        if (!m_scale)
+        if (!m_coloring)
             return;
-        const auto& [map, transfer] = *m_scale;
         QPainter painter(this);
-        painter.fillRect(rect(), groundColor(map));
-        painter.setPen(PenColors(groundColor(map)).text);
+        painter.fillRect(rect(), m_coloring->groundColor());
+        painter.setPen(PenColors(m_coloring->groundColor()).text);
+        painter.setRenderHint(QPainter::TextAntialiasing);
         const int margin = fontMetrics().height();
-        paintColorBar(painter, rect().adjusted(0, margin, 0, -margin), map, transfer);
+        paintColorBar(painter, rect().adjusted(0, margin, 0, -margin), *m_coloring);
     }
 
 private:
-    std::optional<std::pair<ColorMap, Transfer>> m_scale;
+    std::optional<Coloring> m_coloring;
     QTimer m_repaint; ///< its ticks creep during a drag, which need not take time from every picture
 };
 

@@ -9,7 +9,7 @@ namespace {
 QImage drawOverlays(const OverlayLayer::Layout& layout, const std::vector<Findings>& findings, const Coloring& coloring)
 {
     const Overlay& first = layout.panes.front().overlay;
-    if (layout.panes.size() == 1 && layout.plane == ViewPlane::Detector &&
+    if (layout.panes.size() == 1 && !layout.panes.front().isStale && layout.plane == ViewPlane::Detector &&
         first == Overlay{.magnifiedPx = first.magnifiedPx})
         return {};
     QImage image(layout.size * layout.ratio, QImage::Format_ARGB32_Premultiplied);
@@ -18,11 +18,13 @@ QImage drawOverlays(const OverlayLayer::Layout& layout, const std::vector<Findin
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(layout.font);
-    for (size_t i = 0; const auto& [place, window, overlay, caption] : layout.panes) {
+    for (size_t i = 0; const auto& [place, window, overlay, caption, isStale] : layout.panes) {
         const Findings& own = findings[i++];
         const Viewport viewport{*own.frame.experiment, place, window};
         paintOverlays(painter, viewport, overlay, overlay.labels || overlay.spot ? withExcited(own) : own, coloring,
                       {.caption = caption});
+        if (isStale)
+            painter.fillRect(window, faded(coloring.groundColor(), 0.6));
     }
     return image;
 }

@@ -16,6 +16,7 @@ public:
         QRectF window;
         Overlay overlay;
         QString caption;
+        bool isStale = false; ///< and so dimmed
 
         bool operator==(const Pane&) const = default;
     };

@@ -202,7 +202,9 @@ void PatternInput::turnByDrag(QPointF shift)
 
 void PatternInput::turn(const Vector3& degrees)
 {
-    m_document.edit([&](Scene& scene) { scene.physics.turnSample(turnBy(degrees * degree)); });
+    const Vector2 sense = m_results.experiment() != nullptr ? m_results.experiment()->canvas->sense : Vector2(1.0, 1.0);
+    const Vector3 mirrored(sense.y(), sense.x(), sense.prod()); // a flipped picture follows the hand too
+    m_document.edit([&](Scene& scene) { scene.physics.turnSample(turnBy(mirrored.cwiseProduct(degrees) * degree)); });
 }
 
 } // namespace fringelight

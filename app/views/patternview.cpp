@@ -9,8 +9,8 @@
 
 namespace fringelight {
 
-PatternView::PatternView(Document& document, Results& results, QWidget* parent)
-    : QWidget(parent), m_document(document), m_results(results),
+PatternView::PatternView(Document& document, Results& results, PinnedResults& pinned, QWidget* parent)
+    : QWidget(parent), m_document(document), m_results(results), m_pinned(pinned),
       m_surface(new PatternSurface([this](PatternPainter& painter, QSize screen) { draw(painter, screen); })),
       m_container(createWindowContainer(m_surface))
 {
@@ -31,6 +31,9 @@ PatternView::PatternView(Document& document, Results& results, QWidget* parent)
     m_glide.setInterval(60);
     connect(&m_glide, &QTimer::timeout, this, &PatternView::glide);
     connect(&results, &Results::found, this, &PatternView::takeFindings);
+    connect(&results, &Results::staleChanged, this, &PatternView::refresh);
+    connect(&pinned, &PinnedResults::changed, this, &PatternView::takePin);
+    connect(&document, &Document::changed, this, &PatternView::takePin);
     connect(&document, &Document::replaced, this, [this] { m_awaitsNewScene = true; });
     connect(&document, &Document::changed, this, [this] {
         const Scene& scene = m_document.scene();
@@ -85,21 +88,23 @@ void PatternView::forget()
 void PatternView::takeFindings()
 {
     const Findings& findings = m_results.findings();
-    const bool pins = m_wantsPin && !m_pin && m_results.picture() != nullptr;
-    if (pins)
-        m_pin = {findings, PicturePyramid(findings.picture)};
+
     const bool remeasured = (m_measured ? m_measured->picture() : nullptr) != findings.measured;
     if (remeasured)
         m_measured = findings.measured ? std::optional(PicturePyramid(findings.measured)) : std::nullopt;
-    if (pins || remeasured || !m_overlays.live().image().isNull())
+    if (remeasured || !m_overlays.live().image().isNull())
         refresh();
 }
 
-void PatternView::setPinned(bool pinned)
+void PatternView::takePin()
 {
-    m_wantsPin = pinned;
+    const std::optional<size_t> beside = m_pinned.beside();
+    const Findings* findings = beside ? m_pinned.findingsOf(m_document.scene().pins[*beside]) : nullptr;
+    if ((findings != nullptr ? findings->picture : nullptr) == (m_pin ? m_pin->pyramid.picture() : nullptr))
+        return;
     m_pin.reset();
-    takeFindings();
+    if (findings != nullptr)
+        m_pin = {*findings, PicturePyramid(findings->picture)};
     refresh();
 }
 
@@ -132,7 +137,7 @@ Transfer PatternView::pinnedTransfer(const Pin& pin) const
     const Legend legend = pin.findings.frame.experiment->legend;
     return legend == m_legend
                ? transfer()
-               : Transfer({.scale = m_document.scene().look.view.scale}, pin.pyramid.picture()->info.levels, legend);
+               : Transfer(m_document.scene().look.view.colorsAlone(), pin.pyramid.picture()->info.levels, legend);
 }
 
 bool PatternView::isSettled() const
@@ -233,8 +238,8 @@ void PatternView::resizeEvent(QResizeEvent* /*event*/)
 void PatternView::draw(PatternPainter& painter, QSize screen)
 {
     const Scene& scene = m_document.scene();
-    const Coloring coloring{scene.look.view.colorMap, transfer()};
-    painter.begin(screen, devicePixelRatioF(), coloring.map);
+    const Coloring coloring = this->coloring();
+    painter.begin(screen, devicePixelRatioF(), coloring.groundColor());
     if (!m_shown)
         return;
     m_overlayRedraw.stop();
@@ -256,7 +261,8 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
         QString caption = pinned ? tr("pinned") : "";
         if (role == Role::Measured)
             caption = tr("measured");
-        layout.panes.push_back({viewport.place, pane, scene.look.overlay, caption});
+        layout.panes.push_back(
+            {viewport.place, pane, scene.look.overlay, caption, role == Role::Live && m_results.isStale()});
         findings.push_back(pinned ? m_pin->findings : m_results.findings());
         if (role != Role::Live)
             layout.panes.back().overlay.magnifier.reset();

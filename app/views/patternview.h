@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/display/patternsurface.h"
-#include "app/document/results.h"
+#include "app/document/pinnedresults.h"
 #include "app/figure/contrast.h"
 #include "app/figure/viewport.h"
 #include "app/views/overlaylayer.h"
@@ -19,18 +19,16 @@ class PatternView : public QWidget {
     Q_OBJECT
 
 public:
-    PatternView(Document& document, Results& results, QWidget* parent = nullptr);
+    PatternView(Document& document, Results& results, PinnedResults& pinned, QWidget* parent = nullptr);
 
     void present(const Shown& shown);
     void forget();
     const std::optional<Shown>& shown() const { return m_shown; }
     Transfer transfer() const;
+    Coloring coloring() const { return {m_document.scene().look.view.colorMap, transfer()}; }
     /// Whether the picture is the final one of the open scene, in its own contrast and with all its overlays.
     bool isSettled() const;
     QImage screenshot() { return m_surface->grab(); }
-
-    /// Keeps the picture, as soon as it is final, to show beside later ones; or lets it go.
-    void setPinned(bool pinned);
 
     /// How many screen pixels the detector's longer side covers.
     int side() const;
@@ -77,6 +75,7 @@ private:
     }
     Transfer pinnedTransfer(const Pin& pin) const;
     void takeFindings();
+    void takePin();
     void refresh();
     void moveTo(double zoom, QPointF center);
     void glide();
@@ -84,13 +83,14 @@ private:
 
     Document& m_document;
     Results& m_results;
+    PinnedResults& m_pinned;
     std::tuple<View, Overlay, Measured> m_look; ///< as last drawn
     PatternSurface* m_surface;
     QWidget* m_container;
     std::optional<Shown> m_shown;
     Legend m_legend; ///< of that
     bool m_announced = false;
-    bool m_wantsPin = false;
+
     std::optional<Pin> m_pin;
     std::optional<PicturePyramid> m_measured;
     OverlayLayer m_overlays;

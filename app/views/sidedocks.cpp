@@ -1,139 +1,130 @@
 #include "app/views/sidedocks.h"
 
-#include "app/views/sideview.h"
-
-#include <QBoxLayout>
-#include <QListView>
-#include <QToolButton>
-
-#include <tuple>
+#include <QScreen>
 
 namespace fringelight {
+namespace {
 
-SideDocks::SideDocks(QMainWindow& window, Document& document, Results& results)
-    : QObject(&window), m_window(window), m_document(document), m_curves(new QComboBox)
+/// The middle dock has what a kind of sample shows in place of the Ewald sphere, too.
+bool takesEwaldsPlace(const Study& study)
 {
-    m_docks = {addDock("sample", tr("Sample"), new SideView(document, results, sampleSubject)),
-               addDock("ewald", tr("Ewald sphere"), new SideView(document, results, ewaldSubject)),
-               addDock("plot", tr("Plot"), makePlot(results))};
+    return study.name == polarSubject || (study.form == StudyForm::Drawing && study.sample != nullptr);
+}
+
+QList<Subject> subjectsWhere(const Subject& first, const std::function<bool(const Study&)>& test)
+{
+    QList<Subject> subjects{first};
+    for (const Study& each : studies())
+        if (test(each) && each.name != first && each.name != patternSubject)
+            subjects << each.name;
+    return subjects;
+}
+
+} // namespace
+
+SideDocks::SideDocks(QMainWindow& window, Document& document, Results& results, PinnedResults& pinned)
+    : QObject(&window), m_window(window), m_document(document)
+{
+    const auto add = [&](const QString& name, const QString& title, const QList<Subject>& subjects) {
+        auto* dock = new ViewDock(name, title, subjects, document, results, pinned);
+        window.addDockWidget(Qt::RightDockWidgetArea, dock);
+        connect(dock, &ViewDock::csvWanted, this, &SideDocks::csvWanted);
+        connect(dock, &ViewDock::figureWanted, this, &SideDocks::figureWanted);
+        connect(dock, &ViewDock::widthWanted, this, &SideDocks::widen);
+        return dock;
+    };
+    m_docks = {add("sample", tr("Sample and Unit Cell"),
+                   subjectsWhere(
+                       sampleSubject,
+                       [](const Study& each) { return each.form == StudyForm::Drawing && !takesEwaldsPlace(each); })),
+               add("ewald", tr("Reciprocal Space"),
+                   subjectsWhere(
+                       ewaldSubject,
+                       [](const Study& each) { return each.form == StudyForm::Reciprocal || takesEwaldsPlace(each); })),
+               add("plot", tr("Plots and Tables"), subjectsWhere(radialSubject, &Study::isPlot))};
     connect(&document, &Document::changed, this, &SideDocks::follow);
     connect(&document, &Document::jumped, this, [this] { m_overlay = m_document.scene().look.overlay; });
 }
 
-QDockWidget* SideDocks::addDock(const QString& name, const QString& title, QWidget* content)
+ViewDock* SideDocks::dockOf(const Subject& subject) const
 {
-    auto* dock = new QDockWidget(title);
-    dock->setObjectName(name);
-    content->setObjectName(name + "/view");
-    content->setAccessibleName(title);
-    dock->setWidget(content);
-    m_window.addDockWidget(Qt::RightDockWidgetArea, dock);
-    return dock;
-}
-
-QWidget* SideDocks::makePlot(Results& results)
-{
-    auto* view = new SideView(m_document, results, radialSubject);
-    for (const Study& each : studies())
-        if (each.isPlot())
-            m_curves->addItem(each.title, each.name);
-    m_curves->setObjectName("plot/choice");
-    m_curves->setAccessibleName(tr("Curve"));
-    m_curves->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    plot(view->subject());
-    connect(m_curves, &QComboBox::currentIndexChanged, view,
-            [this, view] { view->setSubject(m_curves->currentData().toString()); });
-
-    auto* head = new QHBoxLayout;
-    head->addWidget(m_curves, 1);
-    for (const auto& [name, text, signal] : {std::tuple{"plot/csv", tr("CSV…"), &SideDocks::csvWanted},
-                                             {"plot/figure", tr("Figure…"), &SideDocks::figureWanted}}) {
-        auto* button = new QToolButton;
-        button->setObjectName(name);
-        button->setText(text);
-        head->addWidget(button);
-        connect(button, &QToolButton::clicked, this,
-                [this, view, wanted = signal] { emit(this->*wanted)(view->subject()); });
-    }
-    connect(m_curves, &QComboBox::currentIndexChanged, view,
-            [view, csv = head->itemAt(1)->widget()] { csv->setEnabled(study(view->subject()).isCurve()); });
-    auto* plot = new QWidget;
-    auto* lines = new QVBoxLayout(plot);
-    lines->setContentsMargins({});
-    lines->setSpacing(2);
-    lines->addLayout(head);
-    lines->addWidget(view, 1);
-    return plot;
-}
-
-QDockWidget* SideDocks::dockOf(const Subject& subject) const
-{
-    const auto& [sample, ewald, plots] = m_docks;
-    if (subject == patternSubject)
-        return nullptr;
-    if (study(subject).isPlot())
-        return plots;
-    return subject == ewaldSubject ? ewald : sample;
+    const auto found =
+        std::ranges::find_if(m_docks.rbegin(), m_docks.rend(), [&](ViewDock* dock) { return dock->offers(subject); });
+    return found != m_docks.rend() ? *found : nullptr;
 }
 
 void SideDocks::reveal(const Subject& subject)
 {
-    if (study(subject).isPlot())
-        plot(subject);
-    if (QDockWidget* dock = dockOf(subject)) {
+    if (ViewDock* dock = dockOf(subject)) {
         dock->show();
         dock->raise();
+        dock->setSubject(subject);
     }
 }
 
-void SideDocks::confine(const Subject& subject)
+void SideDocks::widen(int width)
 {
-    if (!subject.isEmpty() && !m_unconfined)
-        m_unconfined = {!m_docks[0]->isHidden(), !m_docks[1]->isHidden(), !m_docks[2]->isHidden()};
+    for (ViewDock* dock : m_docks)
+        if (!dock->isHidden() && (dock->width() < width || !dock->isVisible()))
+            m_window.resizeDocks({dock}, {width}, Qt::Horizontal);
+}
+
+void SideDocks::confine(const QList<Subject>& subjects)
+{
+    if (!subjects.isEmpty() && !m_unconfined)
+        m_unconfined = {{!m_docks[0]->isHidden(), !m_docks[1]->isHidden(), !m_docks[2]->isHidden()},
+                        m_docks[0]->isVisible() ? m_docks[0]->width() : m_docks[0]->sizeHint().width()};
     if (!m_unconfined)
         return;
     for (size_t i = 0; i < m_docks.size(); ++i)
-        m_docks[i]->setVisible(subject.isEmpty() ? (*m_unconfined)[i] : m_docks[i] == dockOf(subject));
-    if (!subject.isEmpty())
+        m_docks[i]->setVisible(subjects.isEmpty() && m_unconfined->first[i]);
+    for (const Subject& subject : subjects)
         reveal(subject);
-    else
+    // A lesson's view is as much its subject as the pattern is.
+    const int width = m_presenting ? m_window.screen()->size().width() * 33 / 100 : m_window.width() * 30 / 100;
+    for (ViewDock* dock : m_docks)
+        if (!dock->isHidden())
+            m_window.resizeDocks({dock}, {subjects.isEmpty() ? m_unconfined->second : width}, Qt::Horizontal);
+    if (subjects.size() > 1 && dockOf(subjects[0]) != nullptr && dockOf(subjects[1]) != nullptr)
+        m_window.resizeDocks({dockOf(subjects[0]), dockOf(subjects[1])}, {1000, 1000}, Qt::Vertical);
+    if (subjects.isEmpty())
         m_unconfined.reset();
 }
 
 void SideDocks::setPresenting(bool presenting)
 {
     m_presenting = presenting;
-    confine(presenting && m_lessonView.isEmpty() ? patternSubject : m_lessonView);
+    confine(presenting && m_lessonViews.isEmpty() ? QList{patternSubject} : m_lessonViews);
 }
 
-/// The plot turns to what the user has just pointed at.
+/// The views turn to what the user has just pointed at.
 void SideDocks::follow()
 {
     const Scene& scene = m_document.scene();
-    if (std::exchange(m_lessonView, scene.look.lesson.view) != scene.look.lesson.view)
+    const auto& [sample, reciprocal, plots] = m_docks;
+    const auto own = std::ranges::find_if(
+        studies(), [&](const Study& each) { return takesEwaldsPlace(each) && each.appliesTo(scene.physics.sample); });
+    sample->offerFor(scene.physics.sample, sampleSubject);
+    reciprocal->offerFor(scene.physics.sample, own != studies().end() ? own->name : ewaldSubject);
+    plots->offerFor(scene.physics.sample, radialSubject);
+
+    QList<Subject> views{scene.look.lesson.view, scene.look.lesson.view.isEmpty() ? "" : scene.look.lesson.secondView};
+    views.removeAll(Subject());
+    if (std::exchange(m_lessonViews, views) != views)
         setPresenting(m_presenting);
-    // A sample that has a polar plot shows that in place of the Ewald sphere.
-    auto* middle = static_cast<SideView*>(m_docks[1]->widget());
-    if (const Subject& subject = scene.offers().crossSections ? polarSubject : ewaldSubject;
-        subject != middle->subject()) {
-        middle->setSubject(subject);
-        m_docks[1]->setWindowTitle(study(subject).title);
-    }
-    for (int i = 0; i < m_curves->count(); ++i) {
-        const bool offered = study(m_curves->itemData(i).toString()).appliesTo(scene.physics.sample);
-        static_cast<QListView*>(m_curves->view())->setRowHidden(i, !offered);
-        if (!offered && i == m_curves->currentIndex())
-            plot(radialSubject);
-    }
+    const bool listsAtoms = parameter("crystal.atoms").field.get(scene) != Value();
+    if (!std::exchange(m_listsAtoms, listsAtoms) && listsAtoms && views.isEmpty())
+        reveal(cellSubject);
+
     const Overlay before = std::exchange(m_overlay, scene.look.overlay);
-    const auto plotted = m_curves->currentData().toString();
+    const Subject plotted = plots->subject();
     if (m_overlay.cut && before.cut != m_overlay.cut)
         reveal(cutSubject);
-    else if (m_overlay.spot && before.spot != m_overlay.spot && m_lessonView.isEmpty())
-        plot(rockingSubject);
+    else if (m_overlay.spot && before.spot != m_overlay.spot && views.isEmpty() && study(plotted).sample == nullptr)
+        plots->setSubject(rockingSubject);
     else if ((plotted == cutSubject && before.cut && !m_overlay.cut) ||
              (plotted == rockingSubject && before.spot && !m_overlay.spot))
-        plot(radialSubject);
+        plots->setSubject(radialSubject);
 }
 
 } // namespace fringelight

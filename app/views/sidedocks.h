@@ -1,10 +1,8 @@
-// The sample, the Ewald construction and the plot, each in a dock beside the pattern.
+// The three docks beside the pattern: the sample, reciprocal space, and a plot or table.
 #pragma once
 
-#include "app/document/results.h"
+#include "app/views/viewdock.h"
 
-#include <QComboBox>
-#include <QDockWidget>
 #include <QMainWindow>
 
 namespace fringelight {
@@ -13,33 +11,32 @@ class SideDocks : public QObject {
     Q_OBJECT
 
 public:
-    SideDocks(QMainWindow& window, Document& document, Results& results);
+    SideDocks(QMainWindow& window, Document& document, Results& results, PinnedResults& pinned);
 
-    const std::array<QDockWidget*, 3>& docks() const { return m_docks; }
+    const std::array<ViewDock*, 3>& docks() const { return m_docks; }
     void reveal(const Subject& subject);
-    /// A presentation shows only the view that its lesson names.
+    /// A presentation shows only the views that its lesson names.
     void setPresenting(bool presenting);
-    /// Shows just that view, or none for the pattern. Without a subject, those come back that were there before.
-    void confine(const Subject& subject);
+    /// Shows just those views. Without any, those come back that were there before.
+    void confine(const QList<Subject>& subjects);
 
 signals:
     void csvWanted(const fringelight::Subject& subject);
     void figureWanted(const fringelight::Subject& subject);
 
 private:
-    QWidget* makePlot(Results& results);
-    QDockWidget* addDock(const QString& name, const QString& title, QWidget* content);
-    QDockWidget* dockOf(const Subject& subject) const;
+    /// Null for the pattern.
+    ViewDock* dockOf(const Subject& subject) const;
+    void widen(int width);
     void follow();
-    void plot(const Subject& subject) { m_curves->setCurrentIndex(m_curves->findData(subject)); }
 
     QMainWindow& m_window;
     Document& m_document;
-    QComboBox* m_curves;
-    std::array<QDockWidget*, 3> m_docks{};
-    std::optional<std::array<bool, 3>> m_unconfined;
-    Overlay m_overlay; ///< as last seen
-    Subject m_lessonView;
+    std::array<ViewDock*, 3> m_docks{};
+    std::optional<std::pair<std::array<bool, 3>, int>> m_unconfined; ///< which were on show, and how wide
+    Overlay m_overlay;                                               ///< as last seen
+    bool m_listsAtoms = false;
+    QList<Subject> m_lessonViews;
     bool m_presenting = false;
 };
 

@@ -1,9 +1,8 @@
 #include "app/views/sideview.h"
 
-#include "app/figure/ewalddrawing.h"
-#include "app/figure/figure.h"
 #include "app/figure/orthographicview.h"
 #include "app/figure/sampledrawing.h"
+#include "app/figure/subject.h"
 #include "app/views/patterninput.h"
 #include "engine/scene/parameter.h"
 
@@ -12,8 +11,8 @@
 
 namespace fringelight {
 
-SideView::SideView(Document& document, Results& results, const Subject& subject)
-    : m_document(document), m_results(results), m_subject(subject)
+SideView::SideView(Document& document, Results& results, PinnedResults& pinned, const Subject& subject)
+    : m_document(document), m_results(results), m_pinned(pinned), m_subject(subject)
 {
     setAttribute(Qt::WA_OpaquePaintEvent);
     setMinimumSize(160, 110);
@@ -26,6 +25,8 @@ SideView::SideView(Document& document, Results& results, const Subject& subject)
     });
     connect(&results, &Results::changed, this, &SideView::repaintSoon);
     connect(&document, &Document::changed, this, &SideView::repaintSoon);
+    connect(&pinned, &PinnedResults::changed, this, &SideView::repaintSoon);
+    connect(&results, &Results::staleChanged, this, qOverload<>(&QWidget::update));
 }
 
 void SideView::repaintSoon()
@@ -39,13 +40,31 @@ void SideView::repaintSoon()
         m_picture.drawSoon(drawing());
 }
 
-LiveImage::Draw SideView::drawing() const
+QFont SideView::drawingFont() const
 {
     QFont small = font();
     small.setPointSizeF(0.9 * QFontInfo(font()).pointSizeF());
-    return [small, area = rect(), ratio = devicePixelRatioF(), subject = m_subject, findings = m_results.findings(),
-            scene = m_document.scene(), colors = PenColors(palette().color(QPalette::Base)),
-            current = m_results.isCurrent()] {
+    return small;
+}
+
+/// Those of this subject, each under its pin's letter.
+std::vector<NamedCurve> SideView::pinnedCurves() const
+{
+    std::vector<NamedCurve> curves;
+    for (char letter = 'a'; const Scene& pin : m_document.scene().pins) {
+        const Findings* findings = pin.look.figure.subject == m_subject ? m_pinned.findingsOf(pin) : nullptr;
+        if (const Curve* curve = findings != nullptr ? findings->get<Curve>(m_subject) : nullptr)
+            curves.push_back({*curve, tr("pin %1").arg(letter)});
+        ++letter;
+    }
+    return curves;
+}
+
+LiveImage::Draw SideView::drawing() const
+{
+    return [small = drawingFont(), others = pinnedCurves(), area = rect(), ratio = devicePixelRatioF(),
+            subject = m_subject, findings = m_results.findings(), scene = m_document.scene(),
+            colors = PenColors(palette().color(QPalette::Base)), current = m_results.isCurrent()] {
         QImage image(area.size() * ratio, QImage::Format_RGB32);
         image.setDevicePixelRatio(ratio);
         image.fill(colors.paper);
@@ -53,7 +72,7 @@ LiveImage::Draw SideView::drawing() const
         painter.setFont(small);
         if (findings.frame.experiment)
             paintSubject(painter, area, subject, subject == ewaldSubject ? withExcited(findings) : findings, scene,
-                         colors);
+                         colors, others);
         if (study(subject).isPlot() && !current)
             painter.fillRect(area, faded(colors.paper, 0.35));
         return image;
@@ -65,10 +84,18 @@ void SideView::setSubject(const Subject& subject)
     m_subject = subject;
     setCursor(study(subject).isPlot() ? Qt::ArrowCursor : Qt::OpenHandCursor);
     setFocusPolicy(study(subject).isPlot() ? Qt::NoFocus : Qt::StrongFocus);
-    setToolTip(study(subject).isPlot()
-                   ? ""
-                   : tr("Drag to turn the sample; right-drag to walk around it. Drag a slice to move it, "
-                        "and with Ctrl to tilt it."));
+    const QMap<Subject, QString> tips{
+        {sampleSubject, tr("Drag to turn the sample; right-drag to walk around it. Drag a slice to move it, and with "
+                           "Ctrl to tilt it.")},
+        {cellSubject, tr("Drag to turn the crystal; right-drag to walk around it. After “Edit the atoms”, drag an atom "
+                         "to move it.")},
+        {planeSubject,
+         tr("The area of a point goes with |F|², and an open one is absent. Click to pick one; the wheel zooms.")}};
+    setToolTip(tips.value(subject, study(subject).form == StudyForm::Reciprocal
+                                       ? tr("Drag to turn the sample; click to pick a reflection.")
+                                       : ""));
+    if (study(subject).form == StudyForm::Reciprocal && subject != stereogramSubject && subject != planeSubject)
+        setToolTip(toolTip() + tr(" The wheel zooms."));
     if (isVisible())
         m_results.setSubject(this, subject);
     m_paintedCurrent = true;
@@ -97,13 +124,37 @@ void SideView::paintEvent(QPaintEvent* /*event*/)
         m_picture.drawNow(drawing());
         m_paintedCurrent = true;
     }
-    QPainter(this).drawImage(0, 0, m_picture.image());
+    QPainter painter(this);
+    painter.drawImage(0, 0, m_picture.image());
+    if (m_results.isStale())
+        painter.fillRect(rect(), faded(palette().color(QPalette::Base), 0.5));
+}
+
+/// The foremost atom there, or the nearest reflection.
+std::optional<Handle> SideView::handleAt(QPointF point) const
+{
+    if (m_results.experiment() == nullptr)
+        return std::nullopt;
+    QImage nowhere(1, 1, QImage::Format_RGB32);
+    QPainter painter(&nowhere);
+    painter.setFont(drawingFont());
+    Handles handles = paintSubject(painter, rect(), m_subject, withExcited(m_results.findings()), m_document.scene(),
+                                   PenColors(Qt::white), pinnedCurves());
+    const auto distance = [&](const Handle& handle) { return QLineF(point, handle.place).length(); };
+    std::erase_if(handles, [&](const Handle& handle) { return distance(handle) > handle.radius; });
+    if (handles.empty())
+        return std::nullopt;
+    return handles.front().hkl ? std::ranges::min(handles, {}, distance) : handles.front();
 }
 
 void SideView::mousePressEvent(QMouseEvent* event)
 {
     m_pressed = m_lastMouse = event->position();
     m_sliceScale.reset();
+    m_held =
+        event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier ? handleAt(m_pressed) : std::nullopt;
+    if (m_held && !m_held->hkl)
+        m_heldAt = Vector3(&std::get<Rows>(parameter("crystal.atoms").field.get(m_document.scene()))[m_held->site][1]);
     const Experiment* experiment = m_results.experiment();
     if (m_subject != sampleSubject || experiment == nullptr || experiment->scene.plane() != ViewPlane::Slice ||
         event->button() != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier))
@@ -124,20 +175,34 @@ void SideView::mouseMoveEvent(QMouseEvent* event)
     if (event->buttons() == Qt::NoButton || (m_lastMouse == m_pressed && isClick(m_pressed, event->position())))
         return;
     const QPointF shift = event->position() - std::exchange(m_lastMouse, event->position());
-    if (m_sliceScale)
+    if (m_held && !m_held->hkl)
+        dragAtom(shift, *m_held);
+    else if (m_sliceScale)
         dragSlice(shift, *m_sliceScale, event->modifiers().testFlag(Qt::ControlModifier));
     else
         drag(shift, !event->buttons().testFlag(Qt::LeftButton) || event->modifiers().testFlag(Qt::ShiftModifier));
 }
 
-void SideView::mouseReleaseEvent(QMouseEvent* event)
+void SideView::mouseReleaseEvent(QMouseEvent* /*event*/)
 {
-    if (m_subject != ewaldSubject || m_lastMouse != m_pressed || event->button() != Qt::LeftButton ||
-        m_results.experiment() == nullptr)
-        return;
-    if (const std::optional<Miller> hkl = ewaldReflectionAt(
-            m_pressed, fontMetrics().height(), rect(), withExcited(m_results.findings()), m_document.scene().look.view))
+    const std::optional<Miller> hkl = m_held && m_lastMouse == m_pressed ? m_held->hkl : std::nullopt;
+    if (hkl && m_document.scene().offers().spots())
         m_document.edit([&](Scene& scene) { scene.look.overlay.spot = {hkl->x(), hkl->y(), hkl->z()}; });
+    m_held.reset();
+}
+
+/// It moves in the plane of the screen, in steps of a hundredth of the cell.
+void SideView::dragAtom(QPointF shift, const Handle& atom)
+{
+    m_heldAt += atom.toFractional * Vector2(shift.x(), shift.y());
+    const Eigen::Array3d rounded = (100.0 * m_heldAt).array().round() / 100.0;
+    m_document.edit([&](Scene& scene) {
+        const Field& field = parameter("crystal.atoms").field;
+        if (Value atoms = field.get(scene); atoms != Value() && atom.site < std::get<Rows>(atoms).size()) {
+            Vector3::Map(&std::get<Rows>(atoms)[atom.site][1]) = ((rounded - rounded.floor()) * 100.0).round() / 100.0;
+            field.set(scene, atoms);
+        }
+    });
 }
 
 void SideView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
@@ -154,7 +219,7 @@ void SideView::wheelEvent(QWheelEvent* event)
     const auto [least, most] = parameter("view.ewald_zoom").limits;
     const double zoom = std::clamp(
         m_document.scene().look.view.ewaldZoom * std::pow(1.2, event->angleDelta().y() / 120.0), least, most);
-    if (m_subject == ewaldSubject)
+    if (study(m_subject).form == StudyForm::Reciprocal && m_subject != stereogramSubject)
         m_document.edit([&](Scene& scene) { scene.look.view.ewaldZoom = zoom; });
 }
 
@@ -186,12 +251,19 @@ void SideView::dragSlice(QPointF shift, double unitsPerUm, bool tilts)
 /// The side that faces us follows the hand.
 void SideView::drag(QPointF shift, bool orbits)
 {
-    if (study(m_subject).isPlot())
+    const bool isFlat = m_subject == constructionSubject || m_subject == stereogramSubject;
+    if (study(m_subject).isPlot() || m_subject == planeSubject || study(m_subject).sample != nullptr ||
+        (isFlat && orbits))
         return;
     const QPointF degrees = shift * 90.0 / std::min(width(), height());
     m_document.edit([&](Scene& scene) {
         auto& [around, above] = scene.look.view.cameraDeg;
-        const Vector3 turn = cameraAxes(scene.look.view).transpose() * Vector3(degrees.y(), degrees.x(), 0.0);
+        Matrix3 toLab = cameraAxes(scene.look.view).transpose();
+        if (m_subject == stereogramSubject) // whose poles lie on the far side, as seen from the source
+            toLab = Vector3(1.0, -1.0, 0.0).asDiagonal();
+        if (m_subject == constructionSubject) // which is turned in its own plane
+            toLab = Matrix3{{-0.5, 0.0, 0.0}, {0.0, 0.0, 0.0}, {0.0, 0.0, 0.0}};
+        const Vector3 turn = toLab * Vector3(degrees.y(), degrees.x(), 0.0);
         if (orbits)
             scene.look.view.cameraDeg = {std::remainder(around + degrees.x(), 360.0),
                                          std::clamp(above + degrees.y(), -90.0, 90.0)};

@@ -1,20 +1,22 @@
 // A view beside the pattern.
 #pragma once
 
-#include "app/document/results.h"
+#include "app/document/pinnedresults.h"
+#include "app/figure/plot.h"
 #include "app/views/liveimage.h"
 
 #include <QWidget>
 
 namespace fringelight {
 
-/// Shows the sample, the Ewald construction or a curve. In the 3-D views, dragging turns the sample, right-dragging
+/// Shows a drawing or a plot. A click picks a reflection, and a unit cell's atoms can be dragged. In the 3-D views,
+/// dragging turns the sample, right-dragging
 /// moves the camera, and the wheel zooms the lattice.
 class SideView : public QWidget {
     Q_OBJECT
 
 public:
-    SideView(Document& document, Results& results, const Subject& subject);
+    SideView(Document& document, Results& results, PinnedResults& pinned, const Subject& subject);
 
     const Subject& subject() const { return m_subject; }
     void setSubject(const Subject& subject);
@@ -34,16 +36,23 @@ protected:
 private:
     void drag(QPointF shift, bool orbits);
     void dragSlice(QPointF shift, double unitsPerUm, bool tilts);
+    void dragAtom(QPointF shift, const Handle& atom);
+    std::optional<Handle> handleAt(QPointF point) const;
+    std::vector<NamedCurve> pinnedCurves() const;
+    QFont drawingFont() const;
     void repaintSoon();
     LiveImage::Draw drawing() const;
 
     Document& m_document;
     Results& m_results;
+    PinnedResults& m_pinned;
     Subject m_subject;
     LiveImage m_picture;
     bool m_paintedCurrent = false;
     QPointF m_pressed;
     QPointF m_lastMouse;
+    std::optional<Handle> m_held;
+    Vector3 m_heldAt = Vector3::Zero(); ///< where an atom in hand is, before that is rounded
     std::optional<double> m_sliceScale; ///< while a slice is in hand, the pixels to a micrometre
 };
 

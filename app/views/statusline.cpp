@@ -1,4 +1,5 @@
 #include "app/views/statusline.h"
+#include "engine/scene/parameter.h"
 
 #include <QTextDocument>
 
@@ -29,20 +30,32 @@ QLabel* plainLabel(const QString& name)
 
 StatusLine::StatusLine(QWidget* parent)
     : QStatusBar(parent), m_remarks(plainLabel("remarks")), m_export(new QProgressBar), m_cancel(new QToolButton),
-      m_state(plainLabel("state")), m_device(plainLabel("device"))
+      m_stop(new QToolButton), m_resume(new QToolButton), m_state(plainLabel("state")), m_device(plainLabel("device"))
 {
     m_remarks->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_export->setFormat(tr("exporting %p%"));
     m_export->setFixedSize(12 * fontMetrics().height(), fontMetrics().height() + 2);
-    m_cancel->setText(tr("Cancel"));
-    m_cancel->setObjectName("cancelExport");
-    m_cancel->setFixedHeight(fontMetrics().height() + 4);
+    for (const auto& [button, name, text] : {std::tuple{m_cancel, "cancelExport", tr("Cancel")},
+                                             {m_stop, "stop", tr("Stop")},
+                                             {m_resume, "resume", tr("Compute again")}}) {
+        button->setText(text);
+        button->setObjectName(name);
+        button->setFixedHeight(fontMetrics().height() + 4);
+    }
+    m_stop->setToolTip(tr("Give up this computation (Esc)"));
     m_state->setToolTip(tr("The estimated share of the photons that are misplaced"));
     m_device->setToolTip(tr("The device; whether pictures reach the screen in shared textures or as copies; and the "
                             "device's time for this picture"));
     addWidget(m_remarks, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_export, m_cancel, m_state, m_device})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_export, m_cancel, m_stop, m_resume, m_state, m_device})
         addPermanentWidget(widget);
+    m_stop->hide();
+    m_resume->hide();
+    m_untilLong.setSingleShot(true);
+    m_untilLong.setInterval(1000);
+    connect(&m_untilLong, &QTimer::timeout, m_stop, &QWidget::show);
+    connect(m_stop, &QToolButton::clicked, this, &StatusLine::stopWanted);
+    connect(m_resume, &QToolButton::clicked, this, &StatusLine::resumeWanted);
     setExportProgress(std::nullopt);
     connect(m_cancel, &QToolButton::clicked, this, &StatusLine::exportCancelled);
 
@@ -82,7 +95,7 @@ void StatusLine::setShown(const Shown& shown)
     QStringList remarks;
     for (const Note& note : shown.frame.experiment->notes)
         if (!note.warning)
-            remarks << note.text;
+            remarks << withLabels(note.text);
     m_remarksText = remarks.join("  ");
     m_remarks->setText(m_readout.isEmpty() ? m_remarksText : m_readout);
     m_remarks->setToolTip(Qt::convertFromPlainText(remarks.join('\n')));
@@ -116,8 +129,27 @@ void StatusLine::setReadout(const QString& readout)
     m_remarks->setText(readout.isEmpty() ? m_remarksText : readout);
 }
 
+void StatusLine::setBusy(bool busy)
+{
+    if (!busy) {
+        m_untilLong.stop();
+        m_stop->hide();
+    } else if (!m_untilLong.isActive() && m_resume->isHidden()) {
+        m_untilLong.start();
+    }
+}
+
+void StatusLine::setStopped()
+{
+    setFailed();
+    m_stateText = tr("stopped");
+    m_resume->show();
+}
+
 void StatusLine::setWaiting()
 {
+    m_resume->hide();
+    m_untilLong.start();
     if (!m_patience.isActive())
         m_patience.start();
 }
@@ -125,6 +157,7 @@ void StatusLine::setWaiting()
 void StatusLine::setFailed()
 {
     m_patience.stop();
+    setBusy(false);
     m_stateText = tr("not up to date");
     refresh();
 }

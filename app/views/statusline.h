@@ -24,6 +24,9 @@ public:
     /// A picture has been asked for. If it is slow to come, the line says so.
     void setWaiting();
     void setFailed();
+    void setStopped();
+    /// If that lasts, the line offers to stop the work.
+    void setBusy(bool busy);
     /// What is under the cursor takes the place of the remarks, until it is empty.
     void setReadout(const QString& readout);
     void setPresenting(bool presenting) { m_device->setVisible(!presenting); }
@@ -32,6 +35,8 @@ public:
 
 signals:
     void exportCancelled();
+    void stopWanted();
+    void resumeWanted();
 
 private:
     void refresh();
@@ -39,6 +44,8 @@ private:
     QLabel* m_remarks;
     QProgressBar* m_export;
     QToolButton* m_cancel;
+    QToolButton* m_stop;
+    QToolButton* m_resume;
     QLabel* m_state;
     QLabel* m_device;
     QString m_remarksText;
@@ -49,6 +56,7 @@ private:
     QString m_timeText;
     QTimer m_refresh; ///< text that changed with every picture of a drag could not be read
     QTimer m_patience;
+    QTimer m_untilLong;
 };
 
 } // namespace fringelight

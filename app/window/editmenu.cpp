@@ -8,32 +8,34 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QRandomGenerator>
 
 namespace fringelight {
 namespace {
 
-/// Runs `copy` once the findings are those of the open scene, and reports its outcome.
-void copyWhenCurrent(const MenuContext& context, const Subject& subject, const QString& done,
-                     const std::function<void()>& copy)
+/// Runs `copy` until it returns that all was there to copy, and reports its outcome.
+void copyWhenComputed(const MenuContext& context, const QString& done, const std::function<bool()>& copy)
 {
     auto* waiter = new QObject(&context.results);
     const auto attempt = [&context, waiter, done, copy] {
-        if (!context.results.isCurrent())
-            return;
         try {
-            copy();
+            if (waiter->property("done").toBool() || !copy())
+                return;
             context.say(done);
         } catch (const std::exception& error) {
-            context.complain(describe(error));
+            context.complain(withLabels(describe(error)));
         }
-        context.results.disconnect(waiter);
+        waiter->setProperty("done", true);
         context.results.setSubject(waiter, {});
+        context.pinned.wantFigure(false);
         waiter->deleteLater();
     };
+    context.results.setSubject(waiter, context.document.scene().look.figure.subject);
+    context.pinned.wantFigure(true);
     QObject::connect(&context.results, &Results::found, waiter, attempt);
-    context.results.setSubject(waiter, subject);
+    QObject::connect(&context.pinned, &PinnedResults::changed, waiter, attempt, Qt::QueuedConnection);
     attempt();
 }
 
@@ -49,9 +51,10 @@ void addOrientationEntries(QMenu& menu, const MenuContext& context)
              [&document] { document.edit([](Scene& scene) { scene.physics.orientation.turnDeg = {}; }); });
     addEntry(menu, "copyMatrix", QObject::tr("Copy &Orientation Matrix"), {}, [&context] {
         const Experiment* experiment = context.results.experiment();
-        const bool drawn = experiment != nullptr && context.document.scene().series.frames > 1; // a frame has its own
-        QGuiApplication::clipboard()->setText(
-            matrixText((drawn ? experiment->scene : context.document.scene()).physics.sampleRotation()));
+        const Scene& scene = context.document.scene(); // a frame has its own, and indices must have been worked out
+        const Orientation& given = scene.physics.orientation;
+        const bool drawn = experiment != nullptr && (scene.series.frames > 1 || given.zoneAxis || given.diffracting);
+        QGuiApplication::clipboard()->setText(matrixText((drawn ? experiment->scene : scene).physics.sampleRotation()));
         context.say(QObject::tr("Copied the rotation from the sample's frame to the lab's"));
     });
     addEntry(menu, "pasteMatrix", QObject::tr("&Paste Orientation Matrix"), QKeySequence::Paste, [&context] {
@@ -82,17 +85,26 @@ void addEditMenu(const MenuContext& context)
     addOrientationEntries(menu, context);
     menu.addSeparator();
     QAction* figure = addEntry(menu, "copyFigure", QObject::tr("Copy &Figure"), QKeySequence::Copy, [&context] {
-        copyWhenCurrent(context, context.document.scene().look.figure.subject, QObject::tr("Copied the figure"),
-                        [&context] {
-                            QGuiApplication::clipboard()->setImage(
-                                Figure(context.results.findings(), context.document.scene(), Medium::Pixels).image());
-                        });
+        copyWhenComputed(context, QObject::tr("Copied the figure"), [&context] {
+            const std::optional<std::vector<Subfigure>> subfigures = context.pinned.figure();
+            if (subfigures)
+                QGuiApplication::clipboard()->setImage(Figure(*subfigures, Medium::Pixels).image());
+            return subfigures.has_value();
+        });
     });
     QObject::connect(&context.fileMenu, &FileMenu::copyFigureWanted, figure, &QAction::trigger);
     addEntry(menu, "copyMethods", QObject::tr("Copy &Methods"), QKeySequence("Ctrl+Shift+C"), [&context] {
-        copyWhenCurrent(context, patternSubject, QObject::tr("Copied a paragraph of methods"), [&context] {
-            QGuiApplication::clipboard()->setText(methodsText(context.results.findings().frame));
+        copyWhenComputed(context, QObject::tr("Copied a paragraph of methods"), [&context] {
+            if (context.results.isCurrent())
+                QGuiApplication::clipboard()->setText(methodsText(context.results.findings().frame));
+            return context.results.isCurrent();
         });
+    });
+    menu.addSeparator();
+    addEntry(menu, "find", QObject::tr("Find a &Setting"), QKeySequence::Find, [&context] {
+        auto* search = context.window.findChild<QLineEdit*>("search");
+        search->setFocus();
+        search->selectAll();
     });
 }
 

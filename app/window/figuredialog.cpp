@@ -3,12 +3,16 @@
 #include "app/controls/playbutton.h"
 #include "app/figure/figure.h"
 #include "app/figure/movie.h"
+#include "app/window/menus.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QScreen>
+#include <QScrollArea>
+#include <QShortcut>
 
 namespace fringelight {
 namespace {
@@ -26,11 +30,29 @@ QWidget* column(const QList<QWidget*>& widgets)
     return box;
 }
 
+/// Under a heading, and with a scroll bar if the screen is low.
+QWidget* sideColumn(const QString& heading, QWidget* content)
+{
+    auto* title = new QLabel("<b>" + heading + "</b>");
+    QWidget* whole = column({title, content});
+    static_cast<QBoxLayout*>(whole->layout())->addStretch();
+    whole->layout()->setContentsMargins(0, 0, 4, 0);
+    for (PlayButton* button : whole->findChildren<PlayButton*>())
+        button->hide();
+    auto* area = new QScrollArea;
+    area->setWidget(whole);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    area->setFixedWidth(area->fontMetrics().horizontalAdvance('0') * 41);
+    return area;
+}
+
 /// What keeps the scene from being saved in a format; empty if nothing.
 QString lackFor(int format, const Scene& scene)
 {
     if (format == Csv && !study(scene.look.figure.subject).isCurve())
-        return FigureDialog::tr("Choose a curve as the subject.");
+        return FigureDialog::tr("Choose a curve or a table as the subject.");
     if (format == Mp4 && !Movie::isPossible())
         return FigureDialog::tr("A movie needs ffmpeg, which is not installed.");
     if (format >= NumberedPngs && scene.series.frames < 2)
@@ -40,9 +62,11 @@ QString lackFor(int format, const Scene& scene)
 
 } // namespace
 
-FigureDialog::FigureDialog(Document& document, Results& results, const std::array<double, 4>& seenPart, QWidget* parent)
-    : QDialog(parent), m_document(document), m_results(results), m_controls(new ControlSet(document, this)),
-      m_format(new QComboBox), m_preview(new QLabel), m_facts(new QLabel), m_save(new QPushButton(tr("&Save…"))),
+FigureDialog::FigureDialog(Document& document, Results& results, PinnedResults& pinned,
+                           const std::array<double, 4>& seenPart, QWidget* parent)
+    : QDialog(parent), m_document(document), m_results(results), m_pinned(pinned),
+      m_panels(new PanelList(document, seenPart)), m_controls(new ControlSet(document, this)), m_format(new QComboBox),
+      m_preview(new QLabel), m_facts(new QLabel), m_save(new QPushButton(tr("&Save…"))),
       m_copy(new QPushButton(tr("C&opy")))
 {
     setWindowTitle(tr("Export Figure"));
@@ -52,7 +76,7 @@ FigureDialog::FigureDialog(Document& document, Results& results, const std::arra
     m_format->addItem("PNG", ".png");
     m_format->addItem("SVG", ".svg");
     m_format->addItem("PDF", ".pdf");
-    m_format->addItem(tr("CSV of the curve"), ".csv");
+    m_format->addItem(tr("CSV of the curve or table"), ".csv");
     m_format->addItem(tr("Numbered PNGs of a sweep"), "-####.png");
     m_format->addItem(tr("Movie of a sweep"), ".mp4");
     m_preview->setObjectName("figure/preview");
@@ -73,22 +97,27 @@ FigureDialog::FigureDialog(Document& document, Results& results, const std::arra
     buttons->addButton(m_copy, QDialogButtonBox::ActionRole);
     buttons->addButton(m_save, QDialogButtonBox::ActionRole);
     auto* grid = new QGridLayout(this);
-    grid->addWidget(makeSettings(), 0, 0, Qt::AlignTop);
-    grid->addWidget(m_preview, 0, 1, 1, 2);
+    grid->addWidget(sideColumn(tr("The whole figure"), makeSettings()), 0, 0);
+    grid->addWidget(m_preview, 0, 1);
+    grid->addWidget(sideColumn(tr("Its panels"), m_panels), 0, 2);
     grid->addWidget(m_facts, 1, 0, 1, 2);
     grid->addWidget(buttons, 1, 2);
     grid->setColumnStretch(1, 1);
     grid->setRowStretch(0, 1);
     for (QPushButton* button : findChildren<QPushButton*>())
         button->setAutoDefault(false); // Enter belongs to the number boxes
-    resize((QSize(66, 40) * fontMetrics().height()).boundedTo(screen()->availableSize() - QSize(40, 80)));
+    resize((QSize(100, 46) * fontMetrics().height()).boundedTo(screen()->availableSize() - QSize(40, 80)));
 
-    m_controls->suggest({.look = {.figure = {.widthMm = columnMm, .crop = seenPart}}});
+    m_controls->suggest({.look = {.figure = {.widthMm = columnMm, .columns = 2}}});
+    new QShortcut(QKeySequence::HelpContents, this, [this] { explainPointed(*this); });
+    new QShortcut(QKeySequence::Undo, this, [&document] { document.undo(); });
     m_redraw.setSingleShot(true);
     m_redraw.setInterval(30);
     connect(&m_redraw, &QTimer::timeout, this, &FigureDialog::redraw);
     connect(&document, &Document::changed, this, &FigureDialog::follow);
-    connect(&results, &Results::found, this, &FigureDialog::follow);
+    connect(&pinned, &PinnedResults::changed, this, &FigureDialog::follow);
+    connect(m_panels, &PanelList::choiceChanged, this, &FigureDialog::follow);
+    connect(m_panels, &PanelList::refused, m_facts, &QLabel::setText);
     connect(m_format, &QComboBox::currentIndexChanged, this, &FigureDialog::follow);
     connect(m_controls, &ControlSet::refused, m_facts, &QLabel::setText);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -96,11 +125,13 @@ FigureDialog::FigureDialog(Document& document, Results& results, const std::arra
     connect(m_save, &QPushButton::clicked, this,
             [this] { emit saveWanted(m_format->currentText(), m_format->currentData().toString()); });
     follow();
+    pinned.wantFigure(true);
 }
 
 FigureDialog::~FigureDialog()
 {
     m_results.setSubject(this, {});
+    m_pinned.wantFigure(false);
 }
 
 QWidget* FigureDialog::makeSettings()
@@ -114,22 +145,18 @@ QWidget* FigureDialog::makeSettings()
     auto* line = new QFormLayout(format);
     line->setContentsMargins({});
     line->addRow(tr("&Format"), m_format);
-    QList<QWidget*> widgets{format, m_series};
+    QList<QWidget*> widgets{format, m_controls->make(parameter("figure.panels")), m_series};
     for (const Parameter& row : parameters())
-        if (row.section() == "figure" && m_controls->control(row.key) == nullptr)
+        if (row.section() == "figure" && isOfPage(row) && m_controls->control(row.key) == nullptr)
             widgets << m_controls->make(row);
-    for (const char* key : {"view.color_map", "view.scale"})
+    for (const char* key : {"view.color_map", "view.scale", "view.invert"})
         widgets << m_controls->make(parameter(key));
-    QWidget* settings = column(widgets);
-    for (PlayButton* button : settings->findChildren<PlayButton*>())
-        button->hide();
-    settings->setFixedWidth(fontMetrics().horizontalAdvance('0') * 46);
-    return settings;
+    return column(widgets);
 }
 
 bool FigureDialog::wantsSeries() const
 {
-    return m_format->currentIndex() >= NumberedPngs;
+    return m_format->currentIndex() >= NumberedPngs || m_document.scene().look.figure.panels == Panels::Series;
 }
 
 void FigureDialog::follow()
@@ -145,19 +172,31 @@ void FigureDialog::resizeEvent(QResizeEvent* /*event*/)
     m_redraw.start();
 }
 
+void FigureDialog::suggestLimits(const Figure& figure)
+{
+    const auto ends = [](const Axis& axis) {
+        return std::array{roundedTo(axis.valueAt(0.0), 3), roundedTo(axis.valueAt(1.0), 3)};
+    };
+    const Scene chosen = m_panels->chosen();
+    for (const FigurePanel& panel : figure.panels())
+        if (panel.plot && panel.source->scene == chosen)
+            m_panels->suggestLimits(ends(panel.right), ends(panel.up));
+}
+
 void FigureDialog::redraw()
 {
-    if (!m_results.isCurrent()) {
-        m_facts->setText(tr("Computing…"));
-        return;
-    }
     const Scene& scene = m_document.scene();
     const int format = m_format->currentIndex();
     const QString lack = lackFor(format, scene);
     bool drawn = true;
     try {
-        const Figure figure(m_results.findings(), scene,
-                            format == Svg || format == Pdf ? Medium::Vectors : Medium::Pixels);
+        const std::optional<std::vector<Subfigure>> subfigures = m_pinned.figure();
+        if (!subfigures) {
+            m_facts->setText(tr("Computing…"));
+            return;
+        }
+        const Figure figure(*subfigures, format == Svg || format == Pdf ? Medium::Vectors : Medium::Pixels);
+        suggestLimits(figure);
         const QSize room = (m_preview->size() - QSize(16, 16)) * devicePixelRatioF();
         QImage image = figure.image(std::max(room.width(), room.height()) * 3 / 2);
         image = image.scaled(room, Qt::KeepAspectRatio,
@@ -170,9 +209,9 @@ void FigureDialog::redraw()
             tr("%1 × %2 mm, ").arg(figure.sizeMm().width(), 0, 'f', 1).arg(figure.sizeMm().height(), 0, 'f', 1);
         const QString size = figure.isBare() ? tr("%1, one for each of the detector's").arg(pixels) : mm + pixels;
         m_facts->setText(lack.isEmpty() ? size : lack);
-    } catch (const KeyError& error) {
+    } catch (const InputError& error) {
         drawn = false;
-        m_preview->setText(QString(error.what()).section(": ", 1));
+        m_preview->setText(withLabels(error.what()));
         m_facts->clear();
     }
     m_copy->setEnabled(drawn);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "app/controls/controlset.h"
-#include "app/document/results.h"
+#include "app/document/pinnedresults.h"
+#include "app/figure/figure.h"
+#include "app/window/panellist.h"
 
 #include <QComboBox>
 #include <QDialog>
@@ -17,7 +19,8 @@ class FigureDialog : public QDialog {
 
 public:
     /// `seenPart` is the crop of the screen.
-    FigureDialog(Document& document, Results& results, const std::array<double, 4>& seenPart, QWidget* parent);
+    FigureDialog(Document& document, Results& results, PinnedResults& pinned, const std::array<double, 4>& seenPart,
+                 QWidget* parent);
     ~FigureDialog() override;
 
 signals:
@@ -33,9 +36,12 @@ private:
     void follow();
     void redraw();
     bool wantsSeries() const;
+    void suggestLimits(const Figure& figure);
 
     Document& m_document;
     Results& m_results;
+    PinnedResults& m_pinned;
+    PanelList* m_panels;
     ControlSet* m_controls;
     QComboBox* m_format;
     QWidget* m_series;

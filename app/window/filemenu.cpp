@@ -1,8 +1,10 @@
 #include "app/window/filemenu.h"
 
+#include "app/controls/playbutton.h"
 #include "app/figure/figure.h"
 #include "app/window/figuredialog.h"
 #include "app/window/menus.h"
+#include "engine/io/examples.h"
 
 #include <QApplication>
 #include <QFileDialog>
@@ -12,10 +14,16 @@
 
 namespace fringelight {
 
-FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, FileJobs& files, PatternView& pattern)
-    : QObject(&window), m_window(window), m_document(document), m_results(results), m_files(files), m_pattern(pattern)
+FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, PinnedResults& pinned, FileJobs& files,
+                   PatternView& pattern)
+    : QObject(&window), m_window(window), m_document(document), m_results(results), m_pinned(pinned), m_files(files),
+      m_pattern(pattern)
 {
     QMenu& menu = *m_window.menuBar()->addMenu(tr("&File"));
+    addEntry(menu, "new", tr("&New"), QKeySequence::New, [this] {
+        if (mayDiscard(true))
+            m_document.replace(newScene(), {});
+    });
     addEntry(menu, "open", tr("&Open…"), QKeySequence::Open, [this] {
         QStringList filters{tr("All files (*)"), tr("Scenes and exports (*.toml *.h5 *.png)")};
         for (const Parameter& row : parameters())
@@ -36,10 +44,14 @@ FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, Fi
     addEntry(menu, "exportPng", tr("Export &PNG, Pixel for Pixel…"), {}, [this] {
         Scene scene = m_document.scene();
         scene.look.figure = {};
+        scene.pins.clear();
         exportAs("PNG", ".png", scene);
     });
     addEntry(menu, "exportHdf5", tr("Export &HDF5…"), QKeySequence("Ctrl+Shift+E"),
              [this] { exportAs("HDF5", ".h5", m_document.scene()); });
+    QAction* cif = addEntry(menu, "exportCif", tr("Export Structure as &CIF…"), {},
+                            [this] { exportAs("CIF", ".cif", m_document.scene()); });
+    connect(&document, &Document::changed, cif, [this, cif] { cif->setEnabled(m_document.scene().offers().lattice); });
     addEntry(menu, "exportGeometry", tr("Export &Geometry…"), {},
              [this] { exportAs(tr("CrystFEL geometry"), ".geom", m_document.scene()); });
     addEntry(menu, "exportDials", tr("Export Images for &DIALS…"), {},
@@ -90,18 +102,29 @@ void FileMenu::chooseFileFor(const Parameter& parameter, QString path)
     m_files.openAs(parameter, path);
 }
 
-bool FileMenu::mayDiscard()
+void FileMenu::openBuiltin(Scene scene)
 {
-    if (m_document.path().isEmpty() || !m_document.isModified())
+    if (!mayDiscard())
+        return;
+    const Scene plain = scene;
+    if (scene.look.lesson.text.isEmpty())
+        keepPins(scene, m_document.scene().pins, m_document.scene().look.figure);
+    m_document.replace(scene, {});
+    m_document.markSaved(m_document.identity(), plain, {}); // so the pins still count as unsaved
+}
+
+bool FileMenu::mayDiscard(bool forGood)
+{
+    if ((m_document.path().isEmpty() && !forGood) || !m_document.isModified())
         return true;
     QMessageBox box(QMessageBox::Question, tr("Unsaved changes"),
-                    tr("Save the changes to %1?").arg(QFileInfo(m_document.path()).fileName()),
+                    m_document.path().isEmpty()
+                        ? tr("This scene has not been saved. Save it?")
+                        : tr("Save the changes to %1?").arg(QFileInfo(m_document.path()).fileName()),
                     QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
     box.setTextFormat(Qt::PlainText);
     const int answer = box.exec();
-    if (answer == QMessageBox::Save)
-        save(false);
-    return answer != QMessageBox::Cancel;
+    return answer == QMessageBox::Save ? save(false) : answer == QMessageBox::Discard;
 }
 
 QString FileMenu::askWhereToWrite(const QString& kind, const QString& ending)
@@ -123,12 +146,13 @@ QString FileMenu::askWhereToWrite(const QString& kind, const QString& ending)
     return path;
 }
 
-void FileMenu::save(bool askName)
+bool FileMenu::save(bool askName)
 {
     const QString path =
         askName || m_document.path().isEmpty() ? askWhereToWrite(tr("Scene"), ".toml") : m_document.path();
     if (!path.isEmpty())
         m_files.save(path);
+    return !path.isEmpty();
 }
 
 void FileMenu::exportAs(const QString& kind, const QString& ending, const Scene& scene)
@@ -150,15 +174,19 @@ void FileMenu::exportCurve(const Subject& subject)
 /// The figure starts as what is on screen, but a crop that the scene has stays while the whole detector is seen.
 void FileMenu::exportFigure(const Subject& subject)
 {
+    for (PlayButton* button : m_window.findChildren<PlayButton*>())
+        button->setChecked(false); // a figure needs a scene that is at rest
     m_document.edit([&](Scene& scene) {
-        if (scene.look.figure == FigureSettings())
-            scene.look.figure.widthMm = columnMm;
+        if (scene.look.figure == FigureSettings()) {
+            scene.look.figure.widthMm = subfiguresOf(scene).size() > 1 ? doubleColumnMm : columnMm;
+            scene.look.figure.axes = scene.isOptical() ? AxisUnit::Degrees : AxisUnit::Reciprocal;
+        }
         if (!subject.isEmpty())
             scene.look.figure.subject = subject;
         if (scene.look.view.zoom > 1.0)
             scene.look.figure.crop = m_pattern.seenPart();
     });
-    auto* dialog = new FigureDialog(m_document, m_results, m_pattern.seenPart(), &m_window);
+    auto* dialog = new FigureDialog(m_document, m_results, m_pinned, m_pattern.seenPart(), &m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &FigureDialog::copyWanted, this, &FileMenu::copyFigureWanted);
     connect(dialog, &FigureDialog::saveWanted, this,

@@ -14,15 +14,19 @@ class FileMenu : public QObject {
     Q_OBJECT
 
 public:
-    FileMenu(QMainWindow& window, Document& document, Results& results, FileJobs& files, PatternView& pattern);
+    FileMenu(QMainWindow& window, Document& document, Results& results, PinnedResults& pinned, FileJobs& files,
+             PatternView& pattern);
 
     void open(const QStringList& paths);
     /// Asks for the file, unless it is given.
     void chooseFileFor(const Parameter& parameter, QString path);
     void exportFigure(const Subject& subject = {});
     void exportCurve(const Subject& subject);
-    /// Offers to save changes to a scene file. Returns false if the user would rather stay.
-    bool mayDiscard();
+    /// Offers to save changes to a scene file and, if Undo will not bring them back, to any scene. Returns false if the
+    /// user would rather stay.
+    bool mayDiscard(bool forGood = false);
+    /// Turns to one of the scenes that come with the program. The pins stay, unless it is a lesson.
+    void openBuiltin(Scene scene);
 
 signals:
     void copyFigureWanted();
@@ -31,12 +35,14 @@ private:
     void addRecentMenu(QMenu& menu);
     /// `ending` follows the scene's own name in the one that is offered.
     QString askWhereToWrite(const QString& kind, const QString& ending);
-    void save(bool askName);
+    /// Returns false if no name was given.
+    bool save(bool askName);
     void exportAs(const QString& kind, const QString& ending, const Scene& scene);
 
     QMainWindow& m_window;
     Document& m_document;
     Results& m_results;
+    PinnedResults& m_pinned;
     FileJobs& m_files;
     PatternView& m_pattern;
     QString m_folder; ///< where the last dialog ended

@@ -3,6 +3,9 @@
 #include "app/controls/aspectbar.h"
 #include "app/views/colorbarview.h"
 #include "app/views/patterninput.h"
+#include "app/views/pinbar.h"
+#include "app/window/appearance.h"
+#include "app/window/shortcutguard.h"
 #include "engine/io/examples.h"
 
 #include <QApplication>
@@ -45,16 +48,17 @@ void prepareForWindows(bool vsync)
 }
 
 MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, const QStringList& settings)
-    : m_link(options), m_results(m_document, m_link), m_files(m_document, m_link.engine()),
-      m_pattern(new PatternView(m_document, m_results)), m_stored(new StoredView),
-      m_panel(new ControlPanel(m_document, m_results)), m_splitter(new QSplitter),
+    : m_link(options), m_results(m_document, m_link), m_pinned(m_document, m_results, m_link.engine()),
+      m_files(m_document, m_link.engine()), m_pattern(new PatternView(m_document, m_results, m_pinned)),
+      m_stored(new StoredView), m_panel(new ControlPanel(m_document, m_results)), m_splitter(new QSplitter),
       m_problem(new NoticeBar(NoticeBar::Tone::Problem)), m_warning(new NoticeBar(NoticeBar::Tone::Warning)),
       m_offer(new NoticeBar(NoticeBar::Tone::Warning)), m_status(new StatusLine),
-      m_docks(new SideDocks(*this, m_document, m_results)),
-      m_fileMenu(new FileMenu(*this, m_document, m_results, m_files, *m_pattern)),
+      m_docks(new SideDocks(*this, m_document, m_results, m_pinned)),
+      m_fileMenu(new FileMenu(*this, m_document, m_results, m_pinned, m_files, *m_pattern)),
       m_menus{*this,
               m_document,
               m_results,
+              m_pinned,
               m_link,
               *m_pattern,
               *m_docks,
@@ -62,10 +66,12 @@ MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, c
               std::bind_front(&MainWindow::say, this),
               std::bind_front(&MainWindow::complain, this),
               std::bind_front(&MainWindow::setPresenting, this),
-              std::bind_front(&MainWindow::selectDevice, this)},
+              std::bind_front(&MainWindow::selectDevice, this),
+              std::bind_front(&ControlPanel::search, m_panel)},
       m_starting(!paths.isEmpty() || !settings.isEmpty())
 {
     layOut();
+    new ShortcutGuard(this);
     addEditMenu(m_menus);
     addViewMenu(m_menus);
     addSetUpMenu(m_menus, m_files);
@@ -86,6 +92,7 @@ MainWindow::~MainWindow()
 {
     m_document.disconnect();
     m_results.disconnect();
+    m_pinned.disconnect();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     qDeleteAll(m_docks->docks());
     delete takeCentralWidget();
@@ -93,6 +100,7 @@ MainWindow::~MainWindow()
 
 void MainWindow::resume()
 {
+    chooseTheme(chosenTheme());
     const QSettings settings;
     restoreGeometry(settings.value("geometry").toByteArray());
     restoreState(settings.value("docks").toByteArray());
@@ -114,8 +122,7 @@ void MainWindow::setPresenting(bool presenting)
     if (presenting)
         large.setPixelSize(std::max(screen()->size().height() / 40, QFontInfo(large).pixelSize() * 4 / 3));
     setFont(large);
-    for (QWidget* widget : std::initializer_list<QWidget*>{findChild<QToolBar*>(), findChild<QMenu*>("examples")})
-        widget->setFont(large);
+    findChild<QAction*>("tools/search")->setVisible(!presenting);
     for (QWidget* button : findChild<QToolBar*>()->findChildren<QWidget*>())
         button->setFont(large);
     menuBar()->setVisible(!presenting);
@@ -127,18 +134,21 @@ void MainWindow::setPresenting(bool presenting)
         m_splitter->restoreState(before->second);
     } else {
         m_splitter->setSizes({screen()->size().width() / 4, 1});
-        resizeDocks({m_docks->docks().begin(), m_docks->docks().end()}, QList<int>(3, screen()->size().width() / 4),
-                    Qt::Horizontal);
     }
     m_docks->setPresenting(presenting);
 }
 
 void MainWindow::keyPressEvent(QKeyEvent* event)
 {
-    if (event->key() == Qt::Key_Escape)
-        setPresenting(false);
-    else
+    auto* search = findChild<QLineEdit*>("search");
+    if (event->key() != Qt::Key_Escape)
         QMainWindow::keyPressEvent(event);
+    else if (m_beforePresenting)
+        setPresenting(false);
+    else if (!search->text().isEmpty())
+        search->clear();
+    else
+        m_link.engine().stop();
 }
 
 void MainWindow::selectDevice(int index)
@@ -150,8 +160,12 @@ void MainWindow::selectDevice(int index)
 void MainWindow::layOut()
 {
     auto* colorBar = new ColorBarView;
+    QFont usual;
+    usual.setPixelSize(
+        QFontInfo(usual).pixelSize()); // it does not grow in a presentation, where the pattern needs the room
+    colorBar->setFont(usual);
     connect(m_pattern, &PatternView::transferChanged, colorBar,
-            [this, colorBar] { colorBar->setScale(m_document.scene().look.view.colorMap, m_pattern->transfer()); });
+            [this, colorBar] { colorBar->setColoring(m_pattern->coloring()); });
     m_problem->setObjectName("problem");
     m_warning->setObjectName("warning");
     m_offer->setObjectName("offer");
@@ -164,12 +178,13 @@ void MainWindow::layOut()
     grid->addWidget(m_warning, 1, 0, 1, 2);
     grid->addWidget(m_offer, 2, 0, 1, 2);
     grid->addWidget(new AspectBar(m_document), 3, 0, 1, 2);
-    grid->addWidget(m_pattern, 4, 0);
-    grid->addWidget(colorBar, 4, 1);
-    grid->addWidget(m_stored, 4, 0, 1, 2);
+    grid->addWidget(new PinBar(m_document, m_pinned), 4, 0, 1, 2);
+    grid->addWidget(m_pattern, 5, 0);
+    grid->addWidget(colorBar, 5, 1);
+    grid->addWidget(m_stored, 5, 0, 1, 2);
     m_stored->setObjectName("stored");
     m_stored->hide();
-    grid->setRowStretch(4, 1);
+    grid->setRowStretch(5, 1);
     grid->setColumnStretch(0, 1);
 
     m_splitter->addWidget(m_panel);
@@ -201,8 +216,19 @@ void MainWindow::connectEngine()
     connect(&m_link, &EngineLink::progressed, m_status, &StatusLine::setProgress);
     connect(&m_link, &EngineLink::failed, this, [this](const QString& problem) {
         m_status->setFailed();
-        showProblem(problem, true);
+        showProblem(withLabels(problem), true);
     });
+    connect(&m_link, &EngineLink::stopped, this, [this] {
+        if (!m_results.isCurrent())
+            m_status->setStopped();
+    });
+    connect(&m_results, &Results::changed, this, [this] { m_status->setBusy(!m_results.isCurrent()); });
+    connect(m_status, &StatusLine::stopWanted, this, [this] { m_link.engine().stop(); });
+    connect(m_status, &StatusLine::resumeWanted, this, [this] {
+        m_status->setWaiting();
+        m_link.engine().reload();
+    });
+    connect(&m_pinned, &PinnedResults::failed, this, &MainWindow::complain);
     connect(&m_link, &EngineLink::deviceFailed, this, &MainWindow::offerAnotherDevice);
     connect(&m_link, &EngineLink::deviceChanged, this, [this](const QString& current, const QStringList& all) {
         m_devices = all;
@@ -216,11 +242,12 @@ void MainWindow::connectFiles()
     connect(&m_panel->controls(), &ControlSet::fileWanted, m_fileMenu, &FileMenu::chooseFileFor);
     connect(m_panel, &ControlPanel::kindChosen, this,
             [this, earlier = std::map<const SampleKind*, Scene>()](const SampleKind& kind) mutable {
-                if (!m_fileMenu->mayDiscard())
-                    return;
                 earlier[&m_document.scene().physics.sample.kind()] = m_document.scene();
-                m_document.replace(earlier.contains(&kind) ? earlier[&kind] : exampleOf(kind), {});
+                Scene next = earlier.contains(&kind) ? earlier[&kind] : exampleOf(kind);
+                next.pins.clear();
+                m_fileMenu->openBuiltin(next);
             });
+    connect(m_panel, &ControlPanel::lessonWanted, this, [this](int step) { stepLesson(m_menus, step); });
     connect(m_docks, &SideDocks::csvWanted, m_fileMenu, &FileMenu::exportCurve);
     connect(m_docks, &SideDocks::figureWanted, m_fileMenu, &FileMenu::exportFigure);
     connect(m_status, &StatusLine::exportCancelled, &m_files, &FileJobs::cancelExports);
@@ -309,8 +336,9 @@ void MainWindow::showWarnings()
         warnings << clampWarning;
     if (const Experiment* experiment = m_results.experiment())
         for (const Note& note : experiment->notes)
-            if (note.warning && !m_fileWarning.contains(note.text))
+            if (note.warning && !m_fileWarning.contains(withLabels(note.text)))
                 warnings << note.text;
+    std::ranges::transform(warnings, warnings.begin(), withLabels);
     m_warning->setText(warnings.join(' ').simplified());
 }
 
@@ -331,7 +359,7 @@ void MainWindow::updateTitle()
                             QFileInfo(scene.physics.sample.file()).fileName(), tr("Untitled")};
     QString name = *std::ranges::find_if_not(names, &QString::isEmpty);
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] — Fringelight");
-    setWindowModified(!m_document.path().isEmpty() && m_document.isModified());
+    setWindowModified(m_document.isModified());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -349,7 +377,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!m_closeWhenWritten && !m_fileMenu->mayDiscard()) {
+    if (!m_closeWhenWritten && !m_fileMenu->mayDiscard(true)) {
         event->ignore();
         return;
     }

@@ -33,6 +33,7 @@ public:
     Document& document() { return m_document; }
     EngineLink& link() { return m_link; }
     Results& results() { return m_results; }
+    PinnedResults& pinned() { return m_pinned; }
     FileJobs& files() { return m_files; }
     PatternView& pattern() { return *m_pattern; }
     SideDocks& sideDocks() { return *m_docks; }
@@ -71,6 +72,7 @@ private:
     Document m_document;
     EngineLink m_link;
     Results m_results;
+    PinnedResults m_pinned;
     FileJobs m_files;
     std::optional<Recovery> m_recovery;
     PatternView* m_pattern;

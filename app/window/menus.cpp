@@ -1,6 +1,11 @@
 #include "app/window/menus.h"
+#include "app/controls/icons.h"
+#include "app/window/gallery.h"
+#include "app/window/manual.h"
 #include "engine/io/examples.h"
 
+#include <QApplication>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QToolBar>
@@ -8,18 +13,54 @@
 
 namespace fringelight {
 
+namespace {
+
+void openGallery(const MenuContext& context, bool showsLessons)
+{
+    auto* gallery = new Gallery(showsLessons, &context.window);
+    gallery->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(gallery, &Gallery::chosen, &context.fileMenu, &FileMenu::openBuiltin);
+    gallery->open();
+}
+
+/// Over a dialog it must be that one's own, or it could not be used.
+ManualWindow& manualOver(QWidget& window)
+{
+    QWidget* parent = QApplication::activeModalWidget() != nullptr ? QApplication::activeModalWidget() : &window;
+    auto* manual = parent->findChild<ManualWindow*>({}, Qt::FindDirectChildrenOnly);
+    return manual != nullptr ? *manual : *new ManualWindow(parent);
+}
+
+} // namespace
+
+void explainPointed(QWidget& window)
+{
+    const QWidget* pointed = QApplication::widgetAt(QCursor::pos());
+    manualOver(window).explain(pointed != nullptr ? pointed : QApplication::focusWidget());
+}
+
+void stepLesson(const MenuContext& context, int step)
+{
+    const std::vector<Scene> all = lessons();
+    const auto open = std::ranges::find(all, context.document.scene().look.title,
+                                        [](const Scene& scene) { return scene.look.title; });
+    context.fileMenu.openBuiltin(open == all.end() ? all.front()
+                                                   : all[(open - all.begin() + step + all.size()) % all.size()]);
+}
+
 void addExamplesMenu(const MenuContext& context)
 {
-    QMenu* menu = context.window.menuBar()->addMenu(QObject::tr("E&xamples"));
-    menu->setObjectName("examples");
-    QMenu* gallery = menu->addMenu(QObject::tr("&Gallery"));
-    menu->addSection(QObject::tr("Lessons"));
-    for (const auto& [list, scenes] : {std::pair{gallery, examples()}, {menu, lessons()}})
-        for (const Scene& scene : scenes)
-            list->addAction(scene.look.title, list, [&context, scene] {
-                if (context.fileMenu.mayDiscard())
-                    context.document.replace(scene, {});
-            });
+    QMenu& menu = *context.window.menuBar()->addMenu(QObject::tr("&Gallery"));
+    addEntry(menu, "lessons", QObject::tr("&Lessons…"), QKeySequence("Ctrl+G"), [&context] {
+        openGallery(context, true);
+    })->setIconText(QObject::tr("Gallery"));
+    addEntry(menu, "examples", QObject::tr("&Examples…"), QKeySequence("Ctrl+Shift+G"),
+             [&context] { openGallery(context, false); });
+    menu.addSeparator();
+    addEntry(menu, "nextLesson", QObject::tr("&Next Lesson"), QKeySequence("Ctrl+PgDown"),
+             [&context] { stepLesson(context, 1); });
+    addEntry(menu, "previousLesson", QObject::tr("&Previous Lesson"), QKeySequence("Ctrl+PgUp"),
+             [&context] { stepLesson(context, -1); });
 }
 
 void addSetUpMenu(const MenuContext& context, FileJobs& files)
@@ -36,22 +77,13 @@ void addSetUpMenu(const MenuContext& context, FileJobs& files)
 void addHelpMenu(const MenuContext& context)
 {
     QMenu& menu = *context.window.menuBar()->addMenu(QObject::tr("&Help"));
-    addEntry(menu, "mouseAndKeys", QObject::tr("&Mouse and Keys"), QKeySequence::HelpContents, [&context] {
-        QMessageBox::information(
-            &context.window, QObject::tr("Mouse and Keys"),
-            QObject::tr("<table cellspacing=8>"
-                        "<tr><td>Turn the sample<td>drag in the pattern or a 3-D view, or the arrow keys"
-                        "<tr><td>Spin it about the beam<td>right-drag, Ctrl-drag, or Page Up and Down"
-                        "<tr><td>Pick a spot<td>click on it, in the pattern or on the Ewald sphere"
-                        "<tr><td>Zoom<td>the wheel, or Ctrl with + and −"
-                        "<tr><td>Pan<td>middle-drag, Shift-drag, or Shift with the arrow keys"
-                        "<tr><td>See the whole detector<td>double-click, or Ctrl+0"
-                        "<tr><td>Move the cut or the magnifier<td>drag it, or Ctrl with the arrow keys"
-                        "<tr><td>Walk around a 3-D view<td>right-drag or Shift-drag; double-click to return"
-                        "<tr><td>Move a slice<td>drag it in the 3-D view; Ctrl-drag tilts it"
-                        "<tr><td>Play a slider<td>its triangle, or Space"
-                        "<tr><td>Open a file<td>drop it on the window</table>"));
-    });
+    for (const auto& [name, text, page] : {std::tuple{"manual", QObject::tr("&Manual"), "README.md"},
+                                           {"mouseAndKeys", QObject::tr("Mouse and &Keys"), "viewer.md#mouse-and-keys"},
+                                           {"troubleshooting", QObject::tr("&Troubleshooting"), "troubleshooting.md"}})
+        addEntry(menu, name, text, {}, [&context, url = QUrl(page)] { manualOver(context.window).showPage(url); });
+    addEntry(menu, "explain", QObject::tr("What Is Under the &Pointer?"), QKeySequence::HelpContents,
+             [&context] { explainPointed(context.window); });
+    menu.addSeparator();
     addEntry(menu, "about", QObject::tr("&About Fringelight"), {}, [&context] {
         QMessageBox::about(
             &context.window, QObject::tr("About Fringelight"),
@@ -67,21 +99,36 @@ void addTools(const MenuContext& context)
     bar->setObjectName("tools");
     bar->setMovable(false);
     bar->toggleViewAction()->setVisible(false);
-    bar->setToolButtonStyle(Qt::ToolButtonTextOnly);
-    auto* lessons = new QToolButton;
-    lessons->setText(QObject::tr("Lessons  "));
-    lessons->setMenu(context.window.findChild<QMenu*>("examples"));
-    lessons->setPopupMode(QToolButton::InstantPopup);
-    bar->addWidget(lessons);
-    for (const QStringList& group : QList<QStringList>{
-             {"undo", "redo", "random"},
-             {"overlay.rings", "overlay.labels", "overlay.axes", "overlay.panels", "overlay.beam_center"},
-             {"overlay.cut", "overlay.magnifier", "pin"},
-             {"present", "exportFigure"}}) {
+    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar->setIconSize(QSize(18, 18));
+    using Tools = QList<std::pair<QString, QString>>; // the names of actions, and of their icons
+    for (const Tools& group : {Tools{{"lessons", "gallery"}},
+                               {{"undo", "undo"}, {"redo", "redo"}, {"random", "random"}},
+                               {{"overlay.rings", "rings"}, {"overlay.labels", "labels"}, {"overlay.axes", "axes"}},
+                               {{"overlay.cut", "cut"}, {"overlay.magnifier", "magnifier"}, {"pin", "pin"}},
+                               {{"present", "present"}, {"exportFigure", "figure"}}}) {
+        for (const auto& [name, icon] : group) {
+            auto* action = context.window.findChild<QAction*>(name);
+            action->setIcon(iconOf(icon));
+            action->setIconVisibleInMenu(!action->isCheckable());
+            bar->addAction(action);
+            if (group.front().first == "undo")
+                static_cast<QToolButton*>(bar->widgetForAction(action))->setToolButtonStyle(Qt::ToolButtonIconOnly);
+        }
         bar->addSeparator();
-        for (const QString& name : group)
-            bar->addAction(context.window.findChild<QAction*>(name));
     }
+    auto* gap = new QWidget;
+    gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    bar->addWidget(gap);
+    auto* search = new QLineEdit;
+    search->setObjectName("search");
+    search->setAccessibleName(QObject::tr("Find a setting"));
+    search->setPlaceholderText(QObject::tr("Find a setting"));
+    search->setClearButtonEnabled(true);
+    search->addAction(iconOf("search"), QLineEdit::LeadingPosition);
+    search->setMaximumWidth(14 * search->fontMetrics().height());
+    bar->addWidget(search)->setObjectName("tools/search");
+    QObject::connect(search, &QLineEdit::textChanged, search, context.searchSettings);
 }
 
 } // namespace fringelight

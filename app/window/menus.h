@@ -13,6 +13,7 @@ struct MenuContext {
     QMainWindow& window;
     Document& document;
     Results& results;
+    PinnedResults& pinned;
     EngineLink& link;
     PatternView& pattern;
     SideDocks& sideDocks;
@@ -23,6 +24,7 @@ struct MenuContext {
     std::function<void(const QString&)> complain;
     std::function<void(bool)> setPresenting;
     std::function<void(int)> selectDevice;
+    std::function<void(const QString&)> searchSettings;
 };
 
 /// Adds a named action, whose shortcut works while the menu bar is hidden too.
@@ -38,7 +40,11 @@ QAction* addEntry(QMenu& menu, const QString& name, const QString& text, const Q
 void addEditMenu(const MenuContext& context);
 void addViewMenu(const MenuContext& context);
 void addExamplesMenu(const MenuContext& context);
+/// Opens the lesson so many places after the open one.
+void stepLesson(const MenuContext& context, int step);
 void addSetUpMenu(const MenuContext& context, FileJobs& files);
+/// Opens the manual at what is under the pointer.
+void explainPointed(QWidget& window);
 void addHelpMenu(const MenuContext& context);
 /// From the menus' actions.
 void addTools(const MenuContext& context);

@@ -1,8 +1,10 @@
 // The View menu.
+#include "app/window/appearance.h"
 #include "app/window/menus.h"
 #include "engine/studies/magnifier.h"
 #include "engine/studies/spots.h"
 
+#include <QActionGroup>
 #include <QMenuBar>
 
 namespace fringelight {
@@ -84,6 +86,35 @@ void addOverlayEntries(QMenu& menu, const MenuContext& context)
     });
 }
 
+/// Every view that suits the sample.
+void addShowMenu(QMenu& menu, const MenuContext& context)
+{
+    QMenu* views = menu.addMenu(QObject::tr("Sho&w"));
+    for (const Study& each : studies()) {
+        if (each.form == StudyForm::Aid || each.name == patternSubject)
+            continue;
+        QAction* action =
+            views->addAction(each.title, views, [&context, &each] { context.sideDocks.reveal(each.name); });
+        QObject::connect(views, &QMenu::aboutToShow, action, [&context, &each, action] {
+            action->setVisible(each.appliesTo(context.document.scene().physics.sample));
+        });
+    }
+}
+
+void addThemeMenu(QMenu& menu)
+{
+    QMenu* themes = menu.addMenu(QObject::tr("App&earance"));
+    auto* group = new QActionGroup(themes);
+    for (const auto& [name, text] : {std::pair<QString, QString>{"system", QObject::tr("As the &System")},
+                                     {"light", QObject::tr("&Light")},
+                                     {"dark", QObject::tr("&Dark")}}) {
+        QAction* action =
+            group->addAction(addEntry(*themes, "theme/" + name, text, {}, [theme = name] { chooseTheme(theme); }));
+        action->setCheckable(true);
+        action->setChecked(name == chosenTheme());
+    }
+}
+
 void addDeviceMenu(QMenu& menu, const MenuContext& context)
 {
     QMenu* devices = menu.addMenu(QObject::tr("&Device"));
@@ -115,19 +146,26 @@ void addViewMenu(const MenuContext& context)
     addEntry(menu, "fit", QObject::tr("&Whole Detector"), QKeySequence("Ctrl+0"), [&pattern] { pattern.fit(); });
     menu.addSeparator();
     addOverlayEntries(menu, context);
-    QAction* pin = addEntry(menu, "pin", QObject::tr("&Pin"), QKeySequence("Ctrl+P"),
-                            [&pattern](bool on) { pattern.setPinned(on); });
-    pin->setCheckable(true);
-    pin->setToolTip(QObject::tr("Keep this picture beside the live one, on the same colour scale"));
+    QAction* pin = addEntry(menu, "pin", QObject::tr("&Pin"), QKeySequence("Ctrl+P"), [&context] {
+        const bool isZoomed = context.document.scene().look.view.zoom > 1.0;
+        context.pinned.pin(patternSubject, isZoomed ? std::optional(context.pattern.seenPart()) : std::nullopt);
+    });
+    pin->setToolTip(QObject::tr("Keep this pattern: beside the live one, and as a panel of a figure (Ctrl+P)"));
+    addSwitch(menu, context, "view.invert", QObject::tr("In&vert Colours"), "Ctrl+I",
+              [](Scene& /*scene*/) { return Value(true); });
     menu.addSeparator();
     for (QDockWidget* dock : context.sideDocks.docks())
         menu.addAction(dock->toggleViewAction());
+    addShowMenu(menu, context);
     QAction* present =
         addEntry(menu, "present", QObject::tr("Presen&t"), {}, [&context](bool on) { context.setPresenting(on); });
     present->setShortcuts({QKeySequence("F11"), QKeySequence("F5")});
     present->setCheckable(true);
     present->setToolTip(QObject::tr("Full screen with large type (F11); Esc leaves it"));
     menu.addSeparator();
+    addEntry(menu, "stopComputing", QObject::tr("&Stop Computing\tEsc"), {},
+             [&context] { context.link.engine().stop(); });
+    addThemeMenu(menu);
     addDeviceMenu(menu, context);
 }
 

@@ -120,6 +120,30 @@ void Canvas::layOut(const std::vector<Matrix3>& maps, const std::vector<Vector2>
     }
 }
 
+Canvas Canvas::flipped(Flip flip) const
+{
+    Canvas canvas = *this;
+    for (const int axis : {0, 1}) {
+        if (flip != Flip::Both && flip != (axis == 0 ? Flip::Horizontal : Flip::Vertical))
+            continue;
+        Matrix3 mirror = Matrix3::Identity();
+        mirror(axis, axis) = canvas.sense[axis] = -1.0;
+        mirror(axis, 2) = size[axis];
+        const auto mirrorBox = [axis](auto& box, auto last) {
+            std::tie(box.min()[axis], box.max()[axis]) = std::pair(last - box.max()[axis], last - box.min()[axis]);
+        };
+        for (Patch& patch : canvas.patches) {
+            patch.toPanel *= mirror;
+            mirrorBox(patch.bounds, size[axis] - 1);
+        }
+        for (Pane& pane : canvas.panes) {
+            pane.toRay *= mirror;
+            mirrorBox(pane.bounds, double(size[axis]));
+        }
+    }
+    return canvas;
+}
+
 std::optional<Vector2> Canvas::Pane::pointOf(const Vector3& ray) const
 {
     const Vector3 point = toRay.inverse() * ray;

@@ -3,6 +3,7 @@
 
 #include "engine/detector/detector.h"
 #include "engine/detector/plane.h"
+#include "engine/scene/look.h"
 
 namespace fringelight {
 
@@ -30,6 +31,8 @@ struct Canvas {
     /// It has one patch and, having no rays, no panes.
     explicit Canvas(const Plane& plane);
 
+    Canvas flipped(Flip flip) const;
+
     /// Where a panel's point (f, s) is drawn.
     Vector2 pointOn(size_t panel, const Vector2& position) const;
     /// The (f, s) in a panel's plane that is drawn at a point.
@@ -45,8 +48,9 @@ struct Canvas {
     Vector2 pointAt(double right, double down) const { return {right * size.x(), down * size.y()}; }
 
     PixelSize size = PixelSize::Zero();
-    std::vector<Patch> patches; ///< one for each panel
-    std::vector<Pane> panes;    ///< one for all panels, unless they are laid out one below the other
+    Vector2 sense = Vector2::Ones(); ///< −1 along an axis that is flipped
+    std::vector<Patch> patches;      ///< one for each panel
+    std::vector<Pane> panes;         ///< one for all panels, unless they are laid out one below the other
 
 private:
     void layOut(const std::vector<Matrix3>& maps, const std::vector<Vector2>& pixels);

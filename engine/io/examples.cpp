@@ -8,27 +8,50 @@
 namespace fringelight {
 namespace {
 
-std::vector<Scene> scenesIn(const QString& folder)
+QStringList sceneFilesIn(const QString& folder)
+{
+    QStringList paths;
+    for (const QFileInfo& entry : QDir(folder).entryInfoList())
+        paths << entry.filePath();
+    std::ranges::sort(paths, {},
+                      [](const QString& path) { return QFileInfo(path).fileName().section('-', 0, 0).toInt(); });
+    return paths;
+}
+
+std::vector<Scene> scenesIn(const QStringList& paths)
 {
     std::vector<Scene> scenes;
-    for (const QFileInfo& entry : QDir(folder).entryInfoList()) {
-        QFile file(entry.filePath());
-        if (file.open(QIODevice::ReadOnly))
-            scenes.push_back(parseScene(toText(file.readAll()), entry.filePath()).scene);
-    }
+    for (const QString& path : paths)
+        if (QFile file(path); file.open(QIODevice::ReadOnly))
+            scenes.push_back(parseScene(toText(file.readAll()), path).scene);
     return scenes;
 }
 
 } // namespace
 
+QStringList exampleFiles()
+{
+    return sceneFilesIn(":/resources/examples");
+}
+
+QStringList lessonFiles()
+{
+    return sceneFilesIn(":/resources/lessons");
+}
+
 std::vector<Scene> examples()
 {
-    return scenesIn(":/resources/examples");
+    return scenesIn(exampleFiles());
 }
 
 std::vector<Scene> lessons()
 {
-    return scenesIn(":/resources/lessons");
+    return scenesIn(lessonFiles());
+}
+
+Scene newScene()
+{
+    return scenesIn({":/resources/new.toml"}).front();
 }
 
 Scene exampleOf(const SampleKind& kind)

@@ -2,6 +2,7 @@
 #include "engine/io/formats.h"
 
 #include "engine/base/error.h"
+#include "engine/io/maskfile.h"
 #include "engine/io/nexus.h"
 #include "engine/io/png.h"
 #include "engine/io/readers.h"
@@ -81,6 +82,7 @@ const Format& formatOf(InputFile& file)
     using enum FileRole;
     static const std::vector<Format> formats{
         {.role = Measured, .recognizes = isForeignHdf5, .image = readHdf5Image},
+        {.role = FileRole::Mask, .recognizes = [](InputFile& file) { return isPlainPicture(file.path()); }},
         {.role = Scene, .recognizes = isSceneByName},
         {.role = Reflections, .recognizes = isMtz, .reflections = readMtz},
         {.role = Structure, .recognizes = byLine(R"(CrystFEL\s+unit\s+cell)"), .structure = readCrystfelCell},

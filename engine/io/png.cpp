@@ -27,6 +27,11 @@ bool isPng(const QString& path)
     return QImageReader::imageFormat(path) == "png";
 }
 
+bool pngCarriesScene(const QString& path)
+{
+    return QImageReader(path, "png").textKeys().contains(sceneKey);
+}
+
 bool isPngOf(const QString& file, const Scene& scene, const QString& path)
 {
     return QImage(file, "png").text(sceneKey) == sceneText(scene, path, Checksums::Store);

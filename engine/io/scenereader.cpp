@@ -6,6 +6,7 @@
 #include "engine/io/nexus.h"
 #include "engine/io/png.h"
 #include "engine/io/scenefile.h"
+#include "engine/scene/pins.h"
 
 #include <QDir>
 
@@ -43,6 +44,23 @@ Numbers readNumbers(const QString& key, const toml::node& node)
     return numbers;
 }
 
+Numbers readColumn(const Parameter& row, const Column& column, const toml::node* node)
+{
+    if (node == nullptr)
+        return column.usual ? Numbers(column.count, *column.usual) : Numbers();
+    if (column.words.isEmpty())
+        return readNumbers(row.key, *node);
+    const QString word = text(node->value_or(std::string_view())).trimmed();
+    const auto found = std::ranges::find_if(
+        column.words, [&](const QString& known) { return known.compare(word, Qt::CaseInsensitive) == 0; });
+    if (found == column.words.end())
+        refuse(row.key, *node,
+               QStringLiteral("line %1 its %2 in quotes, from \"%3\" to \"%4\"")
+                   .arg(QString::number(node->source().begin.line), column.name, column.words.front(),
+                        column.words.back()));
+    return {double(found - column.words.begin() + 1)};
+}
+
 Numbers readColumns(const Parameter& row, const toml::node& node)
 {
     QStringList names;
@@ -57,11 +75,10 @@ Numbers readColumns(const Parameter& row, const toml::node& node)
             throw KeyError(row.key, which + "has the unknown key " + text(name) + "; the keys are " + names.join(", "));
     Numbers all;
     for (const Column& column : row.columns) {
-        const toml::node* part = table->get(column.name.toStdString());
-        const Numbers numbers = part != nullptr ? readNumbers(row.key, *part) : Numbers();
+        const Numbers numbers = readColumn(row, column, table->get(column.name.toStdString()));
         if (std::ssize(numbers) != column.count)
-            throw KeyError(row.key,
-                           which + QStringLiteral("needs %1, as %2 numbers").arg(column.name).arg(column.count));
+            throw KeyError(row.key, which + "needs " + column.name +
+                                        (column.words.isEmpty() ? ", as " + counted(column.count, "number") : ""));
         all.insert(all.end(), numbers.begin(), numbers.end());
     }
     return all;
@@ -143,12 +160,36 @@ public:
                 m_file.checksums[text(key)] = text(sum.value_or(std::string_view()));
             root.erase("checksums");
         }
+        if (toml::node* pins = root.get("pin")) {
+            if (!pins->is_array_of_tables() || std::ssize(*pins->as_array()) > mostPanels)
+                throw InputError(place(m_file.path, pins->source().begin.line),
+                                 withNumbers("give each pin as a table headed [[pin]], and at most %1", mostPanels));
+            m_pins = std::move(*pins->as_array());
+            root.erase("pin");
+        }
         readKind(root);
         readTable(root, {}, {});
         const QStringList lines = source.split('\n');
         for (const auto& [key, where] : m_file.places)
             if (lines.value(where.section(':', -1).toInt() - 1).contains("# no effect"))
                 m_file.knownIdle << key;
+    }
+
+    /// Each is the scene as it stands now, but for the keys that it gives or unsets.
+    void readPins()
+    {
+        const Scene inherited = pinOf(m_file.scene);
+        for (toml::node& node : m_pins) {
+            SceneFile pin{.scene = inherited, .path = m_file.path};
+            try {
+                Reader(pin).readPin(*node.as_table());
+                validate(pin.scene);
+            } catch (const KeyError& error) {
+                pin.path = place(pin.path, node.source().begin.line);
+                throw pin.locate(error);
+            }
+            m_file.scene.pins.push_back(pin.scene);
+        }
     }
 
     void readSetting(const QString& setting)
@@ -187,6 +228,24 @@ public:
     }
 
 private:
+    void readPin(toml::table& table)
+    {
+        readKind(table);
+        if (const toml::node* unset = table.get("unset")) {
+            if (!unset->is_array() || !unset->as_array()->is_homogeneous<std::string>())
+                refuse("unset", *unset, R"(a list of keys, such as ["overlay.spot"])");
+            for (const toml::node& key : *unset->as_array()) {
+                const Parameter& row = parameter(text(key.value_or(std::string_view())));
+                row.field.set(m_file.scene, row.field.get(Scene()));
+            }
+            table.erase("unset");
+        }
+        readTable(table, {}, {});
+        for (const Parameter& row : parameters())
+            if (isOfPage(row) && m_file.places.contains(row.key))
+                throw KeyError(row.key, "holds for the whole figure; give it before the first [[pin]]");
+    }
+
     void readKind(const toml::table& root)
     {
         QString found;
@@ -197,7 +256,8 @@ private:
                                      '[' + found + "] and [" + kind->heading() +
                                          "] are both given; a scene has one sample, so keep one of them");
                 found = kind->heading();
-                m_file.scene = sceneOf(kind->defaults());
+                if (kind != &m_file.scene.physics.sample.kind())
+                    m_file.scene = sceneOf(kind->defaults());
             }
         }
     }
@@ -242,11 +302,13 @@ private:
     void checkAlone(const Parameter& row) const
     {
         for (const Parameter& other : parameters())
-            if (!row.group.isEmpty() && other.group == row.group && other.field.get(m_file.scene) != Value())
+            if (!row.group.isEmpty() && other.group == row.group && &other != &row &&
+                m_file.places.contains(other.key) && other.field.get(m_file.scene) != Value())
                 throw KeyError(row.key, other.key + " is given too; keep only one of them");
     }
 
     SceneFile& m_file;
+    toml::array m_pins;
 };
 
 } // namespace
@@ -305,10 +367,12 @@ SceneFile parseScene(const QString& text, const QString& path, const QStringList
 {
     SceneFile file{.path = path};
     try {
-        Reader(file).readFile(text);
+        Reader reader(file);
+        reader.readFile(text);
         applySettings(file, settings);
         validate(file.scene);
-        Reader(file).checkRequired();
+        reader.checkRequired();
+        reader.readPins();
     } catch (const KeyError& error) {
         throw file.locate(error);
     }

@@ -14,9 +14,10 @@ const ProgramSource& program()
 
 } // namespace
 
-PictureInfo Assembler::assemble(const DeviceTarget& target, const cl::Buffer& image, int leastSide, int mostSide)
+PictureInfo Assembler::assemble(const DeviceTarget& target, const cl::Buffer& image, Flip flip, int leastSide,
+                                int mostSide)
 {
-    const Canvas canvas = target.target().canvas();
+    const Canvas canvas = target.target().canvas().flipped(flip);
     const int side = canvas.size.maxCoeff();
     int shrink = 1;
     while (side / (2 * shrink) >= leastSide || side > int64_t(mostSide) * shrink)

@@ -13,7 +13,7 @@ public:
 
     /// Assembles `image`, which has the layout of `target`. The picture is shrunk, keeping its brightest pixels, by
     /// the greatest power of two that leaves its longer side at least `leastSide`, or that brings it to `mostSide`.
-    PictureInfo assemble(const DeviceTarget& target, const cl::Buffer& image, int leastSide, int mostSide);
+    PictureInfo assemble(const DeviceTarget& target, const cl::Buffer& image, Flip flip, int leastSide, int mostSide);
 
     const cl::Buffer& picture() const { return m_picture.buffer(); }
 

@@ -1,6 +1,7 @@
 #include "engine/pipeline/editing.h"
 
 #include "engine/base/text.h"
+#include "engine/base/units.h"
 #include "engine/samples/kind.h"
 #include "engine/scene/series.h"
 
@@ -67,10 +68,15 @@ QStringList filesUnderstood(const Experiment& experiment)
 
 Scene suggestions(const Experiment& experiment)
 {
+    constexpr double daylightKelvin = 6500.0;
     Scene scene;
     kindOf(experiment.scene).suggest(experiment, scene);
     Physics& physics = scene.physics;
     physics.beam.energyEv = roundedTo(experiment.nominalEnergyEv, 6);
+    physics.beam.wavelengthNm = roundedTo(wavelengthNm(experiment.spectrum.meanK()), 3);
+    physics.beam.whiteKelvin = daylightKelvin;
+    physics.orientation.zoneAxis = {0, 0, 1};
+    physics.orientation.diffracting = {1, 1, 1};
     physics.beam.verticalDivergenceMrad = experiment.beam.divergenceMrad;
     physics.detector.sensorMm = experiment.path.sensor.value_or(Sensor()).thicknessMm;
     physics.beam.wavelengthAngstrom = 1.0 / experiment.radiation().kOf(experiment.nominalEnergyEv);
@@ -87,7 +93,12 @@ void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested)
     constexpr double usualScanStepDeg = 0.5;
     Physics& physics = scene.physics;
     if (!physics.beam.hasSpectrum() && (physics.detector.geometry.isEmpty() || edited.group == "color"))
-        physics.beam.energyEv = suggested.physics.beam.energyEv;
+        (scene.isOptical() ? physics.beam.wavelengthNm : physics.beam.energyEv) =
+            scene.isOptical() ? suggested.physics.beam.wavelengthNm : suggested.physics.beam.energyEv;
+    if (edited.key == "beam.white_kelvin" && physics.beam.whiteKelvin && !physics.beam.radiation->isVector)
+        scene.look.view.aspect.trueColor = true;
+    if (edited.key == "orientation.zone_axis" && physics.orientation.zoneAxis)
+        physics.orientation.quaternion = Orientation().quaternion;
     if (physics.detector.isSimple() && !physics.detector.distanceMm)
         physics.detector.distanceMm = suggested.physics.detector.distanceMm;
     if (edited.key == "series.orientation" && scene.series.orientation == SeriesOrientation::Scan &&
@@ -107,7 +118,8 @@ void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested)
         lesson.range = sliderRange(lesson.slider);
     if (edited.key == "lesson.second_slider")
         lesson.secondRange = sliderRange(lesson.secondSlider);
-    if (QStringList{"view.plane", "view.contrast", "view.quantity", "view.component"}.contains(edited.key))
+    if (QStringList{"view.plane", "view.contrast", "view.quantity", "view.component", "view.true_color"}.contains(
+            edited.key))
         scene.look.view.rangePhotons.reset();
     kindOf(scene).completeEdit(scene, edited, suggested);
 }

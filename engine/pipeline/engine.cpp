@@ -82,9 +82,15 @@ private:
             m_questions = orders.questions;
             m_studying = m_renderer && m_renderer->isFinal();
         }
+        if (orders.stop) {
+            m_rendering = m_pictureStale = m_studying = false;
+            if (m_renderer && !m_renderer->isFinal())
+                m_renderer->drop();
+            m_engine.report([](News& news) { news.stopped = true; });
+        }
         if (orders.request)
             m_request = orders.request;
-        if (m_request && (orders.request || orders.device || orders.reload || orders.closeScene))
+        if (m_request && !orders.stop && (orders.request || orders.device || orders.reload || orders.closeScene))
             startView(*m_request);
     }
 
@@ -149,7 +155,8 @@ private:
     {
         interruptionTest() = [this] {
             const std::scoped_lock lock(m_engine.m_mutex);
-            return m_stop.stop_requested() || (m_engine.m_orders.request && yieldsTo(*m_engine.m_orders.request));
+            return m_stop.stop_requested() || m_engine.m_orders.stop ||
+                   (m_engine.m_orders.request && yieldsTo(*m_engine.m_orders.request));
         };
         try {
             const bool resized = m_pictureStale && !m_rendering;
@@ -195,7 +202,8 @@ private:
     {
         interruptionTest() = [this, overdue = Clock::now() + 1s] {
             const std::scoped_lock lock(m_engine.m_mutex);
-            return m_stop.stop_requested() || (m_engine.m_orders.request && Clock::now() > overdue);
+            return m_stop.stop_requested() || m_engine.m_orders.stop ||
+                   (m_engine.m_orders.request && Clock::now() > overdue);
         };
         try {
             const bool found = m_studies.step(*m_renderer, m_questions.value_or(Questions()));
@@ -285,8 +293,10 @@ void Engine::show(const Request& request, int side, int sceneId)
     order([&](Orders& orders) {
         if (std::exchange(m_lastSceneId, sceneId).value_or(sceneId) != sceneId)
             orders.closeScene = true;
-        if (std::exchange(m_lastRequest, request) != request)
+        if (std::exchange(m_lastRequest, request) != request) {
             orders.request = request;
+            orders.stop = false;
+        }
         if (std::exchange(m_lastSide, side) != side)
             orders.side = side;
     });
@@ -302,7 +312,15 @@ void Engine::study(const Questions& questions)
 
 void Engine::reload()
 {
-    order([](Orders& orders) { orders.reload = true; });
+    order([](Orders& orders) {
+        orders.reload = true;
+        orders.stop = false;
+    });
+}
+
+void Engine::stop()
+{
+    order([](Orders& orders) { orders.stop = true; });
 }
 
 void Engine::reloadMeasured()

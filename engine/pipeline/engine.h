@@ -39,6 +39,7 @@ struct News {
     std::optional<Findings> findings;
     std::optional<QString> problem; ///< why the newest request has no picture
     bool deviceAtFault = false;     ///< for that: it is lost, or out of memory
+    bool stopped = false;           ///< work on it has been given up, as was asked
     std::optional<QString> device;  ///< the name of a device that is now in use
     QStringList devices;            ///< with `device`, the names of all
     std::vector<std::function<void()>> finishedJobs;
@@ -58,6 +59,8 @@ public:
     void study(const Questions& questions);
     /// Reads the newest request's files again, if they have changed, and computes it again.
     void reload();
+    /// Gives up the newest request and its studies, until there is another or it is reloaded.
+    void stop();
     /// Reads the measured image again, if it has changed.
     void reloadMeasured();
     /// By index or name, as openDevice.
@@ -74,10 +77,14 @@ private:
         std::optional<Questions> questions;
         std::optional<QString> device;
         bool reload = false;
+        bool stop = false;
         bool closeScene = false;
         std::vector<Job> jobs;
 
-        bool any() const { return request || side || questions || device || reload || closeScene || !jobs.empty(); }
+        bool any() const
+        {
+            return request || side || questions || device || reload || stop || closeScene || !jobs.empty();
+        }
     };
 
     void order(const std::function<void(Orders&)>& change);

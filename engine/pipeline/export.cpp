@@ -2,8 +2,10 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/io/cifwriter.h"
 #include "engine/io/formats.h"
 #include "engine/pipeline/editing.h"
+#include "engine/structure/cluster.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -19,6 +21,22 @@ bool isNexus(const QString& path)
 bool isGeometry(const QString& path)
 {
     return QFileInfo(path).suffix().toLower() == "geom";
+}
+
+bool isCifName(const QString& path)
+{
+    return QFileInfo(path).suffix().toLower() == "cif";
+}
+
+/// Throws InputError at `path` if the sample has no atoms in a cell.
+const Structure& structureFor(const Experiment& experiment, const QString& path)
+{
+    const Structure* structure =
+        experiment.scene.offers().lattice ? experiment.structureFactors().structure.get() : nullptr;
+    if (structure == nullptr || structure->atoms.empty() || structure->synthetic)
+        throw InputError(path,
+                         "a CIF holds a crystal's atoms, and this sample has none; give a structure, or crystal.atoms");
+    return *structure;
 }
 
 bool isDials(const QString& path)
@@ -94,7 +112,7 @@ std::vector<Note> notesOf(const Frame& frame)
 
 bool Export::isData(const QString& path)
 {
-    return isNexus(path) || isGeometry(path) || isDials(path);
+    return isNexus(path) || isGeometry(path) || isDials(path) || isCifName(path);
 }
 
 Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFigure, std::optional<FrameRange> frames)
@@ -116,7 +134,8 @@ Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFig
     if (std::ranges::none_of(all, isNexus) && std::ranges::none_of(m_figures, &FigureFile::takesAll))
         m_frames = {m_scene.look.view.frame, m_scene.look.view.frame + 1};
     m_frame = m_frames.first;
-    if (m_scene.series.frames > 1 && !std::ranges::all_of(m_figures, &FigureFile::takesAll))
+    if (m_scene.series.frames > 1 && m_scene.look.figure.panels != Panels::Series &&
+        !std::ranges::all_of(m_figures, &FigureFile::takesAll))
         note({withNumbers("A picture shows frame %1 of the series (view.frame). For all, put #### in its name.",
                           m_scene.look.view.frame)});
     if (m_scene.output != Output() && std::ranges::none_of(all, isNexus))
@@ -144,6 +163,12 @@ void Export::prepare(const Resolver& resolver)
         if (isDials(file.finalPath()))
             file.write(dialsExperiments(instrument, m_frames.end - m_frames.first,
                                         std::ranges::find_if(m_files, isNexus, &PendingFile::finalPath)->finalPath()));
+        if (isCifName(file.finalPath())) {
+            const Structure& structure = structureFor(first, file.finalPath());
+            file.write(cifText(structure).toUtf8());
+            if (!std::ranges::all_of(structure.atoms, isRound))
+                note({"The CIF has each anisotropic displacement as its isotropic equivalent.", true});
+        }
         if (isGeometry(file.finalPath()))
             file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
     }
@@ -165,25 +190,33 @@ bool Export::step(Compute& compute)
     if (m_tasks.empty()) {
         planFrame();
         m_planned = m_tasks.size();
-        if (m_tasks.empty()) { // an earlier run has done it
-            ++m_frame;
+        if (m_tasks.empty()) { // an earlier run or an earlier frame has done it all
+            finishFrame();
             return false;
         }
         renderer.start(m_tasks.front().request, Audience::None);
     }
-    if (stepTask(renderer)) {
-        store(renderer);
-        m_tasks.pop_front();
-        if (m_tasks.empty())
-            finishFrame();
-        else
-            renderer.start(m_tasks.front().request, Audience::None);
+    try {
+        if (!stepTask(renderer))
+            return false;
+    } catch (const InputError& error) {
+        if (m_tasks.front().pin.isEmpty())
+            throw;
+        throw InputError(m_tasks.front().pin, error.what());
     }
+    store(renderer);
+    m_tasks.pop_front();
+    if (m_tasks.empty())
+        finishFrame();
+    else
+        renderer.start(m_tasks.front().request, Audience::None);
     return false;
 }
 
 void Export::finishFrame()
 {
+    for (FigureFile* figure : std::exchange(m_wanting, {}))
+        figure->add(m_panels.subfigures(panelsOf(*figure)).value_or(std::vector<Subfigure>()), m_frame);
     for (NexusWriter& writer : m_writers)
         if (isWanted(writer))
             writer.append(m_stored);
@@ -249,24 +282,42 @@ void Export::planDataset(const Dataset& dataset)
     task.questions.subjects.insert(dataset.subjects.begin(), dataset.subjects.end());
 }
 
-/// They come just after a task that computes the same, if there is one.
+std::vector<Scene> Export::panelsOf(const FigureFile& figure) const
+{
+    Scene scene = m_scene;
+    scene.look.view.frame = m_frame;
+    if (!figure.takesPanels())
+        scene.look.figure.panels = Panels::Scene;
+    return subfiguresOf(scene);
+}
+
+/// The scene's own comes just after a task that computes the same, if there is one.
 void Export::planFigures()
 {
-    std::vector<FigureFile*> wanting;
-    for (const auto& figure : m_figures)
-        if ((figure->takesAll() || m_frame == m_scene.look.view.frame) && !figure->resume(m_frame))
-            wanting.push_back(figure.get());
-    if (wanting.empty())
-        return;
-    const auto alike = std::ranges::find_if(m_tasks, [&](const Task& task) {
-        const Scene scene = task.request.scene();
-        return scene.plane() == m_scene.plane() && scene.showsField() == m_scene.showsField();
-    });
-    const Look& look = m_scene.look;
-    m_tasks.insert(alike == m_tasks.end() ? alike : alike + 1,
-                   {.request = Request(m_scene, m_frame),
-                    .questions = {look.overlay, look.measured, {look.figure.subject}},
-                    .figures = wanting});
+    std::vector<Scene> panels;
+    for (const auto& figure : m_figures) {
+        if ((figure->takesAll() || m_frame == m_scene.look.view.frame) && !figure->resume(m_frame)) {
+            m_wanting.push_back(figure.get());
+            std::ranges::copy(panelsOf(*figure), std::back_inserter(panels));
+        }
+    }
+    m_panels.keepFor(panels);
+    for (const Scene& panel : panels) {
+        Task task{.request = Request(panel), .questions = questionsOf(panel), .isPanel = true};
+        const auto isSame = [&](const Task& other) {
+            return other.isPanel && other.request == task.request && other.questions == task.questions;
+        };
+        if (m_panels.find(panel) != nullptr || std::ranges::any_of(m_tasks, isSame))
+            continue;
+        if (const auto pin = std::ranges::find(m_scene.pins, pinOf(panel)); pin != m_scene.pins.end())
+            task.pin = withNumbers("pin %1", pin - m_scene.pins.begin() + 1);
+        const auto alike = std::ranges::find_if(m_tasks, [&](const Task& other) {
+            const Scene scene = other.request.scene();
+            return scene.physics == panel.physics && scene.plane() == panel.plane() &&
+                   scene.showsField() == panel.showsField();
+        });
+        m_tasks.insert(alike == m_tasks.end() ? alike : alike + 1, task);
+    }
 }
 
 /// Returns whether the image is final, and the task's questions are answered.
@@ -289,14 +340,15 @@ void Export::store(Renderer& renderer)
 {
     const Task& task = m_tasks.front();
     const Findings findings = task.questions.subjects.empty() ? Findings{renderer.frame()} : m_studies.findings();
-    for (const Note& each : notesOf(renderer.frame()))
-        note(each);
+    if (task.pin.isEmpty() || !study(*task.questions.subjects.begin()).isOfLattice)
+        for (const Note& each : notesOf(renderer.frame()))
+            note(each);
     if (!task.datasets.empty())
         storeData(renderer, findings);
-    if (!task.figures.empty() && findings.picture && findings.picture->info.isClamped)
+    if (task.isPanel && findings.picture->info.isClamped)
         note({clampWarning, true});
-    for (FigureFile* figure : task.figures)
-        figure->add(findings);
+    if (task.isPanel)
+        m_panels.add(findings);
 }
 
 void Export::storeData(Renderer& renderer, const Findings& findings)

@@ -3,6 +3,7 @@
 
 #include "engine/io/nexus.h"
 #include "engine/pipeline/studyrunner.h"
+#include "engine/pipeline/subfigures.h"
 #include "engine/scene/series.h"
 
 #include <list>
@@ -18,7 +19,10 @@ public:
     virtual bool takesAll() const = 0;
     /// Whether it has found that frame in what an earlier run left, and so needs it no more.
     virtual bool resume(int /*frame*/) { return false; }
-    virtual void add(const Findings& findings) = 0;
+    /// Whether it shows the scene's pins, if the scene's figure has them.
+    virtual bool takesPanels() const { return true; }
+    /// One for each panel. `frame` is that of the scene's series.
+    virtual void add(const std::vector<Subfigure>& panels, int frame) = 0;
     /// Does all that can still fail, but for giving the files their names.
     virtual void finish() {}
     virtual void commit() = 0;
@@ -62,12 +66,15 @@ private:
         Questions questions;
         std::vector<Dataset> datasets;
         bool isCounts = false; ///< whether it is the HDF5 files' data
-        std::vector<FigureFile*> figures;
+        bool isPanel = false;  ///< whether its findings are kept for the figures
+        QString pin;           ///< which one it is of, for messages
     };
 
     void planFrame();
     void planDataset(const Dataset& dataset);
     void planFigures();
+    std::vector<Scene> panelsOf(const FigureFile& figure) const;
+
     bool stepTask(Renderer& renderer);
     void store(Renderer& renderer);
     void storeData(Renderer& renderer, const Findings& findings);
@@ -88,6 +95,8 @@ private:
     Resolver m_resolver;
     std::optional<Renderer> m_renderer;
     StudyRunner m_studies;
+    std::vector<FigureFile*> m_wanting; ///< the figures that take the frame in hand
+    FindingsCache m_panels;
     QStringList m_understood;
     std::vector<Note> m_notes;
     size_t m_earlierNotes = 0; ///< how many of them are of earlier frames

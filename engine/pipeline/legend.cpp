@@ -32,6 +32,8 @@ Legend legendOf(const Scene& scene)
     const Aspect& aspect = scene.look.view.aspect;
     if (const QString quanta = scene.physics.beam.radiation->quanta; !scene.showsField())
         return {quanta + " per pixel", quanta};
+    if (scene.showsColor())
+        return {.title = "brightness (photons/sr)", .unit = "photons/sr", .inColor = true};
     if (scene.plane() == ViewPlane::Microscope)
         return microscopeLegend(aspect.contrast);
     const auto [field, unit, nexusUnit] = kindOf(scene).fieldName(scene);

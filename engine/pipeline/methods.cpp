@@ -26,6 +26,8 @@ QString spectrumWords(const Scene& scene)
     const Beam& beam = scene.physics.beam;
     if (!beam.spectrumFile.isEmpty())
         return "the spectrum in " + sourceName(beam.spectrumFile);
+    if (beam.whiteKelvin)
+        return withNumbers("the visible spectrum of a black body at %1 K", *beam.whiteKelvin);
     if (const std::optional<Tube> tube = beam.tube())
         return "the spectrum of a " + choiceWord(scene, "beam.anode") +
                withNumbers(" tube at %1 kV after Ebel (1999)", tube->kilovolts) +
@@ -56,7 +58,7 @@ QString beamSentence(const Experiment& experiment)
                             *beam.verticalDivergenceMrad);
     else if (beam.divergenceMrad > 0.0)
         text += withNumbers(", a divergence of %1 mrad FWHM", beam.divergenceMrad);
-    if (beam.polarizationFactor || radiation.optical)
+    if (radiation.optical ? radiation.isVector : beam.polarizationFactor)
         text += withNumbers(", a linear polarisation of %1% at %2° from x", 100.0 * beam.degreeOfPolarization(),
                             beam.polarizationAngleDeg);
     else
@@ -85,6 +87,8 @@ QString samplingSentence(const Frame& frame)
 {
     const Experiment& experiment = *frame.experiment;
     const Sampling& sampling = experiment.sampling;
+    if (experiment.inColor)
+        return "The picture shows the sRGB colours of the CIE 1931 observer.";
     if (experiment.showsField())
         return "The picture shows " + experiment.legend.title + " at each pixel's centre, at the mean wavelength.";
     if (experiment.converges())

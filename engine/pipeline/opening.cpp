@@ -3,6 +3,7 @@
 #include "engine/io/formats.h"
 #include "engine/io/scenefile.h"
 #include "engine/pipeline/editing.h"
+#include "engine/scene/pins.h"
 
 #include <QFileInfo>
 
@@ -38,8 +39,10 @@ void takeSample(Scene& scene, GivenFiles files, Resolver& resolver)
     if (files.paths.contains(FileRole::Structure))
         files.structure = readStructure(files[FileRole::Structure]);
     if (files.paths.contains(FileRole::Structure) || files.paths.contains(FileRole::Reflections)) {
-        scene.look.title.clear();
-        scene.look.lesson = {};
+        if (files.key == nullptr || scene.look.lesson.text.isEmpty()) { // a lesson may well ask for another structure
+            scene.look.title.clear();
+            scene.look.lesson = {};
+        }
         scene.look.overlay.spot.reset();
     }
     for (const Kind* kind : std::views::reverse(kinds())) {
@@ -58,7 +61,10 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
     Scene& scene = file.scene;
     if (files.paths.contains(FileRole::Geometry))
         takeGeometry(scene, files[FileRole::Geometry]);
+    const std::vector<Scene> pins = scene.pins;
+    const FigureSettings figure = scene.look.figure;
     takeSample(scene, files, resolver);
+    keepPins(scene, pins, figure);
     if (files.paths.contains(FileRole::Spectrum))
         parameter("beam.spectrum_file").assign(scene, files[FileRole::Spectrum]);
     if (files.paths.contains(FileRole::Powder))
@@ -94,7 +100,8 @@ GivenFiles sortedByRole(const QStringList& paths)
             throw InputError(
                 path,
                 "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF, XYZ), reflections "
-                "(MTZ, hkl), a .geom, a spectrum, dipoles, a table of n and k, or an HDF5 or PNG that it exported");
+                "(MTZ, hkl), a .geom, a spectrum, dipoles, a table of n and k, a picture of an aperture, or an HDF5 or "
+                "PNG that it exported");
         if (files.paths.contains(role) && files[role] != path)
             throw InputError(path, "is of the same kind as " + QFileInfo(files[role]).fileName() +
                                        ", and a scene takes one; open one of them");
@@ -110,7 +117,7 @@ Opened openFiles(const QStringList& paths, const QStringList& settings, const Sc
     using enum FileRole;
     const GivenFiles files = sortedByRole(paths);
     Opened opened = openTogether(files, settings, current, resolver);
-    const bool bringsSample = std::ranges::any_of(std::array{Scene, Structure, Reflections, Dipoles},
+    const bool bringsSample = std::ranges::any_of(std::array{Scene, Structure, Reflections, Dipoles, Mask},
                                                   [&](FileRole role) { return files.paths.contains(role); });
     opened.amends = !bringsSample && &kindOf(opened.scene) == &kindOf(current);
     return opened;
@@ -122,6 +129,7 @@ Opened openSetUp(const SetUp& setUp, const Scene& current, Resolver& resolver)
     if (const QString warning = setUp.apply(opened.scene, std::bind_front(&Resolver::resolve, &resolver));
         !warning.isEmpty())
         opened.warnings << warning;
+    keepPins(opened.scene, current.pins, current.look.figure);
     return opened;
 }
 

@@ -81,7 +81,7 @@ void Renderer::beginStage()
         m_finished.reset();
     DeviceTarget& target = drafts ? m_draft : m_full;
     target.load(m_compute, experiment.target().binned(m_binning));
-    target.reserveField(m_compute, experiment.fieldComponents);
+    target.reserveField(m_compute, experiment.fieldPlanes());
     m_integration->start(experiment, target, m_quality);
 }
 
@@ -169,7 +169,7 @@ std::vector<std::vector<ComplexFloat>> Renderer::readField()
 
 PictureInfo Renderer::assemble(int leastSide, int mostSide)
 {
-    PictureInfo info = m_assembler.assemble(*m_shown, recorded(), leastSide, mostSide);
+    PictureInfo info = m_assembler.assemble(*m_shown, recorded(), m_frame.request.aspect.flip, leastSide, mostSide);
     info.canvas = m_frame.experiment->canvas->size;
     return info;
 }
@@ -190,7 +190,7 @@ Picture Renderer::readPicture(const MeasuredImage& image)
 Picture Renderer::pictureOf(const cl::Buffer& image)
 {
     constexpr int mostSide = 32767; // of a QImage that can be painted on
-    const PictureInfo info = m_assembler.assemble(m_full, image, mostSide, mostSide);
+    const PictureInfo info = m_assembler.assemble(m_full, image, m_frame.request.aspect.flip, mostSide, mostSide);
     return {info, m_compute.read<float>(pictureBuffer(), size_t(info.size.x()) * info.size.y())};
 }
 

@@ -5,6 +5,7 @@
 #include "engine/pipeline/legend.h"
 #include "engine/sampling/beamspectrum.h"
 #include "engine/scene/series.h"
+#include "engine/studies/alignment.h"
 
 namespace fringelight {
 namespace {
@@ -33,6 +34,35 @@ std::vector<Note> setupNotes(const Experiment& experiment)
                          "crystal's rays meet them each at its own.",
                          true});
     return notes;
+}
+
+/// Works a zone axis and a diffracting reflection into the quaternion.
+void alignByIndices(Experiment& experiment)
+{
+    Physics& physics = experiment.scene.physics;
+    const Orientation given = physics.orientation;
+    if (!given.zoneAxis && !given.diffracting)
+        return;
+    Setup unturned = experiment;
+    unturned.rotation = Orientation{given.quaternion}.rotation().matrix();
+    if (given.zoneAxis)
+        unturned.rotation = turnToZone(unturned, toVector(*given.zoneAxis)) * unturned.rotation;
+    if (given.diffracting) {
+        const Miller hkl(given.diffracting->data());
+        try {
+            const Alignment alignment = alignReflection(unturned, hkl);
+            unturned.rotation = alignment.turn * unturned.rotation;
+            if (!alignment.lands)
+                experiment.notes.push_back({indicesText(hkl) + " diffracts, but misses the detector. Move that closer, "
+                                                               "swing its arm or raise the energy.",
+                                            true});
+        } catch (const InputError& error) {
+            throw KeyError("orientation.diffract", error.what());
+        }
+    }
+    const Rotation aligned(unturned.rotation);
+    physics.orientation = {{aligned.w(), aligned.x(), aligned.y(), aligned.z()}, given.turnDeg};
+    experiment.rotation = physics.sampleRotation().matrix();
 }
 
 } // namespace
@@ -98,7 +128,8 @@ Experiment Resolver::withoutSample(const Request& request)
     });
     experiment.path = flightPathOf(physics, geometry(physics.detector.geometry));
     experiment.viewed = scene.plane();
-    experiment.fieldComponents = scene.showsField() ? scene.fieldComponents() : 0;
+    experiment.fieldComponents = scene.picksFromField() ? scene.fieldComponents() : 0;
+    experiment.inColor = scene.showsColor();
     experiment.legend = legendOf(scene);
 
     experiment.hear("detector.geometry", geometry(physics.detector.geometry).report);
@@ -119,11 +150,15 @@ Experiment Resolver::withoutSample(const Request& request)
 /// Adds what follows from its sample, its target and its exposure.
 Experiment Resolver::finished(Experiment experiment)
 {
+    if (experiment.scene.offers().spots())
+        alignByIndices(experiment);
     if (!experiment.scene.exposure.powder.isEmpty() && !experiment.radiation().optical)
         addSecondPhase(experiment);
     experiment.add(setupNotes(experiment));
-    experiment.canvas = m_canvas.get({experiment.detector, experiment.plane},
-                                     [&] { return std::make_shared<Canvas>(experiment.target().canvas()); });
+    const Flip flip = experiment.scene.look.view.aspect.flip;
+    experiment.canvas = m_canvas.get({experiment.detector, experiment.plane, flip}, [&] {
+        return std::make_shared<Canvas>(experiment.target().canvas().flipped(flip));
+    });
     return experiment;
 }
 

@@ -55,7 +55,7 @@ private:
     Memo<std::tuple<FileStamp, double, const Radiation*>, std::shared_ptr<const PowderLines>> m_secondPhase;
     Memo<std::pair<FileStamp, const Radiation*>, SpectrumFile> m_spectrum;
     Memo<std::pair<DetectorSettings, FileStamp>, std::shared_ptr<const Detector>> m_detector;
-    Memo<std::pair<std::shared_ptr<const Detector>, Plane>, std::shared_ptr<const Canvas>> m_canvas;
+    Memo<std::tuple<std::shared_ptr<const Detector>, Plane, Flip>, std::shared_ptr<const Canvas>> m_canvas;
 };
 
 } // namespace fringelight

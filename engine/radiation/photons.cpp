@@ -104,7 +104,15 @@ const Radiation visibleLight{.kOf = photonK,
                              .usualEnergiesEv = {0.05, 6.0},
                              .lengthUnit = {"µm", angstromPerUm},
                              .amplitudeM = 1e-6,
-                             .optical = true};
+                             .optical = true,
+                             .isVector = true};
+
+const Radiation scalarLight{.kOf = photonK,
+                            .energyEvOf = photonEnergyEv,
+                            .usualEnergiesEv = visibleLight.usualEnergiesEv,
+                            .lengthUnit = visibleLight.lengthUnit,
+                            .amplitudeM = visibleLight.amplitudeM,
+                            .optical = true};
 
 std::complex<double> FormFactor::at(double qSquared) const
 {

@@ -40,9 +40,11 @@ struct Radiation {
     LengthUnit lengthUnit;
     /// The length that a scattering amplitude of 1 stands for.
     double amplitudeM = 0.0;
-    /// Whether it sees a refractive index rather than atoms. Its field is then a vector, which carries the
-    /// polarisation itself, and it has none of the members below.
+    /// Whether it sees a refractive index or a mask rather than atoms. It then has no form factors, nor what follows
+    /// them.
     bool optical = false;
+    /// Whether its field is a vector, which carries the polarisation itself.
+    bool isVector = false;
 
     /// By atomic number. Given the energy, it includes anomalous scattering.
     FormFactor (*formFactor)(int element, std::optional<double> anomalousEv) = nullptr;
@@ -60,10 +62,11 @@ struct Radiation {
     /// An element's μ/ρ, in cm²/g.
     double (*massAttenuation)(int element, double energyEv) = nullptr;
 
-    int fieldComponents() const { return optical ? 3 : 1; }
+    int fieldComponents() const { return isVector ? 3 : 1; }
 };
 
 extern const Radiation xRays;
 extern const Radiation visibleLight; ///< and the infrared and ultraviolet beside it
+extern const Radiation scalarLight;  ///< the same as in Fraunhofer's theory, which knows no polarisation
 
 } // namespace fringelight

@@ -10,7 +10,7 @@ namespace fringelight {
 std::optional<Note> aliasingNote(const Setup& setup)
 {
     const Sampling& sampling = setup.sampling;
-    if (setup.converges() || setup.showsField())
+    if (setup.converges() || setup.keepsField())
         return std::nullopt;
     const double size = setup.sample->sizeAngstrom();
     const double inPixel = size * setup.spectrum.highestK() * setup.detector->widestPixelAngle();

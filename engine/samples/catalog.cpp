@@ -1,5 +1,6 @@
 // The list of the kinds of sample, and the parameter table and the list of studies that follow from it. Earlier folders
 // declare these, and know no kind.
+#include "engine/samples/aperture/settings.h"
 #include "engine/samples/crystal/settings.h"
 #include "engine/samples/kind.h"
 #include "engine/samples/molecule/settings.h"
@@ -29,13 +30,16 @@ Table subjectRows()
 {
     QStringList names;
     QStringList titles;
+    QStringList plots;
     for (const Study& each : studies()) {
         if (each.form != StudyForm::Aid) {
             names << each.name;
             titles << each.title;
         }
+        if (each.form == StudyForm::Curve)
+            plots << each.name;
     }
-    return figureRows(names, titles);
+    return figureRows(names, titles, plots);
 }
 
 } // namespace
@@ -46,6 +50,7 @@ const std::vector<const Kind*>& kinds()
         &crystalKind(),
         &moleculeKind(),
         &particleKind(),
+        &apertureKind(),
     };
     return list;
 }

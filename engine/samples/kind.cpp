@@ -35,7 +35,7 @@ void changeKind(Scene& scene, const SampleKind& kind)
 {
     if (&scene.physics.sample.kind() == &kind)
         return;
-    if (scene.physics.beam.radiation->optical != kind.usualRadiation().optical)
+    if (scene.physics.beam.radiation != &kind.usualRadiation())
         scene = exampleOf(kind);
     scene.physics.sample = kind.defaults();
     scene.series.sweep.clear();
@@ -47,7 +47,7 @@ void fitDetectorTo(Scene& scene, double spacing)
     constexpr double wavelengthsPerSpacing = 5.0;
     constexpr double largestSinTheta = 0.4;
     View& view = scene.look.view;
-    view = {.scale = view.scale, .colorMap = view.colorMap};
+    view = view.colorsAlone();
     DetectorSettings& detector = scene.physics.detector;
     if (!detector.isSimple())
         return;

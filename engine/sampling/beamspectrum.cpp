@@ -1,4 +1,5 @@
 #include "engine/sampling/beamspectrum.h"
+#include "engine/radiation/color.h"
 
 #include <complex>
 #include <numeric>
@@ -66,6 +67,8 @@ Spectrum spectrumOf(const Beam& beam, const std::function<Random()>& spikes)
 {
     if (const std::optional<Tube> tube = beam.tube())
         return tubeSpectrum(*tube);
+    if (beam.whiteKelvin)
+        return whiteLight(*beam.whiteKelvin);
     std::vector<Band> bands;
     for (const auto& [wavelengthAngstrom, weight] : beam.sharpLines())
         bands.push_back({.k = 1.0 / wavelengthAngstrom, .weight = weight});

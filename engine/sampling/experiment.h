@@ -16,6 +16,7 @@ struct Legend {
     QString title = "photons per pixel";
     QString unit = "photons";
     Range range = Range::Positive;
+    bool inColor = false; ///< whether each value carries a hue, as viewColor in kernels/sampling/field.cl packs it
 
     bool operator==(const Legend&) const = default;
 };

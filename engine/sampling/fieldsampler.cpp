@@ -1,4 +1,5 @@
 #include "engine/sampling/fieldsampler.h"
+#include "engine/radiation/color.h"
 
 namespace fringelight {
 namespace {
@@ -6,13 +7,23 @@ namespace {
 constexpr size_t pointsPerVisit = 16;
 constexpr size_t mostRays = 1 << 21;
 
-/// A field, and any draft, has the mean wave alone.
+/// A field, and a draft, has the mean wave alone. A draft in colour has just enough wavelengths for white to be white.
 PlaneWaves wavesFor(const Setup& setup, const Target& target, Quality quality)
 {
-    if (setup.showsField())
+    constexpr int draftColors = 9;
+    if (setup.keepsField())
         return PlaneWaves(setup);
     PlaneWaves waves(setup, target.detector()); // which refuses what is too much, before a draft of it is shown
-    return quality == Quality::Full ? waves : PlaneWaves(setup);
+    if (quality == Quality::Full)
+        return waves;
+    PlaneWaves draft(setup);
+    if (setup.inColor && !setup.radiation().isVector) { // a particle would have to be solved for each
+        const Spectrum& spectrum = setup.spectrum;
+        draft.lines.clear();
+        for (const Band& line : spectrum.lines(spectrum.highestK() > 1.05 * spectrum.lowestK() ? draftColors : 1))
+            draft.lines.push_back({line.k, line.weight});
+    }
+    return draft;
 }
 
 } // namespace
@@ -22,7 +33,8 @@ double FieldSampler::firstPassMs(const Setup& setup, const Target& target, Quali
     if (quality == Quality::Full && !m_source.isPrepared(setup, meanWave(setup)))
         return HUGE_VAL;
     const PlaneWaves waves = wavesFor(setup, target, quality);
-    if (waves.needsCheck || waves.lines.size() * waves.tilts.size() > 4) // each may need preparing
+    if (waves.needsCheck ||
+        (quality == Quality::Full && waves.lines.size() * waves.tilts.size() > 4)) // each may need preparing
         return HUGE_VAL;
     return m_pacer.expectedMs(target.length() / m_compute.width(),
                               m_source.cost(setup) *
@@ -136,7 +148,11 @@ bool FieldSampler::visit(const std::vector<cl_float4>& points, double weightBefo
                 m_compute.launch(kernel("castRays"), first, last, m_target->panels(), m_target->panelCount(),
                                  m_points.buffer(), pointCount, polarization, m_rays.buffer());
             m_source.evaluate(m_rays.buffer(), (last - first) * width * points.size(), m_field.buffer());
-            if (setup.showsField())
+            if (setup.inColor)
+                m_compute.launch(kernel("addColor"), first, last, m_points.buffer(), pointCount, m_field.buffer(),
+                                 components, toFloat4(setup.beam.countsPerIntensity() * linearRgbOf(m_waves[m_wave].k)),
+                                 m_target->field(), cl_uint(m_target->length()), cl_uint(weightBefore == 0.0));
+            else if (setup.keepsField())
                 m_compute.launch(kernel("keepField"), first, last, m_field.buffer(), components, m_target->field(),
                                  cl_uint(m_target->length()));
             else

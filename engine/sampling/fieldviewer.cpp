@@ -21,6 +21,10 @@ cl::Buffer FieldViewer::view(const Setup& setup, const Aspect& aspect, const Dev
 {
     const ProgramSource program{.files = {"sampling/field.cl"}};
     m_image.reserve<float>(m_compute, target.length());
+    if (setup.inColor) {
+        m_compute.launch(m_compute.kernel(program, "viewColor"), 0, target.length(), target.field(), m_image.buffer());
+        return m_image.buffer();
+    }
     if (setup.viewed == ViewPlane::Microscope) {
         m_compute.launch(m_compute.kernel(program, "viewImage"), 0, target.length(), target.field(),
                          cl_uint(aspect.contrast), m_image.buffer());

@@ -13,7 +13,7 @@ public:
     /// Does nothing if the target is the one that it has.
     void load(Compute& compute, const Target& target);
     /// Makes room for a complex field too, as planes: the real and the imaginary part of each component.
-    void reserveField(Compute& compute, int components) { m_field.reserve<float>(compute, m_length * 2 * components); }
+    void reserveField(Compute& compute, int planes) { m_field.reserve<float>(compute, m_length * planes); }
 
     const Target& target() const { return m_target; }
     const Detector& detector() const { return m_target.detector(); }

@@ -47,7 +47,8 @@ PhaseSpans phaseSpans(const Setup& setup, const Detector& detector, int doubling
     constexpr double opticalLever = 4.0;
     constexpr double leastDoubled = 1.5; // so that doubling adds nodes even to a tiny span
     constexpr double sigmas = 4.0;       // of the divergence, that count as its span
-    const bool optical = setup.radiation().optical;
+    constexpr double ofEye = 45.0;       // its response over the visible range turns as much as this phase
+    const bool optical = setup.radiation().isVector;
     const double perQ = 2.0 * pi * setup.sample->sizeAngstrom();
     const double perAngle = perQ * setup.spectrum.highestK() + ofFactors;
     const double lever = optical ? opticalLever : setup.detector->scatteringRange().second; // |q|/k
@@ -55,7 +56,8 @@ PhaseSpans phaseSpans(const Setup& setup, const Detector& detector, int doubling
         return optical && phase > 0.0 ? std::ldexp(phase + leastDoubled, doublings) : phase;
     };
     return {.pixel = perAngle * detector.widestPixelAngle(),
-            .band = denser(perQ * lever * widestBand(setup.spectrum)),
+            .band = denser(perQ * lever * widestBand(setup.spectrum)) +
+                    (setup.inColor ? ofEye * widestBand(setup.spectrum) / setup.spectrum.meanK() : 0.0),
             .oscillation = denser(perAngle * lever * (setup.goniometer.rangeDeg * degree)),
             .divergence =
                 denser(sigmas * perAngle * setup.beam.divergence().maxCoeff() * std::max(lever, 1.0)) / sigmas};
@@ -73,7 +75,8 @@ double pointsPerPixel(const PhaseSpans& spans)
 void integrateSmoothly(PlaneWaves& waves, const Setup& setup, const Detector& detector, int doublings)
 {
     const PhaseSpans spans = phaseSpans(setup, detector, doublings);
-    waves.needsCheck = setup.radiation().optical && spans.band + spans.oscillation + spans.divergence > 0.0;
+    waves.needsCheck =
+        setup.radiation().isVector && !setup.inColor && spans.band + spans.oscillation + spans.divergence > 0.0;
     if (pointsPerPixel(spans) > mostPointsPerPixel)
         throw KeyError("sampling.mode", "the sample is " +
                                             shortNumber(setup.sample->sizeAngstrom() * setup.spectrum.highestK(), 2) +
@@ -150,7 +153,7 @@ PlaneWaves::PlaneWaves(const Setup& setup)
 
 PlaneWaves::PlaneWaves(const Setup& setup, const Detector& detector, int doublings) : PlaneWaves(setup)
 {
-    if (setup.radiation().optical)
+    if (setup.radiation().isVector)
         fieldAngles = fieldAnglesOf(setup.beam);
     if (setup.converges()) {
         integrateSmoothly(*this, setup, detector, doublings);

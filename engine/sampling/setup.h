@@ -50,6 +50,7 @@ struct Setup {
     ViewPlane viewed = ViewPlane::Detector;
     Plane plane;             ///< what is filled, unless the detector is viewed
     int fieldComponents = 0; ///< of the complex field, if that is wanted in place of counts
+    bool inColor = false;    ///< whether red, green and blue are wanted in place of counts
 
     bool operator==(const Setup&) const = default;
 
@@ -59,7 +60,10 @@ struct Setup {
     Setup filling(const Target& other) const;
 
     const Radiation& radiation() const { return *beam.radiation; }
-    bool showsField() const { return fieldComponents > 0; }
+    bool keepsField() const { return fieldComponents > 0; }
+    /// Whether its image is made by a FieldViewer, from so many planes.
+    bool showsField() const { return fieldPlanes() > 0; }
+    int fieldPlanes() const { return inColor ? 3 : 2 * fieldComponents; }
     bool converges() const { return sampling.mode == SamplingMode::Auto; }
     bool hasTilts() const
     {

@@ -16,9 +16,11 @@ const Condition isTwoColor = hasBand && Condition{R"(beam.spectrum = "two_color"
                                                   }};
 const Condition isShaped{"a beam.bandwidth above 0",
                          [](const Scene& scene) { return scene.physics.beam.bandwidth > 0.0 || isTwoColor(scene); }};
-const Condition feelsPolarization{"beam.polarization_factor = true", [](const Scene& scene) {
-                                      return scene.physics.beam.polarizationFactor || scene.isOptical();
-                                  }};
+const Condition feelsPolarization =
+    Condition{"a sample that feels it, unlike an aperture",
+              [](const Scene& scene) { return !scene.isOptical() || scene.physics.beam.radiation->isVector; }} &&
+    Condition{"beam.polarization_factor = true",
+              [](const Scene& scene) { return scene.physics.beam.polarizationFactor || scene.isOptical(); }};
 // A particle's field is shown for a wave along that angle, however the light is polarised.
 const Condition isPolarized{"a beam.polarization other than 0", [](const Scene& scene) {
                                 return scene.physics.beam.degreeOfPolarization() != 0.0 || scene.isOptical();
@@ -105,6 +107,18 @@ Table beamRows()
          .group = "color",
          .offered = &Scene::isOptical,
          .implied = fromK(wavelengthNm)},
+        {.key = "beam.white_kelvin",
+         .field = member(&Beam::whiteKelvin),
+         .label = "White light",
+         .unit = "K",
+         .help = "The visible light of a black body at this temperature, from 390 to 730 nm, in place of one "
+                 "wavelength. Daylight is 6500 K, and a filament lamp 2800 K.",
+         .placement = InSight,
+         .limits = {1000, 50000},
+         .slider = {2000, 10000},
+         .group = "color",
+         .switchable = true,
+         .offered = &Scene::isOptical},
         {.key = "beam.anode",
          .field = member(&Beam::anode),
          .label = "Anode",

@@ -17,6 +17,7 @@ enum class Quantity { Intensity, Magnitude, Real, Imaginary, Phase };
 enum class Component { All, X, Y, Z };
 enum class ViewPlane { Detector, Slice, Microscope };
 enum class Contrast { Intensity, Transmittance, Absorbance };
+enum class Flip { None, Horizontal, Vertical, Both };
 
 /// Which image the picture is of. Unlike the rest of the look, it is part of a Request.
 struct Aspect {
@@ -25,6 +26,8 @@ struct Aspect {
     Quantity quantity = Quantity::Intensity;
     Component component = Component::All;
     double timeDeg = 0.0; ///< the moment within one period at which a slice is shown
+    bool trueColor = false;
+    Flip flip = Flip::None;
 
     bool operator==(const Aspect&) const = default;
 };
@@ -33,14 +36,23 @@ struct View {
     Aspect aspect;
     Scale scale = Scale::Logarithmic;
     ColorMap colorMap = ColorMap::Ember;
+    bool invert = false;
     std::optional<std::array<double, 2>> rangePhotons;
     double zoom = 1.0;
     std::array<double, 2> center{0.5, 0.5};
     int frame = 0;
     std::array<double, 2> cameraDeg{20.0, 15.0};
     double ewaldZoom = 1.0;
+    std::array<int, 3> zone{0, 0, 1}; ///< the reciprocal plane on show has hu + kv + lw = layer
+    int layer = 0;
 
     bool operator==(const View&) const = default;
+
+    /// A fresh one that keeps how the picture is coloured and flipped.
+    View colorsAlone() const
+    {
+        return {.aspect = {.flip = aspect.flip}, .scale = scale, .colorMap = colorMap, .invert = invert};
+    }
 };
 
 /// What is drawn over the pattern. Places are fractions of the picture's width and height.
@@ -79,6 +91,11 @@ inline const Subject patternSubject = "pattern";
 enum class Ground { White, Dark };
 enum class AxisUnit { None, Pixels, Millimeters, Degrees, Reciprocal };
 
+enum class QConvention { InverseSpacing, FourPi };
+enum class PlotScale { Auto, Linear, Logarithmic };
+enum class Panels { All, Scene, Pins, Series };
+enum class Letters { Lower, Bracketed, Upper, None };
+
 struct FigureSettings {
     Subject subject = patternSubject;
     std::optional<double> widthMm;
@@ -91,6 +108,19 @@ struct FigureSettings {
     std::optional<std::array<double, 4>> crop;
     bool raw = false;
     double framesPerS = 25.0;
+    QString font;
+    QConvention q = QConvention::InverseSpacing;
+    std::optional<std::array<double, 2>> xRange;
+    std::optional<std::array<double, 2>> yRange;
+    PlotScale yScale = PlotScale::Auto;
+    bool cursor = false;
+    QString caption;
+    Panels panels = Panels::All;
+    std::optional<int> columns;
+    Letters letters = Letters::Lower;
+    bool captions = true;
+    bool sharedScale = true;
+    bool overlayCurves = false;
 
     bool operator==(const FigureSettings&) const = default;
 };
@@ -104,6 +134,7 @@ struct Lesson {
     std::optional<std::array<double, 2>> secondRange;
     QString toggle;
     Subject view; ///< the one beside the pattern; empty to leave the views as they are
+    Subject secondView;
 
     bool operator==(const Lesson&) const = default;
 };

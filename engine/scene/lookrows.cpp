@@ -9,6 +9,8 @@ using enum Placement;
 const Condition showsNoImage{"a detector or a slice in view, rather than the microscope",
                              [](const Scene& scene) { return scene.plane() != ViewPlane::Microscope; }};
 
+const Condition usesColorMap{"view.true_color = false", std::not_fn(&Scene::showsColor)};
+
 Table viewRows()
 {
     const auto member = [](auto pointer) { return field(&Scene::look, &Look::view, pointer); };
@@ -46,6 +48,15 @@ Table viewRows()
          .placement = Nowhere,
          .choices = {"all", "x", "y", "z"},
          .applies = offering(&Offers::nearField, "a particle, whose field is a vector") && showsNoImage},
+        {.key = "view.true_color",
+         .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::trueColor),
+         .label = "True colour",
+         .help =
+             "Shows the light on the detector as an eye sees it. The square-root scale is then about as bright as a "
+             "photograph.",
+         .placement = Nowhere,
+         .applies = Condition{"light, rather than X-rays", &Scene::isOptical} &&
+                    Condition{"the intensity on the detector in view", std::not_fn(&Scene::picksFromField)}},
         {.key = "view.scale",
          .field = member(&View::scale),
          .label = "Scale",
@@ -58,7 +69,19 @@ Table viewRows()
          .label = "Colours",
          .help = "The colour map. In each, equal steps look equally large. Ink is dark on white, for print.",
          .placement = InSight,
-         .choices = {"ember", "ocean", "gray", "ink"}},
+         .choices = {"ember", "ocean", "gray", "ink"},
+         .applies = usesColorMap},
+        {.key = "view.invert",
+         .field = member(&View::invert),
+         .label = "Invert",
+         .help = "Reverses the colour map. With grey, spots are then black on white, as on film.",
+         .applies = usesColorMap},
+        {.key = "view.flip",
+         .field = field(&Scene::look, &Look::view, &View::aspect, &Aspect::flip),
+         .label = "Flip",
+         .help = "Mirrors the picture, which is otherwise seen from the sample with +y up. Horizontal shows it from "
+                 "behind the detector. Data files are not flipped.",
+         .choices = {"none", "horizontal", "vertical", "both"}},
         {.key = "view.frame",
          .field = member(&View::frame),
          .label = "Frame",
@@ -106,10 +129,26 @@ Table viewRows()
          .field = member(&View::ewaldZoom),
          .label = "Ewald zoom",
          .unit = "×",
-         .help = "How far the Ewald construction is magnified.",
+         .help = "How far the Ewald sphere, its construction and the reciprocal plane are magnified.",
          .limits = {0.01, 100},
          .slider = {0.05, 20},
          .logarithmic = true},
+        {.key = "view.zone",
+         .field = member(&View::zone),
+         .label = "Plane ⊥ to",
+         .help = "The direction [uvw] to which the reciprocal plane on show is normal: [0, 0, 1] gives hk0, and "
+                 "[0, 1, 0] gives h0l.",
+         .limits = {-20, 20},
+         .components = {"u", "v", "w"},
+         .applies = offering(&Offers::lattice, "a crystal"),
+         .objection = indicesObjection},
+        {.key = "view.layer",
+         .field = member(&View::layer),
+         .label = "Layer",
+         .help = "Which of those planes: the one with hu + kv + lw equal to this. With [0, 0, 1], 1 gives hk1.",
+         .limits = {-1000, 1000},
+         .slider = {-6, 6},
+         .applies = offering(&Offers::lattice, "a crystal")},
     };
 }
 
@@ -137,7 +176,7 @@ Table overlayRows()
          .applies = hasSpots},
         {.key = "overlay.panels",
          .field = member(&Overlay::panels),
-         .label = "Panels",
+         .label = "Panel outlines",
          .help = "Outlines each panel of the detector, with a dot at its first pixel.",
          .placement = Nowhere,
          .applies = showsDetector},

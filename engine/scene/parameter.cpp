@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/scene/series.h"
 
+#include <QRegularExpression>
 #include <numeric>
 
 namespace fringelight {
@@ -94,6 +95,25 @@ const Parameter& parameter(const QString& key)
     if (found == parameters().end())
         throw KeyError(key, "unknown key; the nearest known one is " + nearestParameter(key).key);
     return *found;
+}
+
+QString withLabels(QString message)
+{
+    static const QRegularExpression keyLike(R"((?<![\w./])[a-z_]+(\.[a-z_0-9]+)+)");
+    if (message.contains(".toml") || message.contains("--set"))
+        return message;
+    for (QRegularExpressionMatch match;
+         (match = keyLike.match(message, std::max<qsizetype>(match.capturedEnd(), 0))).hasMatch();) {
+        const auto row = std::ranges::find(parameters(), match.captured(), &Parameter::key);
+        if (row == parameters().end())
+            continue;
+        const QString key = match.captured();
+        if (message.contains(" (" + key + ')'))
+            return withLabels(message.remove(" (" + key + ')'));
+        return withLabels(message.replace(match.capturedStart(), key.size(),
+                                          match.capturedStart() == 0 ? row->label : "“" + row->label + "”"));
+    }
+    return message;
 }
 
 std::map<QString, QStringList> idleKeys(const Scene& scene, const std::function<bool(const QString& key)>& isNamed)

@@ -17,7 +17,19 @@ constexpr size_t mostRows = 4096;
 constexpr double mostPixels = 1 << 30;
 
 /// What a file can be to a scene.
-enum class FileRole { None, Scene, Structure, Reflections, Geometry, Spectrum, Measured, Dipoles, Material, Powder };
+enum class FileRole {
+    None,
+    Scene,
+    Structure,
+    Reflections,
+    Geometry,
+    Spectrum,
+    Measured,
+    Dipoles,
+    Material,
+    Powder,
+    Mask
+};
 
 struct Range {
     double low = 0.0;
@@ -27,10 +39,15 @@ struct Range {
 /// Where the window shows a parameter, within its section.
 enum class Placement { InSight, InSightForLight, Folded, Nowhere };
 
+/// How the window edits a text or a list.
+enum class Editor { Usual, Prose, Font, Drawing, Atoms };
+
 /// A named part of each row of a list that is written as [[tables]].
 struct Column {
     QString name;
     int count = 1;
+    std::optional<double> usual; ///< lets a table leave it out
+    QStringList words;           ///< if it is written as a word: the one for each number, from 1 on
 };
 
 struct Parameter {
@@ -53,7 +70,7 @@ struct Parameter {
     FileRole role = FileRole::None;      ///< makes the text a path
     QString fileFilter;                  ///< what to offer in a file dialog
     std::function<QStringList()> offers; ///< what a text may be, if it is not free
-    bool prose = false;                  ///< whether a text runs to several lines
+    Editor editor = Editor::Usual;
     std::vector<Column> columns;
 
     QString group;                      ///< only one member of a group may be set
@@ -68,6 +85,8 @@ struct Parameter {
     Condition::Test offered;
     /// What holds while the key is absent, if that follows from other keys.
     std::function<Value(const Scene&)> implied;
+    /// When the window shows it although it is Folded.
+    Condition::Test unfolds;
     /// What is wrong with a value whose numbers are each within the limits; empty if nothing.
     std::function<QString(const Value&)> objection;
     /// For a key that only some scene files must give: what to tell one that lacks it; empty if it may.
@@ -104,6 +123,10 @@ const Table& parameters();
 
 /// The row of a key. Throws KeyError, naming the nearest known key, if there is none.
 const Parameter& parameter(const QString& key);
+
+/// A message for the window: each key in it gives way to the label of its control. One about a scene file or --set
+/// stays.
+QString withLabels(QString message);
 
 /// The keys that are set but have no effect, by what they need. One that keeps its default counts as set only if the
 /// user has named it.

@@ -29,7 +29,9 @@ Orientation Orientation::turned(const Rotation& turn) const
     const Matrix3 rest = Eigen::AngleAxisd(-z, Vector3::UnitZ()) * m;
     const auto tidy = [](double angle) { return std::round(std::remainder(angle / degree, 360.0) * 1e6) / 1e6; };
     return {.quaternion = quaternion,
-            .turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)}};
+            .turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)},
+            .zoneAxis = zoneAxis,
+            .diffracting = diffracting};
 }
 
 std::optional<Tube> Beam::tube() const
@@ -53,7 +55,7 @@ std::optional<double> Beam::meanEnergyEv() const
         return radiation->energyEvOf(1.0 / *wavelengthAngstrom);
     if (wavelengthNm)
         return radiation->energyEvOf(kOfNm(*wavelengthNm));
-    if (hasBand() || !spectrumFile.isEmpty() || tube())
+    if (hasBand() || !spectrumFile.isEmpty() || tube() || whiteKelvin)
         return energyEv;
     double energy = 0.0;
     double total = 0.0;

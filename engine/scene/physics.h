@@ -12,6 +12,9 @@ namespace fringelight {
 struct Orientation {
     std::array<double, 4> quaternion{1.0, 0.0, 0.0, 0.0};
     std::array<double, 3> turnDeg{};
+    // These two need the cell, so the resolver works them into the quaternion.
+    std::optional<std::array<int, 3>> zoneAxis;
+    std::optional<std::array<int, 3>> diffracting;
 
     bool operator==(const Orientation&) const = default;
 
@@ -46,6 +49,7 @@ struct Beam {
     std::optional<Filter> filter;
     double filterUm = 20.0;
     QString spectrumFile;
+    std::optional<double> whiteKelvin;
     double bandwidth = 0.0;
     SpectrumShape spectrum = SpectrumShape::TopHat;
     double separation = 0.02;
@@ -66,12 +70,13 @@ struct Beam {
     std::optional<Tube> tube() const;
     /// The sharp lines of `lines` or of the anode; none if the spectrum is given in another way.
     std::vector<std::array<double, 2>> sharpLines() const;
-    /// The photon energy, in whichever way it was given; for lines, their weighted mean. A file or a tube has none.
+    /// The photon energy, in whichever way it was given; for lines, their weighted mean. A file, a tube or a lamp has
+    /// none.
     std::optional<double> meanEnergyEv() const;
     /// Whether the spectrum is a band about one energy, rather than lines or a file.
-    bool hasBand() const { return lines.empty() && !anode && spectrumFile.isEmpty(); }
+    bool hasBand() const { return lines.empty() && !anode && spectrumFile.isEmpty() && !whiteKelvin; }
     /// Whether it gives its own spectrum, in any way.
-    bool hasSpectrum() const { return meanEnergyEv() || !spectrumFile.isEmpty() || anode; }
+    bool hasSpectrum() const { return meanEnergyEv() || !spectrumFile.isEmpty() || anode || whiteKelvin; }
 
     /// The standard deviations of its direction along x and y, in radians.
     Vector2 divergence() const;

@@ -15,13 +15,18 @@ Table flightPathRows();
 Table exposureRows();
 Table seriesRows();
 Table lookRows();
-/// For figures and lessons that can show these subjects.
-Table figureRows(const QStringList& subjects, const QStringList& titles);
+/// For figures and lessons that can show these subjects, of which `plots` are curves on two axes.
+Table figureRows(const QStringList& subjects, const QStringList& titles, const QStringList& plots);
 
 /// Whether all of a value's numbers are 0.
 inline bool isZero(const Value& value)
 {
     return std::ranges::all_of(std::get<Numbers>(value), [](double x) { return std::abs(x) < 1e-100; });
+}
+
+inline QString indicesObjection(const Value& value)
+{
+    return isZero(value) ? "three zeros are no direction; give indices such as [1, 1, 0]" : "";
 }
 
 // The conditions that rows of several parts share.
@@ -43,7 +48,7 @@ inline const Condition hasFarField =
 inline const Condition hasSpots{"a single crystal", [](const Scene& scene) { return scene.offers().spots(); }};
 inline const Condition showsDetector = viewing(ViewPlane::Detector, "detector");
 inline const Condition isSeries{"series.frames above 1", [](const Scene& scene) { return scene.series.frames > 1; }};
-inline const Condition hasBand{"one energy or wavelength, rather than lines, an anode or a spectrum file",
+inline const Condition hasBand{"one energy or wavelength, rather than lines, an anode, white light or a spectrum file",
                                [](const Scene& scene) { return scene.physics.beam.hasBand(); }};
 inline const Condition isSase = hasBand && Condition{R"(beam.spectrum = "sase")", [](const Scene& scene) {
                                                          return scene.physics.beam.spectrum == SpectrumShape::Sase;

@@ -52,6 +52,7 @@ struct Scene {
     Look look;
     Series series;
     Output output;
+    std::vector<Scene> pins; ///< earlier pictures, kept to compare with and as a figure's panels; see pins.h
 
     bool operator==(const Scene&) const = default;
 
@@ -65,8 +66,15 @@ struct Scene {
     {
         return plane() == ViewPlane::Microscope ? 1 : physics.beam.radiation->fieldComponents();
     }
+    /// Whether the picture is of the light on the detector as an eye sees it.
+    bool showsColor() const
+    {
+        return look.view.aspect.trueColor && isOptical() && showsDetector() && !picksFromField();
+    }
     /// Whether the picture is made from a field, rather than from a detector's counts.
-    bool showsField() const
+    bool showsField() const { return picksFromField() || showsColor(); }
+    /// Whether it is of some quantity of the complex field.
+    bool picksFromField() const
     {
         const Aspect& aspect = look.view.aspect;
         const bool picksComponent = fieldComponents() > 1 && aspect.component != Component::All;

@@ -62,7 +62,7 @@ void SweptPart::set(Scene& scene, double value) const
 {
     if (row.field.kind == ValueType::Rows) {
         if (!get(scene))
-            throw KeyError(row.key, "the scene has no such number to change; give the material first");
+            throw KeyError(row.key, "the scene has no such number to change; give its list first");
         Rows rows = std::get<Rows>(row.effective(scene));
         rows[component.value_or(0) / row.field.count][component.value_or(0) % row.field.count] = value;
         row.assign(scene, rows);
@@ -72,6 +72,15 @@ void SweptPart::set(Scene& scene, double value) const
         component && get(scene) ? std::get<Numbers>(row.effective(scene)) : Numbers(row.field.count, value);
     numbers[component.value_or(0)] = value;
     row.assign(scene, numbers);
+}
+
+QString SweptPart::label() const
+{
+    if (!component || row.field.count == 1)
+        return row.label;
+    const auto [table, place] = std::div(int(*component), row.field.count);
+    return row.label + ' ' + (row.columns.empty() ? "" : QString::number(table + 1) + ", ") +
+           row.components.value(place);
 }
 
 QStringList usualSliders(const Scene& scene)
@@ -85,7 +94,8 @@ QStringList usualSliders(const Scene& scene)
 
 SweptPart sweptPart(const QString& name)
 {
-    static const QRegularExpression pattern(R"(^(.*?)(?:\[(\d)\])?$)", QRegularExpression::DotMatchesEverythingOption);
+    static const QRegularExpression pattern(R"(^(.*?)(?:\[(\d{1,5})\])?$)",
+                                            QRegularExpression::DotMatchesEverythingOption);
     const QRegularExpressionMatch parts = pattern.match(name);
     const Parameter& row = parameter(parts.captured(1));
     const std::optional<size_t> component =
@@ -107,7 +117,8 @@ QStringList sweepableNames()
             continue;
         if (row.field.count == 1 || row.linkable)
             names << row.key;
-        for (int i = 0; row.field.count > 1 && i < row.field.count; ++i)
+        constexpr int listedTables = 3;
+        for (int i = 0; row.field.count > 1 && i < row.field.count * (row.columns.empty() ? 1 : listedTables); ++i)
             names << row.key + QStringLiteral("[%1]").arg(i);
     }
     return names;
@@ -149,7 +160,7 @@ Scene sceneOfFrame(const Request& request)
         applySweep(scene, request.frame);
     if (series.orientation == SeriesOrientation::Random) {
         const Rotation turn = Random(scene.exposure.seed, ForOrientation, request.frame).rotation();
-        scene.physics.orientation.quaternion = {turn.w(), turn.x(), turn.y(), turn.z()};
+        scene.physics.orientation = {{turn.w(), turn.x(), turn.y(), turn.z()}, scene.physics.orientation.turnDeg};
     }
     if (series.orientation == SeriesOrientation::Scan) {
         if (scene.physics.goniometer.rangeDeg == 0.0)

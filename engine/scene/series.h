@@ -23,12 +23,7 @@ struct SweptPart {
     std::optional<double> get(const Scene& scene) const;
     /// Throws KeyError.
     void set(Scene& scene, double value) const;
-    QString label() const
-    {
-        return component && row.field.count > 1
-                   ? row.label + ' ' + row.components.value(qsizetype(*component) % row.field.count)
-                   : row.label;
-    }
+    QString label() const;
 };
 
 /// From a name such as "beam.energy_ev" or "crystal.cells[2]". Throws KeyError.

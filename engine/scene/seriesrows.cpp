@@ -9,6 +9,9 @@ using enum Placement;
 
 const Condition isNotRandom{R"(a series.orientation other than "random")",
                             [](const Scene& scene) { return scene.series.orientation != SeriesOrientation::Random; }};
+const Condition hasNoZone{"orientation.zone_axis to be left out", [](const Scene& scene) {
+                              return !scene.physics.orientation.zoneAxis || !scene.offers().spots();
+                          }};
 const Condition isTurned{"goniometer.range_deg or goniometer.start_deg", [](const Scene& scene) {
                              return scene.physics.goniometer.rangeDeg != 0.0 ||
                                     scene.physics.goniometer.startDeg != 0.0;
@@ -24,8 +27,9 @@ const Condition hasTilts{"a mosaic spread, a divergence or an oscillation",
 // To ask for one wavelength of one is no mistake.
 const Condition hasWidth{"a band or a spectrum of some width", [](const Scene& scene) {
                              const Beam& beam = scene.physics.beam;
-                             return (beam.hasBand() ? beam.bandwidth > 0.0
-                                                    : beam.tube() || !beam.spectrumFile.isEmpty()) ||
+                             return (beam.hasBand()
+                                         ? beam.bandwidth > 0.0
+                                         : beam.tube() || beam.whiteKelvin || !beam.spectrumFile.isEmpty()) ||
                                     scene.physics.sampling.wavelengths == 1;
                          }};
 
@@ -62,9 +66,30 @@ Table orientationRows()
          .help = "The rotation from the sample's frame to the lab's, of any length. The turns start from it.",
          .limits = {-1e9, 1e9},
          .components = {"w", "x", "y", "z"},
-         .applies = hasOrientation && isNotRandom,
-         .offered = hasOrientation,
+         .applies = hasOrientation && isNotRandom && hasNoZone,
+         .offered = hasOrientation && hasNoZone,
          .objection = quaternionObjection},
+        {.key = "orientation.zone_axis",
+         .field = field(&Scene::physics, &Physics::orientation, &Orientation::zoneAxis),
+         .label = "Zone axis",
+         .help = "Puts the direction [uvw] along the beam, with the zone's densest row of reflections level. It "
+                 "replaces the quaternion; the turns and the goniometer start from it.",
+         .limits = {-1e4, 1e4},
+         .components = {"u", "v", "w"},
+         .switchable = true,
+         .applies = hasSpots && isNotRandom,
+         .objection = indicesObjection},
+        {.key = "orientation.diffract",
+         .field = field(&Scene::physics, &Physics::orientation, &Orientation::diffracting),
+         .label = "Diffracting",
+         .help =
+             "Brings the reflection hkl to its Bragg angle, by the least turn from the quaternion or zone axis that "
+             "also puts its spot on the detector. The turns and the goniometer start from there.",
+         .limits = {-1e4, 1e4},
+         .components = {"h", "k", "l"},
+         .switchable = true,
+         .applies = hasSpots && isNotRandom,
+         .objection = indicesObjection},
         {.key = "goniometer.range_deg",
          .field = field(&Scene::physics, &Physics::goniometer, &Goniometer::rangeDeg),
          .label = "Oscillation",

@@ -47,6 +47,7 @@ struct Structure {
     Symmetry symmetry;
     std::vector<Atom> atoms;
     bool synthetic = false; ///< whether the atoms are made up
+    bool sheet = false;     ///< whether it is meant to be one cell thick
     QStringList assemblies; ///< the names of those that its file describes
     Report report;
 };

@@ -7,6 +7,7 @@
 #include "engine/structure/millergrid.h"
 
 #include <complex>
+#include <memory>
 
 namespace fringelight {
 
@@ -17,9 +18,10 @@ struct StructureFactors {
     Cell cell{};
     /// Beyond its box the value at the edge holds, which is 0 unless F is constant.
     Amplitudes amplitudes{Miller::Zero(), Miller::Zero()};
-    bool phased = true;      ///< measured reflections have no phases, and their F is real
-    double firstQ = 0.0;     ///< |q| of the first reflection that the symmetry allows, in Å⁻¹
-    double lastQ = HUGE_VAL; ///< where the data end
+    bool phased = true;                         ///< measured reflections have no phases, and their F is real
+    double firstQ = 0.0;                        ///< |q| of the first reflection that the symmetry allows, in Å⁻¹
+    double lastQ = HUGE_VAL;                    ///< where the data end
+    std::shared_ptr<const Structure> structure; ///< in this cell; it may have no atoms
 
     ComplexFloat amplitude(const Miller& hkl) const
     {

@@ -1,15 +1,26 @@
 #include "engine/studies/curve.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace fringelight {
+
+Curve inConvention(Curve curve, QConvention convention)
+{
+    if (convention == QConvention::FourPi && curve.xTitle.startsWith("|q| = 1/d")) {
+        curve.xTitle.replace("|q| = 1/d", "q = 4π sin θ/λ");
+        for (double& x : curve.x)
+            x *= 2.0 * std::numbers::pi;
+    }
+    return curve;
+}
 
 QString csvHeading(const Curve& curve)
 {
     const auto cell = [](QString text) { return '"' + text.replace('"', "\"\"") + '"'; };
     QString text = cell(curve.xTitle);
     for (const Curve::Trace& trace : curve.traces)
-        text += ',' + cell(trace.name.isEmpty() ? curve.yTitle : trace.name + ": " + curve.yTitle);
+        text += ',' + cell(trace.name + (trace.name.isEmpty() || curve.yTitle.isEmpty() ? "" : ": ") + curve.yTitle);
     return text;
 }
 

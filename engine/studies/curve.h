@@ -3,6 +3,8 @@
 
 #include <QString>
 
+#include "engine/scene/look.h"
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -15,17 +17,29 @@ struct Curve {
         std::vector<double> y;
     };
 
-    enum class Form { Lines, Polar, Matrix };
+    /// A reflection's place in a diffractogram.
+    struct Line {
+        double x = 0.0;
+        double strength = 0.0;
+        std::array<int, 3> hkl{};
+    };
+
+    /// In a Table, x is the first column, and each trace another.
+    enum class Form { Lines, Polar, Matrix, Table };
 
     QString xTitle;
     QString yTitle;
     std::vector<double> x;
     std::vector<Trace> traces;
-    std::optional<double> mark; ///< the x at which the scene is now
+    std::optional<double> mark; ///< the x at which the scene is now; in a Table, the row
     bool logarithmic = false;   ///< whether y is best shown on the pattern's own scale, if that is logarithmic
     Form form = Form::Lines;
     QString absence; ///< if there are no points, why not and what to do
+    std::vector<Line> lines;
 };
+
+/// With an abscissa of 1/d turned into the convention's.
+Curve inConvention(Curve curve, QConvention convention);
 
 /// The titles of a CSV file's columns, without the line's end.
 QString csvHeading(const Curve& curve);

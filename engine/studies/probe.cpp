@@ -10,7 +10,7 @@ std::optional<std::vector<float>> Probe::step(const Evidence& evidence, const st
     if (m_integration == nullptr) {
         m_setup = make();
         m_target.load(evidence.compute, m_setup.target());
-        m_target.reserveField(evidence.compute, m_setup.fieldComponents);
+        m_target.reserveField(evidence.compute, m_setup.fieldPlanes());
         m_integration = &evidence.model.integrationFor(m_setup, evidence.audience);
         m_integration->start(m_setup, m_target, Quality::Full);
     }

@@ -9,10 +9,28 @@ namespace fringelight {
 
 std::vector<Study> commonStudies()
 {
+    const auto hasLattice = [](const Offers& offers) { return offers.lattice; };
+    const auto hasSpots = [](const Offers& offers) { return offers.spots(); };
     return {
         {patternSubject, "Pattern", StudyForm::Drawing},
         {sampleSubject, "Sample", StudyForm::Drawing},
-        {ewaldSubject, "Ewald sphere", StudyForm::Drawing},
+        {.name = cellSubject,
+         .title = "Unit cell",
+         .form = StudyForm::Drawing,
+         .suits = hasLattice,
+         .isOfLattice = true},
+        {.name = ewaldSubject, .title = "Ewald sphere", .form = StudyForm::Reciprocal},
+        {.name = constructionSubject, .title = "Ewald construction", .form = StudyForm::Reciprocal, .suits = hasSpots},
+        {.name = planeSubject,
+         .title = "Reciprocal plane",
+         .form = StudyForm::Reciprocal,
+         .suits = hasLattice,
+         .keys = {"view.zone", "view.layer"}},
+        {.name = stereogramSubject,
+         .title = "Stereogram",
+         .form = StudyForm::Reciprocal,
+         .suits = hasSpots,
+         .isOfLattice = true},
         magnifierStudy(),
         excitedStudy(),
         autocorrelationStudy(),

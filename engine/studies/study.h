@@ -6,6 +6,7 @@
 #include "engine/sampling/experiment.h"
 #include "engine/studies/curve.h"
 
+#include <QStringList>
 #include <any>
 #include <set>
 
@@ -97,10 +98,12 @@ public:
 };
 
 enum class StudyForm {
-    Aid,     ///< it serves an overlay or another study, and is no subject of a figure
-    Drawing, ///< the program draws it from the experiment
-    Image,   ///< a plot that is no curve
-    Curve,
+    Aid,        ///< it serves an overlay or another study, and is no subject of a figure
+    Drawing,    ///< the program draws it from the experiment
+    Reciprocal, ///< the same, of reciprocal space
+    Image,      ///< a plot that is no curve
+    Curve,      ///< on two axes
+    Chart,      ///< a Curve of another form, such as a table
 };
 
 struct Study {
@@ -118,12 +121,15 @@ struct Study {
     /// Whether it is needed even though it is not on show.
     bool (*isImplied)(const Questions& questions) = [](const Questions&) { return false; };
 
+    QStringList keys;         ///< those that set it up, which the window offers beside it
+    bool isOfLattice = false; ///< whether it shows the crystal alone, so that no fault of the pattern touches it
+
     bool appliesTo(const Sample& given) const
     {
         return (sample == nullptr || sample == &given.kind()) && suits(given.offers());
     }
-    bool isCurve() const { return form == StudyForm::Curve; }
-    bool isPlot() const { return form == StudyForm::Image || form == StudyForm::Curve; }
+    bool isCurve() const { return form >= StudyForm::Curve; }
+    bool isPlot() const { return form >= StudyForm::Image; }
 };
 
 /// The start of a study that takes one step.
@@ -166,6 +172,11 @@ const Study& study(const Subject& name);
 // The studies that the window itself turns to.
 inline const Subject sampleSubject = "sample";
 inline const Subject ewaldSubject = "ewald";
+inline const Subject cellSubject = "cell";
+inline const Subject constructionSubject = "construction";
+inline const Subject planeSubject = "reciprocal_plane";
+inline const Subject stereogramSubject = "stereogram";
+inline const Subject reflectionsSubject = "reflections";
 inline const Subject cutSubject = "cut";
 inline const Subject radialSubject = "radial";
 inline const Subject rockingSubject = "rocking";

@@ -50,3 +50,18 @@ kernel void viewImage(uint first, uint end, global const float* intensities, uin
     else
         image[pixel] = contrast == TRANSMITTANCE ? transmittance : -log10(transmittance);
 }
+// Linear sRGB as one float, so that a picture in true colour can be shrunk, scaled and plotted like any other. Its
+// value is the greatest of the three, to 0.4%. Its last 15 bits hold the hue: each channel's share of that, as a screen
+// encodes it, in five bits. A colour that no screen has loses its negative part.
+// Launch: an item for each entry of the image, from 0.
+// Reads rgb, as three planes. Writes image.
+kernel void viewColor(uint first, uint end, global const float* rgb, global float* image)
+{
+    const uint pixel = first + get_global_id(0);
+    if (pixel >= end)
+        return;
+    const float3 color = clamp((float3)(rgb[pixel], rgb[pixel + end], rgb[pixel + 2 * (size_t)end]), 0.0f, 1e36f);
+    const float greatest = max(max(color.x, color.y), max(color.z, 1e-30f));
+    const uint3 hue = convert_uint3(31.0f * powr(color / greatest, 1.0f / 2.2f) + 0.5f);
+    image[pixel] = as_float((as_uint(greatest) & ~0x7fffU) | hue.x << 10 | hue.y << 5 | hue.z);
+}

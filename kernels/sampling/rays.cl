@@ -61,6 +61,24 @@ kernel void addIntensity(uint first, uint end, global const float* rays, global 
     STORE(isMasked(mask + item * WIDTH) ? 0.0f : minimum(sum, FLT_MAX), photons + item * WIDTH);
 }
 
+// Red, green and blue += color · Σ over the quadrature points of weight · |field|², which is per steradian.
+// Launch: an item for each WIDTH entries of the image, as for castRays.
+// Reads the points' weights and field. Adds to rgb, three planes that are `length` long, or writes them if `afresh`.
+kernel void addColor(uint first, uint end, global const float4* points, uint pointCount, global const float* field,
+                     uint components, float4 color, global float* rgb, uint length, uint afresh)
+{
+    const uint item = first + get_global_id(0);
+    if (item >= end)
+        return;
+    const uint pixels = (end - first) * WIDTH;
+    real intensity = 0.0f;
+    for (uint i = 0; i < pointCount; ++i)
+        for (uint part = 0; part < 2 * components; ++part)
+            intensity += points[i].z * square(LOAD(field + (part * pointCount + i) * pixels + (item - first) * WIDTH));
+    const Vec before = afresh ? broadcast((float3)0.0f) : loadVec(rgb + item * WIDTH, length);
+    storeVec(plusTimes(before, intensity, broadcast(color.xyz)), rgb + item * WIDTH, length);
+}
+
 // Copies the field of one point a pixel to its place in the whole image's.
 // Launch: an item for each WIDTH entries of the image, as for castRays.
 // Reads field. Writes kept, whose planes are `length` long.

@@ -11,6 +11,7 @@ uniform int scale;     // 0 linear, 1 square root, 2 logarithmic
 uniform vec2 range;    // the lower end, and the inverse of the span, as the scale measures them
 uniform float knee; // if above 0, the logarithmic scale is signed, and linear below this
 uniform bool veil;     // whether faint pixels let what is beneath show through
+uniform bool inColor;  // whether the last 15 bits of each value are its hue
 uniform vec4 maskColor;
 uniform vec4 groundColor;
 
@@ -41,6 +42,8 @@ void main()
     bool isData = photons > -0.5e38;
     int index = int(255.0 * clamp((measure - range.x) * range.y, 0.0, 1.0) + 0.5);
     color = isData ? texelFetch(colors, ivec2(index, 0), 0) : photons > -1.5e38 ? maskColor : groundColor;
+    if (inColor && isData)
+        color.rgb = vec3(uvec3(floatBitsToUint(photons)) >> uvec3(10, 5, 0) & 31u) * float(index) / (31.0 * 255.0);
     if (veil)
         color *= isData ? float(index) / 255.0 : 0.0;
 }

@@ -16,7 +16,8 @@ inline Picture pictureOf(const Scene& scene)
 inline QImage plainPicture(const Scene& scene)
 {
     const Picture picture = pictureOf(scene);
-    return colorize(picture, {scene.look.view.colorMap, {scene.look.view, picture.info.levels}});
+    return colorize(picture,
+                    {scene.look.view.colorMap, {scene.look.view, picture.info.levels, resolved(scene).legend}});
 }
 
 /// The share of the picture's pixels whose colour on screen is more than a step of the table from the export's.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/mainwindow.h"
+#include "engine/io/examples.h"
 #include "tests/support/fixtures.h"
 
 #include <QAbstractButton>
@@ -9,12 +10,25 @@
 #include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QListWidget>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QSignalSpy>
 
 namespace fringelight {
 
 constexpr int patienceMs = 120'000;
+
+/// Of an image that is shrunk to that size, or as it is.
+inline Image grayValues(const QImage& image, QSize size = {})
+{
+    const QImage small = size.isValid() ? image.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation) : image;
+    Image values;
+    for (int y = 0; y < small.height(); ++y)
+        for (int x = 0; x < small.width(); ++x)
+            values.push_back(qGray(small.pixel(x, y)));
+    return values;
+}
 
 /// The real window on a small scene, used as a person would.
 class Viewer : public MainWindow {
@@ -116,11 +130,38 @@ public:
         return !ended.isEmpty() || ended.wait(patienceMs);
     }
 
+    /// Clicks on its picture in the gallery. `page` is "lessons" or "examples".
+    void chooseFromGallery(const QString& page, const QString& title)
+    {
+        trigger(page);
+        auto* list = findChild<QListWidget*>("gallery/" + page);
+        QListWidgetItem* item = list->findItems(title, Qt::MatchContains).front();
+        QVERIFY(!item->icon().pixmap(16).isNull());
+        list->scrollToItem(item);
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(item).center());
+        QTRY_VERIFY(findChild<QDialog*>("gallery") == nullptr);
+    }
+
+    /// Does something that asks whether to save, and gives that answer. Returns whether it was asked.
+    template <typename Action>
+    bool replyWith(QMessageBox::StandardButton button, Action action)
+    {
+        bool asked = false;
+        QTimer answer;
+        connect(&answer, &QTimer::timeout, [&] {
+            if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                asked = true;
+                box->button(button)->click();
+            }
+        });
+        answer.start(20);
+        action();
+        return asked;
+    }
+
     bool openLesson(const QString& title)
     {
-        for (QAction* action : findChild<QMenu*>("examples")->actions())
-            if (action->text().contains(title))
-                action->trigger();
+        chooseFromGallery("lessons", title);
         return scene().look.title.contains(title) && showsScene();
     }
 

@@ -61,6 +61,23 @@ std::optional<Note> focusNote(const Setup& setup)
         true};
 }
 
+/// A scene that does not choose its transform gets the nearest reflection's F, which is constant over a tile about
+/// each.
+std::optional<Note> tileNote(const Setup& setup)
+{
+    constexpr double leastVisiblePx = 8.0;
+    const Crystal& crystal = crystalOf(setup);
+    const double tileQ = 1.0 / Vector3(crystal.unitCell->cell.data()).minCoeff();
+    const double pixelQ = setup.spectrum.meanK() * setup.detector->widestPixelAngle();
+    if (crystal.settings.transform || !crystal.settings.mayBeExact() || !crystal.settings.isThin() ||
+        crystal.unitCell->synthetic || tileQ < leastVisiblePx * pixelQ || setup.qRange().second < tileQ / 2.0)
+        return std::nullopt;
+    return Note{
+        "Between the spots of so thin a crystal, the nearest reflection's F shows as tiles. Set crystal.transform "
+        "to \"exact\" for the true fringes, or to \"nearest\" to keep these.",
+        true};
+}
+
 /// Of where the structure factors end.
 std::vector<Note> reachNotes(const Setup& setup)
 {
@@ -92,7 +109,9 @@ QString sizeCaption(const Crystal& crystal)
 {
     if (crystal.settings.isMosaic())
         return "mosaic, in blocks of " + edgesText(crystal);
-    return (crystal.settings.powder ? "grains of " : "perfect, ") + edgesText(crystal);
+    const auto [a, b, c] = crystal.settings.cells;
+    return (crystal.settings.powder ? "grains of " : "") +
+           (a * int64_t(b) * c == 1 ? "one cell, " : withNumbers("%1 × %2 × %3 cells, ", a, b, c)) + edgesText(crystal);
 }
 
 QStringList mosaicSentences(const Experiment& experiment)
@@ -101,7 +120,7 @@ QStringList mosaicSentences(const Experiment& experiment)
     QStringList text;
     if (experiment.beam.focusUm && experiment.beam.focusUm < settings.sizeUm)
         text << withNumbers("The beam lit a cylinder of %1 µm through its middle.", *experiment.beam.focusUm);
-    if (settings.absorption && !settings.structure.isEmpty())
+    if (settings.absorption && settings.hasStructure())
         text << "Each ray was attenuated along its path in the crystal.";
     if (!settings.twinLaw.isEmpty())
         text << "It was twinned by the law " + settings.twinLaw +
@@ -126,7 +145,8 @@ QString solventWords(const CrystalSettings& settings)
 std::vector<Note> crystalNotes(const Setup& setup)
 {
     std::vector<Note> notes = reachNotes(setup);
-    for (const std::optional<Note>& note : {emptyDetectorNote(setup), aliasingNote(setup), focusNote(setup)})
+    for (const std::optional<Note>& note :
+         {emptyDetectorNote(setup), aliasingNote(setup), focusNote(setup), tileNote(setup)})
         if (note)
             notes.push_back(*note);
     const CrystalSettings& settings = crystalOf(setup).settings;
@@ -136,7 +156,7 @@ std::vector<Note> crystalNotes(const Setup& setup)
         notes.push_back(
             {"A mosaic block is larger than the whole crystal. Give fewer crystal.cells, or a larger crystal.size_um.",
              true});
-    if (settings.isMosaic() && settings.absorption && !settings.structure.isEmpty() &&
+    if (settings.isMosaic() && settings.absorption && settings.hasStructure() &&
         crystalOf(setup).unitCell->formula.isEmpty())
         notes.push_back({"crystal.absorption has no effect here: it needs a structure with atoms.", true});
     if (settings.constantF && settings.cell && !settings.absorption && !crystalOf(setup).unitCell->formula.isEmpty())
@@ -171,7 +191,8 @@ QStringList crystalSentences(const Experiment& experiment)
     else if (!settings.reflections.isEmpty())
         text << "Intensities were taken from " + sourceName(settings.reflections) + '.';
     else
-        text << "Structure factors were computed from " + sourceName(settings.structure) +
+        text << "Structure factors were computed from " +
+                    (settings.atoms.empty() ? sourceName(settings.structure) : "a model of " + unit.formula) +
                     (unit.synthetic ? ", whose atoms are synthetic," : "") +
                     formFactorWords(experiment.radiation(), settings.anomalous) + solventWords(settings) + '.';
     if (settings.isExact())

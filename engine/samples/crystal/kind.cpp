@@ -4,12 +4,9 @@
 
 #include "engine/base/text.h"
 #include "engine/io/formats.h"
-#include "engine/samples/crystal/autosampler.h"
-#include "engine/samples/crystal/field.h"
-#include "engine/samples/crystal/fixedgrid.h"
-#include "engine/samples/crystal/powder.h"
-#include "engine/samples/crystal/raytracer.h"
+#include "engine/samples/crystal/model.h"
 #include "engine/samples/crystal/setups.h"
+#include "engine/structure/symmetry.h"
 #include "engine/studies/spots.h"
 
 namespace fringelight {
@@ -80,43 +77,6 @@ private:
 
     UnitCellSource m_cells;
     Interned<Crystal> m_crystals;
-};
-
-class CrystalModel : public Model {
-public:
-    explicit CrystalModel(Compute& compute)
-        : m_fixedGrid(compute, m_crystal), m_rayTracer(compute, m_crystal),
-          m_autoSampler(compute, m_crystal, m_rayTracer), m_powder(compute, m_crystal), m_field(compute, m_crystal),
-          m_fieldSampler(compute, m_field)
-    {
-    }
-
-    Integration& integrationFor(const Setup& setup, Audience /*audience*/) override
-    {
-        if (setup.showsField())
-            return m_fieldSampler;
-        if (crystalOf(setup).settings.powder)
-            return m_powder;
-        if (crystalOf(setup).settings.isMosaic())
-            return m_rayTracer;
-        if (setup.converges())
-            return m_autoSampler;
-        return m_fixedGrid;
-    }
-
-    std::map<QString, double> statistics(const Setup& setup) override
-    {
-        return crystalOf(setup).settings.isMosaic() ? m_rayTracer.statistics() : Model::statistics(setup);
-    }
-
-private:
-    DeviceCrystal m_crystal;
-    FixedGrid m_fixedGrid;
-    RayTracer m_rayTracer;
-    AutoSampler m_autoSampler;
-    Powder m_powder;
-    CrystalField m_field;
-    FieldSampler m_fieldSampler;
 };
 
 Record recordLattice(const FrameData& data)
@@ -200,8 +160,27 @@ void resize(CrystalSettings& crystal, const CrystalSettings& shown)
         crystal.cells = cellsAcross(*shown.cell, largestPerfectUm / 2.0);
         crystal.mosaicDeg = crystal.mosaicDeg > 0.0 ? crystal.mosaicDeg : usualMosaicDeg;
         crystal.shape = CrystalShape::Box;
-        crystal.transform = CellTransform::Nearest;
     }
+    crystal.transform = crystal.transform.value_or(CellTransform::Auto);
+}
+
+/// Keeps the scene's own atoms, their group and their cell in step. `shown` is what the last picture was of.
+void completeAtoms(CrystalSettings& crystal, const QString& key, const CrystalSettings& shown)
+{
+    if (crystal.atoms.empty()) {
+        crystal.spaceGroup.clear();
+        return;
+    }
+    if (key == "crystal.atoms" && !shown.structure.isEmpty()) { // they have just been taken over from the file
+        crystal.spaceGroup = shown.spaceGroup;
+        crystal.transform = crystal.transform.value_or(CellTransform::Auto);
+    }
+    const Cell cell = crystal.cell.value_or(shown.cell.value_or(Cell{5.0, 5.0, 5.0, 90.0, 90.0, 90.0}));
+    std::optional<size_t> edited;
+    if (key == "crystal.cell" && shown.cell && cell != *shown.cell)
+        edited = std::ranges::mismatch(cell, *shown.cell).in1 - cell.begin();
+    crystal.cell =
+        crystal.spaceGroup.isEmpty() ? cell : constrained(cell, spaceGroup(crystal.spaceGroup, cell, key), edited);
 }
 
 class CrystalKind : public Kind {
@@ -229,9 +208,11 @@ public:
 
     void validate(const Scene& scene) const override
     {
-        if (fileOf(scene.physics.sample).isEmpty() && !scene.physics.sample.as<CrystalSettings>().constantF)
-            throw KeyError("crystal.structure", "missing; give a structure file, or crystal.reflections, or "
-                                                "crystal.cell with crystal.constant_f");
+        const auto& crystal = scene.physics.sample.as<CrystalSettings>();
+        if (!crystal.hasStructure() && crystal.reflections.isEmpty() && !crystal.constantF)
+            throw KeyError("crystal.structure",
+                           "missing; give a structure file, or crystal.atoms, or crystal.reflections, or "
+                           "crystal.cell with crystal.constant_f");
     }
 
     std::unique_ptr<SpecimenSource> makeSource() const override { return std::make_unique<CrystalSource>(); }
@@ -239,6 +220,8 @@ public:
     {
         return std::make_unique<CrystalModel>(compute);
     }
+
+    std::vector<Study> studies() const override { return reflectionStudies(); }
 
     std::vector<Dataset> datasets(const Scene& scene, int frame, const Resolve& /*resolve*/) const override
     {
@@ -270,12 +253,14 @@ public:
         if (!files.structure.atoms.empty() || dataCell)
             crystal = {.cells = crystal.cells,
                        .sizeUm = crystal.sizeUm,
-                       .transform = crystal.transform,
+                       .transform = crystal.transform.value_or(CellTransform::Auto),
                        .mosaicDeg = crystal.mosaicDeg,
                        .powder = crystal.powder,
                        .absorption = crystal.absorption && !files.structure.atoms.empty()};
         if (files.paths.contains(FileRole::Structure)) {
             crystal.structure = files[FileRole::Structure];
+            crystal.atoms.clear();
+            crystal.spaceGroup.clear();
             crystal.cell.reset();
         }
         if (!reflections.isEmpty()) {
@@ -287,12 +272,19 @@ public:
         const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell;
         if (!cell)
             return;
-        // One that is chosen in the window, not dropped, stays in the experiment if it can.
-        const bool moves = files.key == nullptr || (crystal.isMosaic() && !suitsSameExperiment(before, *cell, resolve));
-        if (moves && wantsExperiment(files, scene))
-            setUpUsualExperiment(scene, *cell);
-        else if (!crystal.isMosaic())
+        // One that is chosen in the window, not dropped, stays in the experiment if it can. A lesson's always does.
+        const bool isChosen = files.key != nullptr;
+        const bool isAlike = isChosen && suitsSameExperiment(before, *cell, resolve);
+        if (files.structure.sheet) {
+            crystal = {.structure = crystal.structure, .transform = CellTransform::Auto};
             fitToCell(scene, *cell);
+            crystal.cells = {12, 12, 1};
+            scene.physics.orientation = {};
+        } else if ((!isChosen || (crystal.isMosaic() && !isAlike)) && wantsExperiment(files, scene)) {
+            setUpUsualExperiment(scene, *cell);
+        } else if (!crystal.isMosaic() && !(isAlike && !scene.look.lesson.text.isEmpty())) {
+            fitToCell(scene, *cell);
+        }
     }
 
     std::vector<SetUp> setUps() const override { return crystalSetUps(); }
@@ -302,8 +294,14 @@ public:
         const Crystal& crystal = crystalOf(experiment);
         const double sizeUm =
             crystal.settings.isMosaic() ? 2.0 * umPerMm * crystal.radiusMm() : crystal.sizeAngstrom() / angstromPerUm;
-        suggested.physics.sample = CrystalSettings{
-            .cell = crystal.unitCell->cell, .cells = crystal.settings.cells, .sizeUm = roundedTo(sizeUm, 3)};
+        const SiteList& editable = crystal.unitCell->editable;
+        suggested.physics.sample = CrystalSettings{.structure = crystal.settings.structure,
+                                                   .atoms = editable.sites,
+                                                   .spaceGroup = editable.symmetry.name,
+                                                   .cell = crystal.unitCell->cell,
+                                                   .cells = crystal.settings.cells,
+                                                   .sizeUm = roundedTo(sizeUm, 3),
+                                                   .twoThetaRangeDeg = {{10.0, 90.0}}};
     }
 
     void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested) const override
@@ -311,11 +309,13 @@ public:
         auto& crystal = scene.physics.sample.as<CrystalSettings>();
         if (edited.key == "crystal.size_um" && suggested.physics.sample.is<CrystalSettings>())
             resize(crystal, suggested.physics.sample.as<CrystalSettings>());
+        if (edited.section() == "crystal" && suggested.physics.sample.is<CrystalSettings>())
+            completeAtoms(crystal, edited.key, suggested.physics.sample.as<CrystalSettings>());
         if (edited.key == "crystal.powder" && crystal.powder)
             crystal.sizeUm.reset();
         if (crystal.structure.isEmpty() && !crystal.cell && suggested.physics.sample.is<CrystalSettings>())
             crystal.cell = suggested.physics.sample.as<CrystalSettings>().cell;
-        if (fileOf(scene.physics.sample).isEmpty())
+        if (!crystal.hasStructure() && crystal.reflections.isEmpty())
             crystal.constantF = crystal.constantF.value_or(usualConstantF);
     }
 };

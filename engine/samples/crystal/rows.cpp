@@ -1,4 +1,5 @@
 // The keys of a crystal.
+#include "engine/base/text.h"
 #include "engine/samples/crystal/settings.h"
 #include "engine/structure/symmetry.h"
 
@@ -23,8 +24,9 @@ const Condition hasAtoms = hasReflections && Condition{"the atoms' own F, withou
                                                        [](const Scene& scene) { return crystalIn(scene).hasAtoms(); }};
 const Condition usesList{"crystal.constant_f to be left out", [](const Scene& scene) { // or it gives the cell
                              return hasReflections(scene) ||
-                                    (!crystalIn(scene).cell && crystalIn(scene).structure.isEmpty());
+                                    (!crystalIn(scene).cell && !crystalIn(scene).hasStructure());
                          }};
+const Condition hasOwnAtoms{"crystal.atoms", [](const Scene& scene) { return !crystalIn(scene).atoms.empty(); }};
 const Condition hasFlatSolvent{
     "crystal.solvent_e_per_angstrom3 and the nearest reflection's F",
     [](const Scene& scene) { return crystalIn(scene).solventDensity > 0.0 && !crystalIn(scene).isExact(); }};
@@ -34,6 +36,44 @@ QString twinObjection(const Value& value)
     return twinOperator(std::get<QString>(value))
                ? ""
                : R"(this is no twin law; give the twin's three indices, such as "k,h,-l")";
+}
+
+constexpr int heaviestElement = 98; // that has a form factor
+
+QStringList elementSymbols()
+{
+    QStringList symbols;
+    for (int element = 1; element <= heaviestElement; ++element)
+        symbols << elementSymbol(element);
+    return symbols;
+}
+
+QString atomsObjection(const Value& value)
+{
+    const Rows& atoms = std::get<Rows>(value);
+    if (atoms.size() > mostRows)
+        return withNumbers("found %1 atoms; give at most %2, or a file as crystal.structure", atoms.size(), mostRows);
+    for (size_t i = 0; i < atoms.size(); ++i) {
+        const Numbers& atom = atoms[i];
+        const QString which = withNumbers("atom %1: ", i + 1);
+        if (atom[0] < 1.0 || atom[0] > heaviestElement || atom[0] != std::round(atom[0]))
+            return which + withNumbers("its atomic number must be a whole one from 1 to %1", heaviestElement);
+        if (Vector3(&atom[1]).cwiseAbs().maxCoeff() > 10.0)
+            return which + "its position is far outside the cell; give fractions of the cell's edges, not Å";
+        if (atom[4] < 0.0 || atom[4] > 1.001)
+            return which + "give an occupancy from 0 to 1";
+        if (atom[5] < 0.0)
+            return which + "give a B of 0 or more";
+    }
+    return {};
+}
+
+QString groupObjection(const Value& value)
+{
+    return spaceGroupsNamed(std::get<QString>(value), {1.0, 1.0, 1.0, 90.0, 90.0, 90.0}).empty()
+               ? "there is no space group " + quoted(std::get<QString>(value)) +
+                     "; give its symbol or number, such as Fm-3m, P6_3/mmc or 225"
+               : "";
 }
 
 QString cellObjection(const Value& value)
@@ -56,20 +96,72 @@ Table crystalRows()
          .help = "The atoms, which set the cell and each spot's strength: a PDB, mmCIF or small-molecule CIF file, or "
                  "builtin:NAME. A CrystFEL .cell gives a cell alone.",
          .placement = InSight,
-         .builtins = {{"Gold", "builtin:gold"},
+         .builtins = {{"Body-centred cubic (Fe)", "builtin:bcc"},
+                      {"Caesium chloride", "builtin:cscl"},
+                      {"Diamond", "builtin:diamond"},
+                      {"Face-centred cubic (Cu)", "builtin:fcc"},
+                      {"Graphene", "builtin:graphene"},
+                      {"Hexagonal close-packed (Mg)", "builtin:hcp"},
+                      {"Perovskite (SrTiO₃)", "builtin:perovskite"},
+                      {"Simple cubic (Po)", "builtin:sc"},
+                      {"Zinc blende", "builtin:zinc-blende"},
+                      {"Gold", "builtin:gold"},
                       {"Ice", "builtin:ice"},
                       {"Protein (synthetic)", "builtin:protein"},
                       {"Quartz", "builtin:quartz"},
                       {"Rock salt", "builtin:rock-salt"},
                       {"Silicon", "builtin:silicon"}},
          .role = FileRole::Structure,
-         .fileFilter = "Structures (*.pdb *.ent *.cif *.mmcif *.cell *.gz)"},
+         .fileFilter = "Structures (*.pdb *.ent *.cif *.mmcif *.cell *.gz)",
+         .group = "atoms"},
+        {.key = "crystal.atoms",
+         .field = member(&CrystalSettings::atoms),
+         .label = "Atom",
+         .help =
+             "The atoms written out, in place of a file: a table [[crystal.atoms]] for each site, with its element, "
+             "its position in fractions of the cell and, if you like, its occupancy and b_angstrom2. They need "
+             "crystal.cell.",
+         .placement = InSight,
+         .limits = {-1e4, 1e4},
+         .slider = {0, 1},
+         .components = {"Z", "x", "y", "z", "occupancy", "B"},
+         .editor = Editor::Atoms,
+         .columns = {{.name = "element", .words = elementSymbols()},
+                     {"position", 3},
+                     {"occupancy", 1, 1.0},
+                     {"b_angstrom2", 1, 0.0}},
+         .group = "atoms",
+         .sweepable = true,
+         .offered = [](const Scene& scene) { return hasAtoms(scene) || hasOwnAtoms(scene); },
+         .objection = atomsObjection},
+        {.key = "crystal.space_group",
+         .field = member(&CrystalSettings::spaceGroup),
+         .label = "Space group",
+         .help =
+             "The symmetry that fills the cell with copies of those atoms, as a symbol or a number. Without it, P 1. "
+             "Where a group has two origins, :1 or :2 after it chooses one.",
+         .placement = InSight,
+         .applies = hasOwnAtoms,
+         .objection = groupObjection},
+        {.key = "crystal.cell",
+         .field = member(&CrystalSettings::cell),
+         .label = "Cell",
+         .unit = "Å, °",
+         .help = "The edges a, b, c and the angles α, β, γ. They replace a file's; atoms keep their fractional "
+                 "coordinates. A longer edge packs spots closer.",
+         .limits = {0.1, 1e5},
+         .components = {"a", "b", "c", "α", "β", "γ"},
+         .switchable = true,
+         .unfolds = hasOwnAtoms,
+         .objection = cellObjection},
         {.key = "crystal.size_um",
          .field = member(&CrystalSettings::sizeUm),
          .label = "Size",
          .unit = "µm",
-         .help = "Makes it a mosaic crystal: a ball of this diameter, of blocks of crystal.cells that add in "
-                 "intensity. In the window, a crystal up to 1 µm is perfect, and this sets its cells.",
+         .help = "In a scene file, it makes a mosaic crystal: a ball of this diameter, of blocks of crystal.cells that "
+                 "add in "
+                 "intensity. In the window, a size up to 1 µm gives a perfect crystal of the nearest whole number of "
+                 "cells.",
          .placement = InSight,
          .limits = {1e-4, 1e5},
          .slider = {1e-3, 3000},
@@ -99,9 +191,10 @@ Table crystalRows()
         {.key = "crystal.transform",
          .field = member(&CrystalSettings::transform),
          .label = "Transform",
-         .help = "F of the nearest reflection, or the cell's continuous transform, which makes the fringes between "
-                 "spots unequal, as in a real nanocrystal.",
-         .choices = {"nearest", "exact"},
+         .help = "What F is between reflections. Exact is the cell's continuous transform, as in a real nanocrystal. "
+                 "Nearest, which holds without this key, takes the nearest reflection's: that is faster, but tiles the "
+                 "pattern of a thin crystal. Auto is exact up to 20 cells thick.",
+         .choices = {"nearest", "exact", "auto"},
          .applies = hasAtoms && isSingle && isPerfect},
         {.key = "crystal.mosaic_deg",
          .field = member(&CrystalSettings::mosaicDeg),
@@ -117,8 +210,8 @@ Table crystalRows()
          .field = member(&CrystalSettings::absorption),
          .label = "Absorption",
          .help = "Weakens each ray on its way into and out of a mosaic crystal, by its atoms and its solvent.",
-         .applies = isMosaic && Condition{"crystal.structure",
-                                          [](const Scene& scene) { return !crystalIn(scene).structure.isEmpty(); }}},
+         .applies = isMosaic &&
+                    Condition{"crystal.structure", [](const Scene& scene) { return crystalIn(scene).hasStructure(); }}},
         {.key = "crystal.twin_law",
          .field = member(&CrystalSettings::twinLaw),
          .label = "Twin law",
@@ -175,15 +268,6 @@ Table crystalRows()
          .slider = {1, 1e4},
          .logarithmic = true,
          .switchable = true},
-        {.key = "crystal.cell",
-         .field = member(&CrystalSettings::cell),
-         .label = "Cell",
-         .unit = "Å, °",
-         .help = "Replaces the file's cell; atoms keep their fractional coordinates. A longer edge packs spots closer.",
-         .limits = {0.1, 1e5},
-         .components = {"a", "b", "c", "α", "β", "γ"},
-         .switchable = true,
-         .objection = cellObjection},
         {.key = "crystal.resolution_angstrom",
          .field = member(&CrystalSettings::resolutionAngstrom),
          .label = "Resolution",
@@ -224,6 +308,30 @@ Table crystalRows()
          .limits = {0, 1e4},
          .slider = {0, 200},
          .applies = hasAtoms && hasFlatSolvent},
+        {.key = "diffractogram.range_deg",
+         .field = member(&CrystalSettings::twoThetaRangeDeg),
+         .label = "2θ range",
+         .unit = "°",
+         .help = "What the diffractogram and the table of reflections cover. Without it, they reach 0.75 Å, 140° or "
+                 "some 20 000 reflections, whichever comes first, and at least the detector's edge if that is within "
+                 "five times as many.",
+         .limits = {0, 179},
+         .components = {"from", "to"},
+         .switchable = true,
+         .sweepable = false,
+         .objection = [](const Value& value) -> QString {
+             const auto& ends = std::get<Numbers>(value);
+             return ends[0] < ends[1] ? "" : "the ends are in the wrong order; give the lower one first";
+         }},
+        {.key = "diffractogram.width_deg",
+         .field = member(&CrystalSettings::lineWidthDeg),
+         .label = "Line width",
+         .unit = "°",
+         .help = "The instrument's own width of a line in 2θ, at half height. The broadening by the size of "
+                 "crystal.cells and by the bandwidth adds to it.",
+         .limits = {0.001, 10},
+         .slider = {0.01, 2},
+         .logarithmic = true},
     };
 }
 

@@ -2,23 +2,25 @@
 #pragma once
 
 #include "engine/scene/parameter.h"
-#include "engine/structure/cell.h"
+#include "engine/structure/sites.h"
 
 namespace fringelight {
 
-enum class CellTransform { Nearest, Exact };
+enum class CellTransform { Nearest, Exact, Auto };
 enum class CrystalShape { Box, Ellipsoid, HexagonalPrism };
 
 struct CrystalSettings {
     static const SampleKind& kind();
     QString structure;
+    std::vector<AtomSite> atoms;
+    QString spaceGroup;
     QString reflections;
     std::optional<double> constantF;
     std::optional<Cell> cell;
     std::array<int, 3> cells{10, 10, 10};
     std::optional<double> sizeUm;
     CrystalShape shape = CrystalShape::Box;
-    CellTransform transform = CellTransform::Nearest;
+    std::optional<CellTransform> transform;
     double mosaicDeg = 0.0;
     bool powder = false;
     std::optional<double> resolutionAngstrom;
@@ -31,14 +33,23 @@ struct CrystalSettings {
     double twinFraction = 0.5;
     std::optional<std::array<double, 3>> secondTurnDeg;
     double secondFraction = 0.2;
+    std::optional<std::array<double, 2>> twoThetaRangeDeg; ///< of the diffractogram and the table of reflections
+    double lineWidthDeg = 0.1;
 
     bool operator==(const CrystalSettings&) const = default;
 
+    bool hasStructure() const { return !structure.isEmpty() || !atoms.empty(); }
     bool hasAtoms() const { return !constantF && reflections.isEmpty(); }
     /// Whether it is a ball of blocks, each of `cells`.
     bool isMosaic() const { return sizeUm && !powder; }
-    /// Whether F is the cell's continuous transform, which takes atoms and one perfect crystal.
-    bool isExact() const { return transform == CellTransform::Exact && hasAtoms() && !powder && !isMosaic(); }
+    /// Whether F could be the cell's continuous transform, which takes atoms and one perfect crystal.
+    bool mayBeExact() const { return hasAtoms() && !powder && !isMosaic(); }
+    /// Whether it is so thin that the fringes between its spots show.
+    bool isThin() const { return std::ranges::min(cells) <= 20; }
+    bool isExact() const
+    {
+        return mayBeExact() && (transform == CellTransform::Exact || (transform == CellTransform::Auto && isThin()));
+    }
 };
 
 Table crystalRows();

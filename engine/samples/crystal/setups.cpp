@@ -36,9 +36,12 @@ CrystalSettings& clearBench(Scene& scene)
 {
     auto& crystal = scene.physics.sample.as<CrystalSettings>();
     crystal = {.structure = crystal.structure,
+               .atoms = crystal.atoms,
+               .spaceGroup = crystal.spaceGroup,
                .reflections = crystal.reflections,
                .constantF = crystal.constantF,
                .cell = crystal.cell,
+               .transform = CellTransform::Auto,
                .resolutionAngstrom = crystal.resolutionAngstrom,
                .anomalous = crystal.anomalous,
                .solventDensity = crystal.solventDensity,
@@ -47,9 +50,7 @@ CrystalSettings& clearBench(Scene& scene)
     scene.physics = {.sample = scene.physics.sample, .orientation = scene.physics.orientation};
     scene.exposure = {.seed = scene.exposure.seed};
     scene.series = {};
-    scene.look = {.view = {.scale = scene.look.view.scale, .colorMap = scene.look.view.colorMap},
-                  .overlay = scene.look.overlay,
-                  .figure = scene.look.figure};
+    scene.look = {.view = scene.look.view.colorsAlone(), .overlay = scene.look.overlay, .figure = scene.look.figure};
     return scene.physics.sample.as<CrystalSettings>();
 }
 

@@ -136,13 +136,31 @@ Cell chooseCell(const std::optional<Cell>& given, const Structure& structure, co
 
 } // namespace
 
+Structure UnitCellSource::Origin::read() const
+{
+    if (sites.empty())
+        return file.path.isEmpty() ? Structure() : readStructure(file.path);
+    if (!cell)
+        throw KeyError("crystal.cell", "missing; crystal.atoms need it, as [a, b, c, α, β, γ] in Å and degrees");
+    const Symmetry symmetry = group.isEmpty() ? Symmetry() : spaceGroup(group, *cell, "crystal.space_group");
+    if (!fitsCell(symmetry, *cell, 1e-4)) {
+        const auto [a, b, c, alpha, beta, gamma] = constrained(*cell, symmetry);
+        throw KeyError("crystal.cell", "it lacks the symmetry of " + symmetry.name +
+                                           withNumbers("; give one such as [%1, %2, %3, %4, %5, %6], or a lower group",
+                                                       a, b, c, alpha, beta, gamma));
+    }
+    return structureOfSites(*cell, symmetry, sites);
+}
+
 UnitCellSource::Inputs::Inputs(const CrystalSettings& settings, const Radiation& radiation, double neededQMax,
                                double energyEv)
-    : structure(settings.structure), reflections(settings.reflections), cell(settings.cell),
+    : structure{FileStamp(settings.structure)}, reflections(settings.reflections), cell(settings.cell),
       constantF(settings.constantF)
 {
+    if (!settings.atoms.empty())
+        structure = {.sites = settings.atoms, .group = settings.spaceGroup, .cell = settings.cell};
     if (constantF) {
-        qMax = settings.structure.isEmpty() ? 0.0 : neededQMax; // which may be a centred cell
+        qMax = structure.isEmpty() ? 0.0 : neededQMax; // which may be a centred cell
         return;
     }
     resolutionAngstrom = settings.resolutionAngstrom;
@@ -187,16 +205,18 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
         m_solvent.clear();
     }
     const bool measured = !inputs.reflections.path.isEmpty();
-    const Structure& given = *m_structure.get(inputs.structure, [&] {
-        return std::make_shared<Structure>(inputs.structure.path.isEmpty() ? Structure()
-                                                                           : readStructure(inputs.structure.path));
-    });
+    const Structure& given =
+        *m_structure.get(inputs.structure, [&] { return std::make_shared<Structure>(inputs.structure.read()); });
     const Reflections& reflections = *m_reflections.get({inputs.reflections, inputs.structure}, [&] {
         return std::make_shared<Reflections>(measured ? readList(inputs.reflections.path, given) : Reflections());
     });
-    const Cell cell = chooseCell(inputs.cell, given, reflections, inputs.structure.path);
-    const Structure structure = inCell(given, cell);
+    const Cell cell = chooseCell(inputs.cell, given, reflections, inputs.structure.file.path);
+    constexpr size_t mostEditable = 500;
     UnitCell unit;
+    unit.structure = std::make_shared<Structure>(inCell(given, cell));
+    const Structure& structure = *unit.structure;
+    if (inputs.structure.sites.empty() && structure.atoms.size() <= mostEditable)
+        unit.editable = sitesOf(structure);
     unit.cell = cell;
     unit.phased = !measured && !inputs.constantF;
     const Symmetry centering = given.atoms.empty() ? given.symmetry : Symmetry(); // as a .cell file has it
@@ -234,7 +254,7 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
     unit.isCapped = inputs.overallB != 0.0 && applyOverallB(unit.amplitudes, cell, inputs.overallB);
     if (!std::ranges::all_of(unit.amplitudes.values, [](ComplexFloat f) { return std::isfinite(std::norm(f)); }))
         throw InputError(
-            (measured ? inputs.reflections : inputs.structure).path,
+            (measured ? inputs.reflections : inputs.structure.file).path,
             "some of its intensities are too large to hold; look for a negative displacement or a stray number");
     return unit;
 }

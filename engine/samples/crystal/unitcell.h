@@ -25,6 +25,7 @@ struct UnitCell : StructureFactors {
     double measuredQ = HUGE_VAL; ///< where measured reflections end
     bool isCapped = false;       ///< whether a negative overall B would have made some F too large to hold
     Cluster contents;            ///< for the exact transform alone
+    SiteList editable;           ///< its atoms, if they are few enough to edit
 };
 
 /// Makes unit cells, and keeps what it read and derived so that only the stale parts are redone. A copy shares those.
@@ -41,12 +42,25 @@ public:
                                             double energyEv) const;
 
 private:
+    /// Where the atoms come from: a file, or the scene's own list.
+    struct Origin {
+        FileStamp file{QString()};
+        std::vector<AtomSite> sites;
+        QString group;
+        std::optional<Cell> cell; ///< of those sites
+
+        bool operator==(const Origin&) const = default;
+
+        bool isEmpty() const { return file.path.isEmpty() && sites.empty(); }
+        Structure read() const;
+    };
+
     /// All that a unit cell depends on.
     struct Inputs {
         Inputs() = default;
         Inputs(const CrystalSettings& settings, const Radiation& radiation, double qMax, double energyEv);
 
-        FileStamp structure;
+        Origin structure;
         FileStamp reflections;
         std::optional<Cell> cell;
         std::optional<double> constantF;
@@ -62,15 +76,14 @@ private:
     };
     template <typename Key, typename T>
     using Shared = Memo<Key, std::shared_ptr<const T>>;
-    using AmplitudeKey = std::tuple<FileStamp, Cell, double, Scattering>;
+    using AmplitudeKey = std::tuple<Origin, Cell, double, Scattering>;
 
     UnitCell make(const Inputs& inputs);
     Amplitudes fromAtoms(const Inputs& inputs, const Structure& structure, double qMax);
 
-    Shared<FileStamp, Structure> m_structure;
-    Shared<std::pair<FileStamp, FileStamp>, Reflections>
-        m_reflections; ///< with the structure's symmetry, if they need it
-    Memo<std::pair<FileStamp, Cell>, Cluster> m_contents;
+    Shared<Origin, Structure> m_structure;
+    Shared<std::pair<FileStamp, Origin>, Reflections> m_reflections; ///< with the structure's symmetry, if they need it
+    Memo<std::pair<Origin, Cell>, Cluster> m_contents;
     Shared<AmplitudeKey, Amplitudes> m_atoms;
     Shared<AmplitudeKey, Amplitudes> m_solvent;
     Inputs m_inputs;

@@ -87,6 +87,7 @@ void completePlane(Look& look)
     view = {.aspect = view.aspect,
             .scale = scales[size_t(view.aspect.plane)],
             .colorMap = view.colorMap,
+            .invert = view.invert,
             .frame = view.frame,
             .cameraDeg = view.cameraDeg};
     look.figure.crop.reset();

@@ -22,7 +22,7 @@ std::map<QString, double> ParticleModel::statistics(const Setup& setup)
     std::map<QString, double> figures{{"iterations", solve.iterations},
                                       {"iteration_ms", roundedTo(solve.ms / std::max(solve.iterations, 1), 4)},
                                       {"solve_ms", roundedTo(solve.ms, 4)}};
-    if (!setup.showsField())
+    if (!setup.keepsField())
         figures["q_extinction"] =
             roundedTo(crossSectionsIn(setup.beam, *m_active).extinction / particleOf(setup)->areaUm2(), 6);
     return figures;

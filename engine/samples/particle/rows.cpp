@@ -192,7 +192,6 @@ Table solverRows()
         {.key = "particle.grid",
          .field = member(&ParticleSettings::grid),
          .label = "Grid",
-         .unit = "cells",
          .help = "Dipoles across the size. Without it, ten to a wavelength in the material, and at least 16.",
          .limits = {1, 1e5},
          .slider = {4, 128},

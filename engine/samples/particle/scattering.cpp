@@ -180,8 +180,16 @@ std::vector<Study> scatteringStudies()
          .start = inOneStep(crossSectionCaptions),
          .suits = suits,
          .isImplied = always},
-        {.name = polarSubject, .title = "Polar plot", .start = part(&ScatteringResults::polar), .suits = suits},
-        {.name = "mueller", .title = "Mueller matrix", .start = part(&ScatteringResults::mueller), .suits = suits},
+        {.name = polarSubject,
+         .title = "Polar plot",
+         .form = StudyForm::Chart,
+         .start = part(&ScatteringResults::polar),
+         .suits = suits},
+        {.name = "mueller",
+         .title = "Mueller matrix",
+         .form = StudyForm::Chart,
+         .start = part(&ScatteringResults::mueller),
+         .suits = suits},
     };
 }
 

@@ -123,6 +123,7 @@ class AbsorbanceRun : public SpectrumRun {
             setup.spectrum = {{{.k = k}}};
             setup.viewed = ViewPlane::Microscope;
             setup.fieldComponents = 1;
+            setup.inColor = false;
             return setup;
         };
         const std::optional<std::vector<float>> absorbance =

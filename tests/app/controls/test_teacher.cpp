@@ -30,6 +30,7 @@ private slots:
         for (const Scene& scene : lessons()) {
             QVERIFY2(viewer.openLesson(scene.look.title), qPrintable(scene.look.title));
             QCOMPARE(viewer.label("lesson/text"), scene.look.lesson.text);
+            QCOMPARE(viewer.notice("warning"), "");
             QVERIFY(!scene.look.lesson.text.isEmpty() && !scene.look.lesson.task.isEmpty());
             VERIFY_CONTAINS(viewer.label("lesson/try"), scene.look.lesson.task);
             viewer.document().amend(miniature(scene));
@@ -188,6 +189,47 @@ private slots:
         QVERIFY(!viewer.isFullScreen());
         viewer.document().replace(smallScene(), {});
         QVERIFY(dock("plot") && dock("sample") && dock("ewald"));
+        QCOMPARE(viewer.pinned().beside(), std::nullopt);
+    }
+
+    void theLessonOnAbsencesOutlivesItsOwnTask()
+    {
+        Viewer viewer;
+        QVERIFY(viewer.openLesson("absences"));
+        viewer.document().amend(miniature(viewer.scene()));
+        Scene expected = viewer.scene();
+        crystalIn(expected).structure = "builtin:zinc-blende";
+        const QList<QAction*> builtins = viewer.findChild<LessonCard*>()->findChild<QMenu*>()->actions();
+        QVERIFY(viewer.awaitJob([&] { (*std::ranges::find(builtins, "Zinc blende", &QAction::text))->trigger(); }));
+        QVERIFY(viewer.scene() == expected);
+        QCOMPARE(viewer.curve(reflectionsSubject).traces[6].y[1], 6.0); // 200, which silicon lacks
+    }
+
+    void anAtomAtTheCenterPutsOutOddSums()
+    {
+        for (const double x : {0.2, 0.5}) {
+            const Findings findings = studied(slid(coarsened(lesson("position"), 2), x));
+            const double ratio = photonsAt(findings, {1, 0, 0}) / photonsAt(findings, {0, 2, 0});
+            QVERIFY(x == 0.5 ? ratio < 0.02 : ratio > 0.5);
+        }
+    }
+
+    void heatWeakensLinesByDebyeAndWaller()
+    {
+        const Curve cold = plotted(slid(coarsened(lesson("Temperature"), 20), 0.0), reflectionsSubject);
+        const Curve hot = plotted(slid(coarsened(lesson("Temperature"), 20), 3.0), reflectionsSubject);
+        for (size_t row = 0; row < 6; ++row)
+            COMPARE_WITHIN(hot.traces[4].y[row] / cold.traces[4].y[row],
+                           std::exp(-3.0 / std::pow(2.0 * cold.traces[2].y[row], 2)), 1e-4);
+    }
+
+    void aSpacingOfThreeWidthsLosesEachThirdFringe()
+    {
+        const Scene scene = slid(lesson("two slits"), 20.0, 60.0);
+        const auto order = [picture = studied(scene).picture](int m) {
+            return picture->at({300.0 + m * 0.633 / 60.0 * 4000.0, 300.0});
+        };
+        QCOMPARE_LT(order(3), 0.01 * order(4));
     }
 
     void aTeacherWritesALesson()
@@ -195,7 +237,7 @@ private slots:
         Viewer viewer;
         viewer.click("lesson/more");
         viewer.findChild<QPlainTextEdit*>("lesson.text/text")->setPlainText("<b>Two</b> \"lines\"\nof text");
-        viewer.choose("lesson.slider/choice", "detector.distance_mm");
+        viewer.choose("lesson.slider/choice", "Detector: Distance");
         QVERIFY(viewer.answerWith(scratchPath("mine.toml"), [&] { viewer.trigger("save"); }));
         Viewer pupil;
         QVERIFY(pupil.drop(scratchPath("mine.toml")));

@@ -18,7 +18,7 @@ void fiddle(Viewer& viewer, Random& random)
 {
     const auto oneOf = [&](const auto& list) { return list[qsizetype(random.uniform() * double(list.size()))]; };
     QList<QWidget*> widgets = viewer.findChildren<QWidget*>(QRegularExpression(
-        R"(^kind$|/(slider\d?|choice|flag|switch|more|play\d?|view|again|zone|diffract|[+−][xyz])$)"));
+        R"(^kind$|/(slider\d?|choice|flag|switch|more|play\d?|view|again|zone|diffract|edit|add|remove|spellOut|begin|wipe|pin|settings|[+−][xyz])$)"));
     widgets.removeIf([](const QWidget* widget) { return !widget->isVisible() || !widget->isEnabled(); });
     QWidget* widget = oneOf(widgets);
     const auto anywhere = [&](const QWidget& area) {

@@ -55,11 +55,7 @@ private slots:
         QCOMPARE(saved.dotsPerMeterX(), 7874);
         QCOMPARE(saved.width(), 1000);
         QVERIFY(copied.convertToFormat(saved.format()) == saved);
-        const auto thumbnail = [](const QImage& image) {
-            const QImage small = image.scaled(60, 60, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
-                                     .convertToFormat(QImage::Format_Grayscale8);
-            return Image(small.constBits(), small.constBits() + small.sizeInBytes());
-        };
+        const auto thumbnail = [](const QImage& image) { return grayValues(image, {60, 60}); };
         QCOMPARE_LT(misplacedShare(thumbnail(preview), thumbnail(saved)), 0.03);
 
         // The PNG carries its scene, from which the command makes the same figure without a display.
@@ -79,7 +75,7 @@ private slots:
         QCOMPARE(run({"render", saveScene(scene), "-o", scratchPath("a.svg"), "-o", scratchPath("a.pdf")}).status, 0);
         VERIFY_CONTAINS(toText(readBytes(scratchPath("a.svg"))), "width=\"100mm\"");
         QVERIFY(QSvgRenderer(scratchPath("a.svg")).isValid());
-        for (const QString text : {"q = 1/d (Å⁻¹)", "photons per pixel", "−0.1", " Å"})
+        for (const QString text : {"horizontal 1/|d|(Å|−1", "vertical 1/|d", "photons per pixel", "−0.1", " Å"})
             VERIFY_CONTAINS(svgTexts(scratchPath("a.svg")).join('|'), text);
         const QString pdf = QString::fromLatin1(readBytes(scratchPath("a.pdf")));
         QVERIFY(pdf.contains("/MediaBox [0 0 283") && pdf.contains("/FontDescriptor") && !pdf.contains("DCTDecode"));
@@ -105,7 +101,9 @@ private slots:
         Scene scene = figureScene();
         scene.look.figure.axes = unit;
         const Findings findings = studied(scene);
-        COMPARE_WITHIN(100.0 * PatternFigure(findings, scene, {}, false).axes(unit).first.placeOf(tick.toDouble()),
+        COMPARE_WITHIN(100.0 * PatternFigure(findings, scene, {}, PatternFigure::Setting::Alone)
+                                   .axes(unit)
+                                   .first.placeOf(tick.toDouble()),
                        pixel, 1e-5);
     }
 
@@ -113,8 +111,17 @@ private slots:
     {
         Scene scene = figureScene();
         scene.look.overlay = {.spot = {{1, 2, 0}}, .cut = {{0.1, 0.2, 0.9, 0.7}}};
-        const QMap<QString, QString> shown{
-            {"sample", "beam"}, {"ewald", "1 2 0"}, {"cut", "along the line"}, {"radial", "|q|"}, {"rocking", "Bragg"}};
+        const QMap<QString, QString> shown{{"sample", "beam"},
+                                           {"ewald", "120"},
+                                           {"cut", "along the line"},
+                                           {"radial", "|q|"},
+                                           {"cell", "a"},
+                                           {"construction", "k|′"},
+                                           {"reciprocal_plane", "hk|0"},
+                                           {"stereogram", "100"},
+                                           {"reflections", "mult."},
+                                           {"diffractogram", "intensity"},
+                                           {"rocking", "Bragg"}};
         for (const auto& [subject, text] : shown.toStdMap()) {
             QCOMPARE(run({"render", saveScene(scene), "--set", "figure.subject=" + subject, "-o", scratchPath("b.svg")})
                          .status,
@@ -155,7 +162,7 @@ private slots:
         viewer.choose("figure/format", "Numbered PNGs of a sweep");
         viewer.type("figure.dpi/box", "96");
         viewer.type("series.frames/box", "3");
-        viewer.choose("series.sweep/choice", "beam.energy_ev");
+        viewer.choose("series.sweep/choice", "Beam: Energy");
         viewer.type("series.sweep_range/box1", "12000");
         viewer.settled();
         QTRY_VERIFY(viewer.findChild<QAbstractButton*>("figure/save")->isEnabled());

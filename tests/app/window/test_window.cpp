@@ -27,11 +27,9 @@ private slots:
     void everyExampleIsWorthLookingAt()
     {
         Viewer viewer;
-        const QList<QAction*> gallery = viewer.findChild<QMenu*>("examples")->actions().front()->menu()->actions();
-        QCOMPARE(gallery.size(), std::ssize(examples()));
-        for (qsizetype i = 0; i < gallery.size(); ++i) {
-            gallery[i]->trigger();
-            QVERIFY(viewer.scene() == examples()[i] && viewer.showsScene());
+        for (const Scene& example : examples()) {
+            viewer.chooseFromGallery("examples", example.look.title);
+            QVERIFY(viewer.scene() == example && viewer.showsScene());
             QCOMPARE(viewer.notice("warning"), "");
             viewer.document().amend(miniature(viewer.scene()));
             QVERIFY(!viewer.settled().isNull());
@@ -74,7 +72,8 @@ private slots:
         viewer.type("crystal.cells/box", "110");
         QCOMPARE(crystalIn(viewer.scene()).cells, (std::array{50, 80, 110}));
         viewer.settled();
-        QCOMPARE(viewer.findChild<QLabel*>("crystal.size_um/caption")->text(), "perfect, 155 × 344 × 572 nm");
+        QCOMPARE(viewer.findChild<QLabel*>("crystal.size_um/caption")->text(),
+                 "50 × 80 × 110 cells, 155 × 344 × 572 nm");
         VERIFY_CONTAINS(viewer.notice("warning"), "too coarse");
         viewer.type("beam.bandwidth/box", "2,5e-3");
         QCOMPARE(viewer.scene().physics.beam.bandwidth, 0.0025);
@@ -89,11 +88,11 @@ private slots:
             viewer.settled();
             return viewer.findChild<QLabel*>("crystal.size_um/caption")->text();
         };
-        QCOMPARE(captionAt("0.001"), "perfect, 3.1 × 4.3 × 5.2 nm");
-        QCOMPARE(captionAt("2000"), "mosaic, in blocks of 499 × 499 × 499 nm");
+        QCOMPARE(captionAt("1"), "one cell, 3.1 × 4.3 × 5.2 nm");
+        QCOMPARE(captionAt("2 mm"), "mosaic, in blocks of 499 × 499 × 499 nm");
         QCOMPARE(crystalIn(viewer.scene()).sizeUm, 2000.0);
         QCOMPARE_GT(crystalIn(viewer.scene()).mosaicDeg, 0.0);
-        QCOMPARE(captionAt("0.031"), "perfect, 31 × 30.1 × 31.2 nm");
+        QCOMPARE(captionAt("0,031um"), "10 × 7 × 6 cells, 31 × 30.1 × 31.2 nm");
         QVERIFY(!crystalIn(viewer.scene()).sizeUm && !viewer.scene().physics.hasTilts());
     }
 
@@ -281,7 +280,7 @@ private slots:
         Viewer viewer;
         viewer.document().edit([](Scene& scene) { scene.physics.sampling.subpixels = 4096; });
         QTRY_VERIFY_WITH_TIMEOUT(viewer.status().contains("computing"), patienceMs);
-        QVERIFY(viewer.close());
+        QVERIFY(viewer.replyWith(QMessageBox::Discard, [&] { QVERIFY(viewer.close()); }));
     }
 
     void closingWaitsForAnExport()

@@ -1,7 +1,9 @@
 // Damaged files must be read or refused, and nothing else. FRINGELIGHT_FUZZ_ROUNDS makes the search longer.
+#include "engine/io/examples.h"
 #include "engine/io/formats.h"
 #include "engine/io/scenefile.h"
 #include "engine/sampling/beamspectrum.h"
+#include "engine/scene/pins.h"
 #include "engine/studies/alignment.h"
 #include "tests/support/fixtures.h"
 
@@ -117,6 +119,12 @@ private slots:
         scene.series = {.frames = 3, .sweep = "crystal.cells[1]", .sweepRange = {2.0, 9.0}};
         scene.physics.detector.panels = {{6, 4, -6, 2, 100, 0, 0.2, 0, 0.2, 0, 0}};
         QTest::newRow("scene") << "" << sceneText(scene, scratchPath("fuzzed")).toUtf8();
+        scene = newScene();
+        crystalIn(scene).spaceGroup = "F m -3 m";
+        scene.physics.orientation = {.zoneAxis = {{1, 1, 0}}, .diffracting = {{0, 0, 2}}};
+        scene.pins = {pinOf(smallScene()), pinOf(lessons()[3])};
+        QTest::newRow("atoms and pins") << "" << sceneText(scene, scratchPath("fuzzed")).toUtf8();
+        QTest::newRow("drawing") << "" << sceneText(lessons()[3], scratchPath("fuzzed")).toUtf8();
     }
 
     void damagedFilesAreReadOrRefused()

@@ -1,3 +1,4 @@
+#include "engine/io/examples.h"
 #include "engine/studies/autocorrelation.h"
 #include "engine/studies/spots.h"
 #include "tests/support/measured.h"
@@ -19,6 +20,8 @@ std::vector<Scene> variedScenes()
     sphere.physics.orientation = atoms.physics.orientation; // a quaternion of one number could only be scaled
     return {with(smallScene(), {"beam.spectrum=two_color"}),
             automatic(atoms),
+            coarsened(newScene(), 40),
+            coarsened(examples().back(), 40),
             with(molecule, {"beam.divergence_mrad=1"}),
             with(sphere, {"view.plane=slice", "particle.shape=two_spheres", "particle.substrate.index=[1.5,0]"}),
             with(sphere, {"view.plane=microscope", "particle.shape=coated_sphere", "particle.index=[[1.5,0],[1.2,0]]"}),
@@ -115,7 +118,7 @@ class TestStaleness : public QObject {
 private slots:
     void theExposureAndTheLookLeaveTheSetupEqual()
     {
-        const QStringList chooseTheImage{"view.plane", "view.quantity", "view.component"};
+        const QStringList chooseTheImage{"view.plane", "view.quantity", "view.component", "view.true_color"};
         const auto chosen = [](const Parameter& row, const Scene& scene) {
             return row.belongsTo(scene) &&
                    (row.section() == "exposure" || row.isLook() || row.key == "title" || row.key == "slice.time_deg");
@@ -126,6 +129,7 @@ private slots:
                 after.viewed = edit.before.viewed;
                 after.plane = edit.before.plane;
                 after.fieldComponents = edit.before.fieldComponents;
+                after.inColor = edit.before.inColor;
             }
             QVERIFY2(after == edit.before, qPrintable(edit.row.key));
         });

@@ -1,5 +1,6 @@
 // A key that a scene accepts either changes the result, or is reported.
 #include "engine/pipeline/export.h"
+#include "engine/samples/aperture/settings.h"
 #include "tests/support/particles.h"
 
 namespace fringelight {
@@ -17,6 +18,9 @@ std::vector<Scene> scenesOfEveryKind()
     molecule.physics.sample = MoleculeSettings{.structure = "builtin:c60"};
     const Scene sphere = with(particleScene(0.2, {1.5, 0.1}), {"particle.grid=4", "scattering.angles=5",
                                                                "spectrum.points=2", "orientation.turn_deg=[10,20,30]"});
+    const Scene slits =
+        with(sceneOf(ApertureSettings()), {"beam.wavelength_nm=500", "detector.pixels=[16,8]", "detector.pixel_mm=0.2",
+                                           "detector.distance_mm=100", "aperture.shape=grating"});
     return {crystal,
             with(atoms, {"air.upstream_mm=5", "beam_stop.diameter_mm=1", "beam_stop.distance_mm=10",
                          "beam_stop.arm_mm=1", "detector.sensor=si", "exposure.powder=builtin:ice"}),
@@ -35,7 +39,9 @@ std::vector<Scene> scenesOfEveryKind()
             with(sphere, {"particle.shape=coated_sphere", "particle.grid=6", "particle.index=[[1.5,0],[1.2,0]]",
                           "view.plane=microscope", "microscope.pixels=4", "condenser.aperture=0.3"}),
             with(sphere,
-                 {"particle.dipoles=" + writeFile("idle.geom", "0 0 0\n1 0 0\n1 1 0\n"), "particle.dipole_um=0.02"})};
+                 {"particle.dipoles=" + writeFile("idle.geom", "0 0 0\n1 0 0\n1 1 0\n"), "particle.dipole_um=0.02"}),
+            slits,
+            with(slits, {"aperture.drawing='#. ##'", "aperture.repeat=2", "beam.white_kelvin=5000"})};
 }
 
 /// A value that is clearly another; nothing for free text and for lists of lines or panels.
@@ -109,7 +115,8 @@ bool isReported(const Scene& scene, const QString& key)
 /// file hold that image.
 bool isExempt(const Parameter& row, const Scene& scene)
 {
-    const bool turnsSphere = scene.isOptical() && particleIn(scene).particle.method == ParticleMethod::Mie &&
+    const bool turnsSphere = scene.physics.sample.is<ParticleSample>() &&
+                             particleIn(scene).particle.method == ParticleMethod::Mie &&
                              row.key.contains(QRegularExpression("orientation|goniometer"));
     return row.key == scene.series.sweep || turnsSphere ||
            (row.section() == "slice" && scene.plane() != ViewPlane::Slice) ||
@@ -136,6 +143,8 @@ private slots:
                                           "molecule.method",
                                           "particle.residual",
                                           "particle.most_iterations",
+                                          "diffractogram.range_deg",
+                                          "diffractogram.width_deg",
                                           "spectrum.range_nm",
                                           "spectrum.points"};
         QStringList faults;
