@@ -22,6 +22,7 @@ set(quick_engine/particle theProductIsTheDoubleSum miesSeriesGivesKnownEfficienc
 set(quick_app/author fromTheScreenToTheJournal vectorFilesHaveTheirSizeAndRealText ticksAreWhereTheirValuesAre)
 set(quick_app/commands renderWritesWhatWasComputed aScanCarriesItsAnglesAndItsGeometry aFailedRunHarmsNothing
   misuseIsBadInput devicesMarksTheDefault)
+set(quick_app/editor atomsAreChangedAndTheReflectionsFollow)
 set(quick_app/disk theWindowFollowsItsMeasuredFile)
 set(quick_app/display screenAndExportAgreeOnEveryScaleAndMap)
 set(quick_app/explorer whatIsThatSpotAndWhyIsItThere)

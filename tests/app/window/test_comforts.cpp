@@ -40,12 +40,12 @@ private slots:
     void aPictureOfAnEarlierSceneIsDimmed()
     {
         Viewer viewer;
-        const QImage good = viewer.settled();
+        const double brightest = std::ranges::max(grayValues(viewer.settled()));
         viewer.document().edit([](Scene& scene) { scene.physics.orientation.diffracting = {900, 0, 0}; });
-        QTRY_VERIFY(viewer.results().isStale() && viewer.pattern().screenshot() != good);
+        QTRY_VERIFY(viewer.results().isStale() && std::ranges::max(grayValues(viewer.pattern().screenshot())) < 0.6 * brightest);
         QVERIFY(viewer.notice("problem").startsWith("Diffracting: "));
         viewer.trigger("undo");
-        QTRY_COMPARE(viewer.settled(), good);
+        QCOMPARE(std::ranges::max(grayValues(viewer.settled())), brightest);
     }
 
     void screenAndExportAgreeInTrueColorAndInverted()

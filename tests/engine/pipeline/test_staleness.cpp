@@ -20,8 +20,8 @@ std::vector<Scene> variedScenes()
     sphere.physics.orientation = atoms.physics.orientation; // a quaternion of one number could only be scaled
     return {with(smallScene(), {"beam.spectrum=two_color"}),
             automatic(atoms),
-            coarsened(newScene(), 40),
-            coarsened(examples().back(), 40),
+            with(coarsened(newScene(), 40), {"orientation.quaternion=[4,3,2,1]"}),
+            with(coarsened(examples().back(), 40), {"orientation.quaternion=[4,3,2,1]"}),
             with(molecule, {"beam.divergence_mrad=1"}),
             with(sphere, {"view.plane=slice", "particle.shape=two_spheres", "particle.substrate.index=[1.5,0]"}),
             with(sphere, {"view.plane=microscope", "particle.shape=coated_sphere", "particle.index=[[1.5,0],[1.2,0]]"}),

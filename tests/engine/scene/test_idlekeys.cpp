@@ -65,7 +65,7 @@ Value otherValue(const Parameter& row, const Scene& scene)
     case ValueType::Text:
         return row.builtins.empty() || row.role == FileRole::Geometry ? Value() : Value(row.builtins.rbegin()->second);
     case ValueType::Choice:
-        return Numbers{old == Value() ? 0.0
+        return Numbers{old == Value() ? 1.0
                                       : std::fmod(std::get<Numbers>(old).front() + 1.0, double(row.choices.size()))};
     case ValueType::Numbers:
         return changed(old == Value() ? Numbers(row.field.count) : std::get<Numbers>(old));
