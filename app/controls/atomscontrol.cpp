@@ -28,18 +28,25 @@ std::optional<double> fractionOf(QString text)
     return above && below && *below != 0.0 && parts.size() <= 2 ? std::optional(*above / *below) : std::nullopt;
 }
 
+std::vector<AtomSite> sitesIn(const Scene& scene)
+{
+    return Coding<std::vector<AtomSite>>::decode(parameter("crystal.atoms").field.get(scene));
+}
+
+Structure structureIn(const Scene& scene)
+{
+    const Parameter& group = parameter("crystal.space_group");
+    const Cell cell = Coding<Cell>::decode(parameter("crystal.cell").field.get(scene));
+    const QString name = Coding<QString>::decode(group.field.get(scene));
+    return structureOfSites(cell, name.isEmpty() ? Symmetry() : spaceGroup(name, cell, group.key), sitesIn(scene));
+}
+
 /// Lists every atom of the cell, in P 1.
 void spellOut(Scene& scene)
 {
-    const Parameter& atoms = parameter("crystal.atoms");
-    const Parameter& group = parameter("crystal.space_group");
-    const Cell cell = Coding<Cell>::decode(parameter("crystal.cell").field.get(scene));
-    if (const QString name = Coding<QString>::decode(group.field.get(scene)); !name.isEmpty()) {
-        const Structure structure = structureOfSites(cell, spaceGroup(name, cell, group.key),
-                                                     Coding<std::vector<AtomSite>>::decode(atoms.field.get(scene)));
-        atoms.assign(scene, Coding<std::vector<AtomSite>>::encode(sitesOf(expanded(structure)).sites));
-        group.assign(scene, QStringLiteral("P 1"));
-    }
+    parameter("crystal.atoms")
+        .assign(scene, Coding<std::vector<AtomSite>>::encode(sitesOf(expanded(structureIn(scene))).sites));
+    parameter("crystal.space_group").assign(scene, QStringLiteral("P 1"));
 }
 
 } // namespace
@@ -87,8 +94,8 @@ QWidget* AtomsControl::makeTools()
     for (QWidget* widget : std::initializer_list<QWidget*>{m_sliderName, m_slider, add, m_remove, spell})
         line->addWidget(widget, widget == m_slider ? 1 : 0);
     connect(m_slider, &QSlider::valueChanged, this, [this](int step) {
-        setNumber(m_table->currentRow(), m_table->currentColumn(),
-                  sliderEnd(m_table->currentColumn()) * step / sliderSteps);
+        const int column = std::max(m_table->currentColumn(), 1);
+        setNumber(m_table->currentRow(), column, sliderEnd(column) * step / sliderSteps);
     });
     connect(add, &QToolButton::clicked, this, &AtomsControl::addAtom);
     connect(m_remove, &QToolButton::clicked, this, [this] {
@@ -122,31 +129,26 @@ void AtomsControl::setNumber(int atom, int column, double number)
     emit edited(atoms);
 }
 
-/// Like the chosen one, at the first simple position that is free.
+/// Like the chosen one, where there is most room.
 void AtomsControl::addAtom()
 {
-    Rows atoms = m_atoms;
-    Numbers& added = atoms.emplace_back(m_atoms[m_table->currentRow()]);
-    for (const Vector3& place : {Vector3(0.5, 0.5, 0.5), Vector3(0.0, 0.0, 0.0), Vector3(0.5, 0.5, 0.0),
-                                 Vector3(0.5, 0.0, 0.5), Vector3(0.0, 0.5, 0.5), Vector3(0.25, 0.25, 0.25)}) {
-        Vector3::Map(&added[1]) = place;
-        if (std::ranges::none_of(m_atoms, [&](const Numbers& atom) { return Vector3(&atom[1]) == place; }))
-            break;
-    }
-    emit edited(atoms);
+    emit rewritten([this](Scene& scene) {
+        Rows atoms = m_atoms;
+        Vector3::Map(&atoms.emplace_back(m_atoms[m_table->currentRow()])[1]) = widestHole(structureIn(scene));
+        parameter().assign(scene, atoms);
+    });
     m_table->setCurrentCell(m_table->rowCount() - 1, 1);
 }
 
 void AtomsControl::showSlider()
 {
     const int atom = m_table->currentRow();
-    const int column = m_table->currentColumn();
+    const int column = std::max(m_table->currentColumn(), 1);
     if (atom < 0 || atom >= std::ssize(m_atoms))
         return;
     const QSignalBlocker silent(m_slider);
-    m_slider->setEnabled(column > 0);
-    m_slider->setValue(column > 0 ? qRound(m_atoms[atom][column] / sliderEnd(column) * sliderSteps) : 0);
-    m_sliderName->setText(tr("%1 of %2").arg(parameter().components[std::max(column, 1)].left(3)).arg(atom + 1));
+    m_slider->setValue(qRound(m_atoms[atom][column] / sliderEnd(column) * sliderSteps));
+    m_sliderName->setText(tr("%1 of %2").arg(parameter().components[column].left(3)).arg(atom + 1));
 }
 
 void AtomsControl::showValue(const Value& value, bool given)

@@ -13,6 +13,7 @@
 #include <QFontDatabase>
 #include <QHBoxLayout>
 #include <QLineEdit>
+#include <QListView>
 #include <QMenu>
 #include <QPainter>
 #include <QPlainTextEdit>
@@ -31,6 +32,15 @@ public:
         setFocusPolicy(Qt::StrongFocus);
         setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     }
+
+    void showPopup() override
+    {
+        for (int i = 0; isOffered && i < count(); ++i)
+            static_cast<QListView*>(view())->setRowHidden(i, i != currentIndex() && !isOffered(i));
+        QComboBox::showPopup();
+    }
+
+    std::function<bool(int)> isOffered;
 
 protected:
     void wheelEvent(QWheelEvent* event) override
@@ -60,6 +70,12 @@ QString settingName(const QString& name)
     const QString section = row.section().section('.', -1).replace('_', ' ');
     return section.left(1).toUpper() + section.mid(1) + ": " +
            (name.contains('[') ? sweptPart(name).label() : row.label);
+}
+
+bool suits(const QString& name, const Scene& scene)
+{
+    const Parameter& row = parameter(name.section('[', 0, 0));
+    return row.isOffered(scene) && (row.columns.empty() || sweptPart(name).get(scene));
 }
 
 class FlagControl : public Control {
@@ -100,6 +116,19 @@ public:
         connect(m_box, &QComboBox::activated, this, [this](int index) { emit edited(m_values[index]); });
     }
 
+    void followScene(const std::function<Scene()>& scene) override
+    {
+        if (!parameter().offers)
+            return;
+        m_box->setStyleSheet(
+            "QComboBox { combobox-popup: 0; }"); // which scrolls, where the other kind fills the screen
+        m_box->setMaxVisibleItems(20);
+        m_box->isOffered = [this, scene](int index) {
+            const auto* name = std::get_if<QString>(&m_values[index]);
+            return name == nullptr || suits(*name, scene());
+        };
+    }
+
 protected:
     void showValue(const Value& value, bool /*given*/) override
     {
@@ -113,7 +142,7 @@ protected:
     }
 
 private:
-    QComboBox* m_box;
+    ChoiceBox* m_box;
     std::vector<Value> m_values;
 };
 

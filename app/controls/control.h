@@ -18,6 +18,8 @@ public:
     const Parameter& parameter() const { return m_parameter; }
     /// `given` says whether the scene holds the value, or it is only what would apply.
     void setValue(const Value& value, bool given);
+    /// Lets a list of settings offer only those that suit the scene.
+    virtual void followScene(const std::function<Scene()>& /*scene*/) {}
     /// Adds a line of plain text below, such as a size in nanometres.
     void setCaption(const QString& text);
 

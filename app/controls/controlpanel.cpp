@@ -219,9 +219,11 @@ bool ControlPanel::matches(const Parameter& row) const
 /// Of the settings that match and are not on show.
 QString ControlPanel::searchReport() const
 {
-    constexpr int mostListed = 8;
+    constexpr int mostListed = 5;
     const Scene& scene = m_document.scene();
-    QStringList lines;
+    QStringList elsewhere;
+    QStringList hidden;
+    QStringList otherSamples;
     bool isAnyShown = false;
     for (const Parameter& row : parameters()) {
         if (!matches(row))
@@ -230,16 +232,21 @@ QString ControlPanel::searchReport() const
             control != nullptr && control->isVisibleTo(m_sections))
             isAnyShown = true;
         else if (!row.belongsTo(scene))
-            lines << tr("%1 is a setting of the sample “%2”.").arg(row.label, row.sample->title());
+            otherSamples << row.sample->title();
         else if (row.section() == "figure")
-            lines << tr("%1 is in File ▸ Export Figure.").arg(row.label);
+            elsewhere << tr("“%1” is in File ▸ Export Figure.").arg(row.label);
         else if (!row.applies(scene))
-            lines << withLabels(tr("%1 needs %2.").arg(row.label, row.applies.unmet(scene)));
+            hidden << withLabels(tr("“%1” is hidden: it needs %2.").arg(row.label, row.applies.unmet(scene)));
         else if (row.placement == Placement::Nowhere && row.isLook() && row.key != "view.center")
-            lines << tr("%1 is in the View menu, or above the pattern.").arg(row.label);
+            elsewhere << tr("“%1” is in the View menu, or above the pattern.").arg(row.label);
     }
+    QStringList lines = isAnyShown ? elsewhere : elsewhere + hidden;
     lines.removeDuplicates();
-    return lines.isEmpty() && !isAnyShown ? tr("No setting has these words.") : lines.mid(0, mostListed).join('\n');
+    otherSamples.removeDuplicates();
+    lines = lines.mid(0, mostListed);
+    if (!isAnyShown && !otherSamples.isEmpty())
+        lines << tr("Another kind of sample has such a setting: %1.").arg(otherSamples.join(", "));
+    return lines.isEmpty() && !isAnyShown ? tr("No setting has these words.") : lines.join('\n');
 }
 
 void ControlPanel::search(const QString& words)

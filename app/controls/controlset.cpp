@@ -16,6 +16,7 @@ Control* ControlSet::make(const Parameter& row)
 {
     Control* control = m_controls[row.key] = Control::make(row);
     PlayButton::bindAll(*control, m_document);
+    control->followScene([this] { return m_document.scene(); });
     connect(control, &Control::edited, this, [this, &row](const Value& value) {
         apply([&](Scene& scene) {
             row.assign(scene, value);

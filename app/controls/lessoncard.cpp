@@ -53,6 +53,9 @@ void LessonCard::follow()
         rebuild();
     }
     showValues();
+    m_foot->setVisible(m_document.isFinishedLesson());
+    for (QToolButton* step : m_foot->findChildren<QToolButton*>())
+        step->setVisible(m_document.path().isEmpty()); // only the built-in lessons have an order
 }
 
 void LessonCard::rebuild()
@@ -84,10 +87,12 @@ void LessonCard::rebuild()
     }
     lines->addWidget(paragraph("try", lesson.task.isEmpty() ? "" : tr("Try: %1").arg(lesson.task)));
 
+    m_foot = new QWidget;
     auto* again = new QPushButton(tr("Start over"));
     again->setObjectName("lesson/again");
     connect(again, &QPushButton::clicked, &m_document, &Document::revert, Qt::QueuedConnection);
-    auto* foot = new QHBoxLayout;
+    auto* foot = new QHBoxLayout(m_foot);
+    foot->setContentsMargins({});
     for (const auto& [step, icon, tip] :
          {std::tuple{-1, "back", tr("The lesson before")}, {1, "next", tr("The next lesson")}}) {
         QToolButton* button = iconButton(QStringLiteral("lesson/") + icon, icon, tip);
@@ -98,7 +103,7 @@ void LessonCard::rebuild()
     }
     foot->addStretch();
     foot->addWidget(again);
-    lines->addLayout(foot);
+    lines->addWidget(m_foot);
     PlayButton::bindAll(*m_content, m_document);
 }
 

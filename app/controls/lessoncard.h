@@ -43,6 +43,7 @@ private:
     std::optional<std::pair<QString, Lesson>> m_built;
     std::list<Slider> m_sliders;
     QWidget* m_content = nullptr;
+    QWidget* m_foot = nullptr;
 };
 
 } // namespace fringelight

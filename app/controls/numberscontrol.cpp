@@ -88,9 +88,17 @@ void NumbersControl::addBoxes()
         if (!component.isEmpty())
             box->setToolTip(component + (row.unit.isEmpty() ? "" : " (" + row.unit + ')'));
         box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        grid->addWidget(box, i / columns, i % columns);
+        if (component.size() == 1)
+            grid->addWidget(new QLabel(component), i / columns, 2 * (i % columns));
+        grid->addWidget(box, i / columns, 2 * (i % columns) + 1);
+        grid->setColumnStretch(2 * (i % columns) + 1, 1);
     }
-    addLine(makeName(), {boxes});
+    if (row.field.count <= 4) {
+        addLine(makeName(), {boxes});
+    } else { // so many need the whole width
+        addLine(makeName(), {new QLabel(row.unit.isEmpty() ? "" : '(' + row.unit + ')')});
+        addLine(nullptr, {boxes});
+    }
 }
 
 void NumbersControl::setOne(size_t index, double number)

@@ -22,6 +22,22 @@ bool Document::isModified() const
     return essence != m_now.saved;
 }
 
+bool Document::isFinishedLesson() const
+{
+    return !scene().look.lesson.text.isEmpty() && scene().look.lesson == m_now.saved.look.lesson;
+}
+
+bool Document::holdsOwnWork(bool pinsCount) const
+{
+    const auto isWritten = [&](const Parameter& row) {
+        const Value value = row.field.get(scene());
+        return row.editor != Editor::Usual && row.editor != Editor::Font && value != Value() &&
+               value != row.field.get(m_now.saved);
+    };
+    return !isFinishedLesson() && (std::ranges::any_of(parameters(), isWritten) ||
+                                   (pinsCount && !scene().pins.empty() && scene().pins != m_now.saved.pins));
+}
+
 bool Document::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     const QEvent::Type type = event->type();

@@ -21,6 +21,11 @@ public:
     const QString& path() const { return m_now.path; }
     /// Whether there is more to lose than the way of looking at the picture.
     bool isModified() const;
+    /// Whether the user has typed or drawn something that is not saved: a lesson, atoms, a mask or, if they count,
+    /// pins. What a class does to a lesson is no such work.
+    bool holdsOwnWork(bool pinsCount) const;
+    /// Whether it is a lesson as it was opened or saved, however its sliders stand.
+    bool isFinishedLesson() const;
 
     /// Returns whether that has changed anything.
     template <typename Change>

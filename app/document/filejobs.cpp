@@ -71,8 +71,13 @@ void FileJobs::openWith(const QStringList& paths, const std::function<Opened(con
             m_engine.reload(); // the scene may be the same, and its files not
             if (!stored->isNull())
                 emit storedShown(*stored);
+            QStringList news;
             if (!opened->understood.isEmpty() && !paths.isEmpty())
-                emit succeeded(tr("Read %1").arg(opened->understood.join("; ")));
+                news << tr("Read %1").arg(opened->understood.join("; "));
+            if (!opened->adjusted.isEmpty())
+                news << tr("Changed to suit it: %1").arg(opened->adjusted.join(", "));
+            if (!news.isEmpty())
+                emit succeeded(news.join(". "));
             if (!opened->warnings.isEmpty())
                 emit warned(opened->warnings.join(' '));
         });

@@ -96,7 +96,9 @@ void paintApertureFaceOn(QPainter& painter, const QRectF& area, const Experiment
 {
     const Aperture& aperture = apertureOf(experiment);
     const std::vector<Vector2> centers = openingCenters(aperture);
-    const double half = halfScreen(aperture, centers).x();
+    // The scale moves in steps, so that a wider opening is seen to be wider.
+    const double needed = halfScreen(aperture, centers).x();
+    const double half = aperture.mask ? needed : 140.0 * std::exp2(std::ceil(std::log2(needed / 140.0)));
     const auto valueAt = [half](double place) { return std::lerp(-half, half, place); };
     const Axis right = Axis{"horizontal (µm)", valueAt}.inFittingUnit();
     const Axis up = Axis{"vertical (µm)", valueAt}.inFittingUnit();

@@ -96,11 +96,13 @@ std::vector<double> roundNumbers(double low, double high, int most, bool logarit
     most = std::max(most, 2);
     if (!logarithmic || high < 100.0 * low) {
         std::vector<double> ticks;
-        for (double step = roundStep(high - low); step > 1e-3 * (high - low); step = roundStep(step / 2.6)) {
+        double step = roundStep(high - low);
+        while (step > 1e-3 * (high - low)) {
             const std::vector<double> finer = multiplesWithin(low, high, step);
             if (ticks.size() >= 2 && std::ssize(finer) > most)
                 break;
             ticks = finer;
+            step = roundStep(step / 2.6);
         }
         return ticks;
     }

@@ -16,43 +16,89 @@ struct Ball {
     double radius = 0.0;
 };
 
-/// Atoms are bonded if they touch by their covalent radii, and neither has a much nearer neighbour but hydrogen.
-void addBonds(OrthographicView& space, const std::vector<Ball>& balls, double weight)
+/// The half of a bond that has its atom's colour.
+struct Stick {
+    Vector3 from;
+    Vector3 to;
+    int element = 0;
+
+    double distanceTo(const Vector3& point) const
+    {
+        const double along = std::clamp((point - from).dot(to - from) / (to - from).squaredNorm(), 0.0, 1.0);
+        return (from + along * (to - from) - point).norm();
+    }
+};
+
+/// Atoms are bonded if they touch by their covalent radii, and neither has a much nearer neighbour but hydrogen. Two
+/// large atoms must be each other's nearest, since in a salt the cations touch too.
+std::vector<Stick> sticksAmong(const std::vector<Ball>& balls)
 {
+    constexpr double largeAngstrom = 2.5;
     std::vector<double> nearest(balls.size(), HUGE_VAL);
     for (size_t i = 0; i < balls.size(); ++i)
         for (const Ball& other : balls)
             if (const double apart = (balls[i].center - other.center).norm(); apart > 0.5 && other.element > 1)
                 nearest[i] = std::min(nearest[i], apart);
+    std::vector<Stick> sticks;
     for (size_t i = 0; i < balls.size(); ++i) {
         for (size_t j = 0; j < balls.size(); ++j) {
             const Vector3 step = balls[j].center - balls[i].center;
             const double touching = covalentRadiusAngstrom(balls[i].element) + covalentRadiusAngstrom(balls[j].element);
+            const double slack = balls[i].element == balls[j].element && touching > largeAngstrom ? 1.0 : 1.14;
             if (step.norm() > balls[i].radius + balls[j].radius &&
-                step.norm() < std::min(1.22 * touching, 1.14 * std::min(nearest[i], nearest[j]) + 0.15))
-                space.addLine(
-                    {balls[i].center + 0.85 * balls[i].radius * step.normalized(), balls[i].center + step / 2.0},
-                    elementColor(balls[i].element).darker(125), weight);
+                step.norm() < std::min(1.22 * touching, slack * std::min(nearest[i], nearest[j]) + 0.15))
+                sticks.push_back({balls[i].center + balls[i].radius * step.normalized(), balls[i].center + step / 2.0,
+                                  balls[i].element});
+        }
+    }
+    return sticks;
+}
+
+/// In pieces, so that each is painted at its own depth, and none within an atom or a bond.
+void addCellEdges(OrthographicView& space, const Matrix3& edges, const std::vector<Ball>& balls,
+                  const std::vector<Stick>& sticks, const PenColors& colors)
+{
+    constexpr int pieces = 40;
+    const auto isCovered = [&](const Vector3& point) {
+        return std::ranges::any_of(balls,
+                                   [&](const Ball& ball) { return (ball.center - point).norm() < ball.radius; }) ||
+               std::ranges::any_of(sticks, [&](const Stick& stick) { return stick.distanceTo(point) < 0.07; });
+    };
+    const Vector3 origin = -edges.rowwise().sum() / 2.0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const Vector3 piece = edges.col(axis) / pieces;
+        for (const auto& [u, v] : {std::pair{0, 0}, {1, 0}, {0, 1}, {1, 1}}) {
+            const Vector3 start = origin + u * edges.col((axis + 1) % 3) + v * edges.col((axis + 2) % 3);
+            for (int i = 0; i < pieces; ++i)
+                if (!isCovered(start + (i + 0.5) * piece))
+                    space.addLine({start + i * piece, start + (i + 1) * piece}, u + v == 0 ? colors.text : colors.faint,
+                                  u + v == 0 ? 1.5 : 1.0);
         }
     }
 }
 
-void addCellEdges(OrthographicView& space, const Matrix3& edges, const PenColors& colors)
+/// Each beside its edge, where it is clearest of the atoms.
+void addAxisNames(OrthographicView& space, const Matrix3& edges, const std::vector<Ball>& balls, double line,
+                  const PenColors& colors)
 {
-    constexpr int pieces = 6; // so that each is painted at its own depth
     const Vector3 origin = -edges.rowwise().sum() / 2.0;
     for (int axis = 0; axis < 3; ++axis) {
-        for (const auto& [u, v] : {std::pair{0, 0}, {1, 0}, {0, 1}, {1, 1}}) {
-            const Vector3 start = origin + u * edges.col((axis + 1) % 3) + v * edges.col((axis + 2) % 3);
-            for (int i = 0; i < pieces; ++i)
-                space.addLine({start + edges.col(axis) * i / pieces, start + edges.col(axis) * (i + 1) / pieces},
-                              u + v == 0 ? colors.text : colors.faint, u + v == 0 ? 1.5 : 1.0);
-        }
-        const Vector3 middle = origin + edges.col(axis) / 2.0;
-        const Vector3 outwards = middle - middle.dot(space.towardsEye()) * space.towardsEye();
-        const QPointF away = space.project(outwards.normalized()) - space.project(Vector3::Zero());
-        space.addText(origin + 0.72 * edges.col(axis), inItalics(QChar('a' + axis)), colors.text,
-                      0.9 * away / space.scale());
+        const QLineF across =
+            QLineF(space.project(origin), space.project(origin + edges.col(axis))).normalVector().unitVector();
+        std::vector<std::pair<Vector3, QPointF>> places;
+        for (const double along : {0.5, 0.65, 0.35, 0.8})
+            for (const double side : {0.6, -0.6, 1.0, -1.0})
+                places.emplace_back(origin + along * edges.col(axis),
+                                    across.length() > 0.5 ? side * (across.p2() - across.p1()) : QPointF(side, 0.0));
+        const auto [point, offset] = std::ranges::max(places, {}, [&](const auto& place) {
+            const QPointF at = space.project(place.first) + line * place.second;
+            double clear = 0.5 * line;
+            for (const Ball& ball : balls)
+                clear = std::min(clear, QLineF(at, space.project(ball.center)).length() - space.scale() * ball.radius);
+            return clear +
+                   0.01 * line * double(QPointF::dotProduct(place.second, at - space.project(Vector3::Zero())) > 0.0);
+        });
+        space.addText(point, inItalics(QChar('a' + axis)), colors.text, offset);
     }
 }
 
@@ -109,10 +155,17 @@ Handles paintCell(QPainter& painter, const QRectF& area, const Findings& finding
     for (const double b : {-0.5, 0.5})
         for (const double c : {-0.5, 0.5})
             corner = std::max(corner, (edges * Vector3(0.5, b, c)).norm());
-    OrthographicView space(scene.look.view, area, Vector3::Zero(), 1.02 * (corner + radius));
-    addCellEdges(space, edges, colors);
-    if (balls.size() <= mostBonded)
-        addBonds(space, balls, 0.14 * space.scale() * 16.0 / lineHeight(painter));
+    const double line = lineHeight(painter);
+    const double keyWidth = area.width() < 14.0 * line ? 1.9 * line : 0.0; // else the key has room in the corner
+    OrthographicView space(scene.look.view, area.adjusted(keyWidth, 0.0, 0.0, 0.0), Vector3::Zero(),
+                           1.02 * (corner + radius));
+    const std::vector<Ball> few = balls.size() <= mostBonded ? balls : std::vector<Ball>();
+    const std::vector<Stick> sticks = sticksAmong(few);
+    addCellEdges(space, edges, few, sticks, colors);
+    addAxisNames(space, edges, few, line, colors);
+    for (const Stick& stick : sticks)
+        space.addLine({stick.from, stick.to}, elementColor(stick.element).darker(125),
+                      0.14 * space.scale() * 16.0 / line);
     const Value listed = parameter("crystal.atoms").field.get(scene);
     const bool isMovable = stride == 1 && listed != Value() && std::get<Rows>(listed).size() == structure.atoms.size();
     const Eigen::Matrix<double, 3, 2> toLab =

@@ -44,6 +44,16 @@ void checkSubject(const Subfigure& subfigure)
         throw KeyError("figure.subject", "this sample has no " + subject.title.toLower() + "; give another subject");
 }
 
+/// Beside the letter of a panel that has no caption.
+QRectF roomInHeading(const QPainter& painter, const FigurePanel& panel)
+{
+    const double line = lineHeight(painter);
+    if (panel.letter.isEmpty() || !panel.caption.isEmpty())
+        return {};
+    const double left = textSize(painter.font(), panel.letter).width() + 0.7 * line;
+    return {panel.cell.left() + left, panel.cell.top() - headingLines * line, panel.cell.width() - left, line};
+}
+
 void paintHeading(QPainter& painter, const FigurePanel& panel)
 {
     const QFont plain = painter.font();
@@ -116,10 +126,11 @@ void Figure::makePanels(const std::optional<Levels>& levels)
     std::ranges::transform(m_subfigures, std::back_inserter(scenes), &Subfigure::scene);
     const QStringList names = distinctions(scenes);
     const auto curveOf = [&](size_t i) { return m_subfigures[i].findings.get<Curve>(scenes[i].look.figure.subject); };
-    std::vector<bool> isOverlaid(scenes.size());
+    m_panelIndices.assign(scenes.size(), -1);
     for (size_t i = 0; i < scenes.size(); ++i) {
-        if (isOverlaid[i])
+        if (m_panelIndices[i] >= 0)
             continue;
+        m_panelIndices[i] = int(m_panels.size());
         const auto& [scene, findings] = m_subfigures[i];
         FigurePanel& panel = m_panels.emplace_back(FigurePanel{&m_subfigures[i]});
         if (!m_bare)
@@ -132,9 +143,14 @@ void Figure::makePanels(const std::optional<Levels>& levels)
         } else if (curveOf(i) != nullptr && areAlike(*curveOf(i), *curveOf(i))) {
             std::vector<NamedCurve> curves;
             std::vector<Scene> overlaid;
+            FigureSettings limits = scene.look.figure; // the first that any of the curves has
             for (size_t j = i; j < scenes.size() && (j == i || settings().overlayCurves); ++j) {
                 if (curveOf(j) != nullptr && areAlike(*curveOf(i), *curveOf(j))) {
-                    isOverlaid[j] = true;
+                    m_panelIndices[j] = m_panelIndices[i];
+                    const FigureSettings& own = scenes[j].look.figure;
+                    limits.xRange = limits.xRange ? limits.xRange : own.xRange;
+                    limits.yRange = limits.yRange ? limits.yRange : own.yRange;
+                    limits.yScale = limits.yScale != PlotScale::Auto ? limits.yScale : own.yScale;
                     curves.push_back({*curveOf(j)});
                     overlaid.push_back(scenes[j]);
                 }
@@ -143,7 +159,7 @@ void Figure::makePanels(const std::optional<Levels>& levels)
                 curves[j].name = distinctions(overlaid)[qsizetype(j)];
                 panel.caption.clear();
             }
-            panel.plot.emplace(std::move(curves), scene.look.figure, scene.look.view.scale);
+            panel.plot.emplace(std::move(curves), limits, scene.look.view.scale);
             std::tie(panel.right, panel.up) = std::pair(panel.plot->right, panel.plot->up);
         }
     }
@@ -168,7 +184,7 @@ void Figure::paint(QPainter& painter, QSizeF target, double density) const
         if (panel.pattern)
             panel.pattern->paint(painter, panel.frame, density, panel.right, panel.up, colors);
         else if (panel.plot)
-            panel.plot->paint(painter, panel.frame, colors);
+            panel.plot->paint(painter, panel.frame, colors, roomInHeading(painter, panel));
         else
             paintSubject(painter, panel.cell, scene.look.figure.subject, findings, scene, colors);
         painter.setPen(penFor(painter, colors.text));

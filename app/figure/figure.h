@@ -29,6 +29,8 @@ public:
     QSizeF sizeMm() const { return m_size / m_unitsPerMm; }
     QSize sizePx() const { return (m_size * m_density).toSize().expandedTo({1, 1}); }
     const std::vector<FigurePanel>& panels() const { return m_panels; }
+    /// For each subfigure, the panel that shows it.
+    const std::vector<int>& panelIndices() const { return m_panelIndices; }
 
     /// Fills `target`, in the painter's own units.
     void paint(QPainter& painter, QSizeF target) const;
@@ -44,6 +46,7 @@ private:
 
     std::vector<Subfigure> m_subfigures; ///< to which the panels refer
     std::vector<FigurePanel> m_panels;
+    std::vector<int> m_panelIndices;
     QFont m_font;
     bool m_raw;
     bool m_bare;

@@ -6,13 +6,20 @@
 namespace fringelight {
 namespace {
 
+/// Up to three make a row, and more a square, as far as that leaves them room.
+int usualColumns(int panels, double widthInLines)
+{
+    constexpr double leastLines = 10.0;
+    return std::min(panels <= 3 ? panels : int(std::ceil(std::sqrt(panels))),
+                    std::max(int(widthInLines / leastLines), 1));
+}
+
 class PanelGrid {
 public:
-    PanelGrid(std::vector<FigurePanel>& panels, const QFont& font, const FigureSettings& settings)
+    PanelGrid(std::vector<FigurePanel>& panels, double width, const QFont& font, const FigureSettings& settings)
         : m_panels(panels), m_font(font), m_line(QFontMetricsF(font).height()), m_settings(settings),
           m_count(int(panels.size())),
-          m_columns(
-              std::min(settings.columns.value_or(m_count <= 3 ? m_count : int(std::ceil(std::sqrt(m_count)))), m_count))
+          m_columns(std::min(settings.columns.value_or(usualColumns(m_count, width / m_line)), m_count))
     {
     }
 
@@ -159,7 +166,7 @@ private:
 
 double layOutPanels(std::vector<FigurePanel>& panels, double width, const QFont& font, const FigureSettings& settings)
 {
-    return PanelGrid(panels, font, settings).layOut(width);
+    return PanelGrid(panels, width, font, settings).layOut(width);
 }
 
 } // namespace fringelight

@@ -48,23 +48,49 @@ QPen tracePen(const QPainter& painter, size_t index, size_t points, const PenCol
     return index < hues.size() ? pen : dashed(pen);
 }
 
-/// In the corner where it hides least.
-void paintLegend(QPainter& painter, const QRectF& frame, std::vector<Stroke> strokes, const PenColors& colors)
+/// Paints the entries of a legend from `origin` on, in a row or in a column.
+void paintEntries(QPainter& painter, QPointF origin, double shrink, Qt::Orientation orientation,
+                  const std::vector<Stroke>& strokes, const PenColors& colors)
 {
     const double line = lineHeight(painter);
-    const auto hidden = [all = strokes](const QRectF& box) {
+    painter.save();
+    painter.translate(origin);
+    painter.scale(shrink, shrink);
+    for (const Stroke& stroke : strokes) {
+        painter.setPen(stroke.pen);
+        painter.drawLine(QLineF(0.15 * line, 0.5 * line, 1.05 * line, 0.5 * line));
+        painter.setPen(colors.text);
+        drawAnchored(painter, {1.3 * line, 0.5 * line}, stroke.name, {0.0, 0.5});
+        painter.translate(orientation == Qt::Vertical
+                              ? QPointF(0.0, line)
+                              : QPointF(textSize(painter.font(), stroke.name).width() + 1.6 * line, 0.0));
+    }
+    painter.restore();
+}
+
+/// In the corner where it hides least, or else in the spare room. `clearance` is kept free above each curve.
+void paintLegend(QPainter& painter, const QRectF& frame, const QRectF& spare, double clearance,
+                 std::vector<Stroke> strokes, const PenColors& colors)
+{
+    const double line = lineHeight(painter);
+    const auto hidden = [clearance, all = strokes](const QRectF& box) {
         qsizetype count = 0;
         for (const Stroke& stroke : all)
-            count += std::ranges::count_if(stroke.points, [&](QPointF point) { return box.contains(point); });
+            count += std::ranges::count_if(
+                stroke.points, [&](QPointF point) { return box.adjusted(0.0, 0.0, 0.0, clearance).contains(point); });
         return count;
     };
     std::erase_if(strokes, [](const Stroke& stroke) { return stroke.name.isEmpty(); });
     if (strokes.empty())
         return;
     double widest = 0.0;
-    for (const Stroke& stroke : strokes)
-        widest = std::max(widest, textSize(painter.font(), stroke.name).width());
-    const QSizeF whole(widest + 1.8 * line, double(strokes.size()) * line);
+    double inRow = 0.0;
+    for (const Stroke& stroke : strokes) {
+        const double width = textSize(painter.font(), stroke.name).width() + 1.6 * line;
+        widest = std::max(widest, width);
+        inRow += width;
+    }
+    const QSizeF whole(widest, double(strokes.size()) * line);
     const double shrink = std::min({1.0, 0.92 * frame.width() / whole.width(), 0.9 * frame.height() / whole.height()});
     const QRectF room = frame.adjusted(0.25 * line, 0.2 * line, -0.2 * line, -0.2 * line);
     std::array<QRectF, 4> corners;
@@ -74,18 +100,13 @@ void paintLegend(QPainter& painter, const QRectF& frame, std::vector<Stroke> str
     corners[2].moveBottomLeft(room.bottomLeft());
     corners[3].moveBottomRight(room.bottomRight());
     const QRectF box = std::ranges::min(corners, {}, hidden);
-    painter.fillRect(box, faded(colors.paper, 0.8));
-    painter.save();
-    painter.translate(box.topLeft());
-    painter.scale(shrink, shrink);
-    for (double y = 0.5 * line; const Stroke& stroke : strokes) {
-        painter.setPen(stroke.pen);
-        painter.drawLine(QLineF(0.15 * line, y, 1.25 * line, y));
-        painter.setPen(colors.text);
-        drawAnchored(painter, {1.6 * line, y}, stroke.name, {0.0, 0.5});
-        y += line;
+    if (const double fit = std::min(spare.width() / inRow, 1.0); hidden(box) > 0 && fit > 0.7) {
+        paintEntries(painter, spare.topRight() + QPointF(-fit * inRow, (1.0 - fit) * line / 2.0), fit, Qt::Horizontal,
+                     strokes, colors);
+    } else {
+        painter.fillRect(box, faded(colors.paper, 0.8));
+        paintEntries(painter, box.topLeft(), shrink, Qt::Vertical, strokes, colors);
     }
-    painter.restore();
 }
 
 } // namespace
@@ -120,6 +141,11 @@ Plot::Plot(std::vector<NamedCurve> curves, const FigureSettings& settings, Scale
     const bool logarithmic = settings.yScale == PlotScale::Auto
                                  ? first.logarithmic && patternScale == Scale::Logarithmic
                                  : settings.yScale == PlotScale::Logarithmic;
+    for (size_t i = 0; i < m_curves.size(); ++i)
+        for (Curve::Trace& trace : m_curves[i].curve.traces)
+            for (double& y : trace.y)
+                y = logarithmic ? y * std::pow(10.0, double(i) * settings.curveOffset)
+                                : y + double(i) * settings.curveOffset;
     m_yRange =
         settings.yRange.value_or(ordinateRange(m_curves, m_xRange, logarithmic, first.lines.empty() ? 0.06 : 0.3));
     if (logarithmic && std::ranges::min(m_yRange) <= 0.0)
@@ -155,8 +181,8 @@ Handles Plot::paintIndices(QPainter& painter, const QRectF& frame, const PenColo
     painter.setPen(colors.text);
     for (const auto& [x, strength, hkl] : lines) {
         const double across = toPaper(frame, x, 1.0).x();
-        QRectF tag(across - 0.5 * line, frame.top(), line, frame.height());
-        if (!frame.contains(tag) || !occupied.isFree(tag) || strength < 1e-3 * lines.front().strength)
+        QRectF tag(across - 0.41 * line, frame.top(), 0.82 * line, frame.height());
+        if (!frame.contains(tag) || !occupied.isFree(tag) || strength < 0.015 * lines.front().strength)
             continue;
         occupied.rects.push_back(tag);
         double top = frame.bottom();
@@ -174,7 +200,7 @@ Handles Plot::paintIndices(QPainter& painter, const QRectF& frame, const PenColo
     return handles;
 }
 
-Handles Plot::paint(QPainter& painter, const QRectF& frame, const PenColors& colors) const
+Handles Plot::paint(QPainter& painter, const QRectF& frame, const PenColors& colors, const QRectF& spare) const
 {
     std::vector<Stroke> strokes;
     for (const auto& [curve, name] : m_curves) {
@@ -196,7 +222,7 @@ Handles Plot::paint(QPainter& painter, const QRectF& frame, const PenColors& col
         drawClipped(painter, QPolygonF({QPointF{across, frame.top()}, QPointF{across, frame.bottom()}}), frame);
     }
     Handles handles = paintIndices(painter, frame, colors);
-    paintLegend(painter, frame, std::move(strokes), colors);
+    paintLegend(painter, frame, spare, handles.empty() ? 0.0 : 1.6 * lineHeight(painter), std::move(strokes), colors);
     return handles;
 }
 

@@ -20,8 +20,10 @@ public:
     /// Each curve must have two points or more. The limits, the scale and the cursor are as the settings say.
     Plot(std::vector<NamedCurve> curves, const FigureSettings& settings, Scale patternScale);
 
-    /// Draws all but the axes, and returns the lines of a diffractogram.
-    Handles paint(QPainter& painter, const QRectF& frame, const PenColors& colors) const;
+    /// Draws all but the axes, and returns the lines of a diffractogram. A legend that would hide something goes to
+    /// `spare`,
+    /// if it fits there.
+    Handles paint(QPainter& painter, const QRectF& frame, const PenColors& colors, const QRectF& spare = {}) const;
 
     Axis right;
     Axis up;

@@ -47,15 +47,15 @@ Handles paintReciprocalPlane(QPainter& painter, const QRectF& area, const Findin
     const Miller zone(scene.look.view.zone.data());
     const Matrix3 toQ = cellAxes(factors.cell).inverse();
     const auto [first, second] = basisOfZone(zone, toQ);
-    const Vector3 right = (toQ * first.cast<double>()).normalized();
-    const Vector3 up = right.cross(toQ * second.cast<double>()).cross(right).normalized();
+    const Vector3 left = (toQ * first.cast<double>()).normalized(); // as the pattern has it, seen along the beam
+    const Vector3 up = left.cross(toQ * second.cast<double>()).cross(left).normalized();
     const double spacing = std::sqrt((toQ * first.cast<double>()).cross(toQ * second.cast<double>()).norm());
     const double known = std::min(experiment.qRange().second, 1.001 * factors.lastQ); // as far as F has been worked out
     const double radius = std::min(known, mostOrders * spacing) / std::max(scene.look.view.ewaldZoom, 1.0);
     const double scale = (std::min(area.width(), area.height()) / 2.0 - 0.8 * line) / radius;
     const auto toPaper = [&](const Miller& hkl) {
         const Vector3 q = toQ * hkl.cast<double>();
-        return area.center() + scale * QPointF(q.dot(right), -q.dot(up));
+        return area.center() + scale * QPointF(-q.dot(left), -q.dot(up));
     };
 
     std::vector<Miller> points;
@@ -117,6 +117,7 @@ Handles paintReciprocalPlane(QPainter& painter, const QRectF& area, const Findin
         tag.moveCenter(edge.p2() + QPointF(0.0, -0.7 * line) * std::abs(edge.dx()) / edge.length() +
                        QPointF(0.2 * line + tag.width() / 2.0, 0.0) * std::abs(edge.dy()) / edge.length());
         tag.moveRight(std::min(tag.right(), area.right()));
+        tag.moveLeft(std::max(tag.left(), area.left()));
         paintTag(painter, tag, name, colors.text, colors);
     }
     return handles;

@@ -28,10 +28,11 @@ struct TextRun {
     }
 };
 
-/// Few fonts have all the raised digits, so those are made from ordinary ones.
+/// Few fonts have all the raised and lowered digits, so those are made from ordinary ones.
 std::vector<TextRun> runsOf(const QString& text)
 {
     static const QString raised = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+    static const QString sunk = "₀₁₂₃₄₅₆₇₈₉₋";
     static const QString level = "0123456789−";
     std::vector<TextRun> runs;
     bool lowered = false;
@@ -43,8 +44,8 @@ std::vector<TextRun> runsOf(const QString& text)
             runs.push_back(style);
         if (sign == italicMark || sign == barMark || sign == subscriptMark)
             continue;
-        const qsizetype digit = raised.indexOf(sign);
-        style.level = digit >= 0 ? 1 : -int(lowered);
+        const qsizetype digit = std::max(raised.indexOf(sign), sunk.indexOf(sign));
+        style.level = raised.contains(sign) ? 1 : -int(lowered || digit >= 0);
         if (runs.empty() || runs.back().italic != style.italic || runs.back().barred != style.barred ||
             runs.back().level != style.level)
             runs.push_back(style);

@@ -61,6 +61,25 @@ void PinBar::follow()
     line->addWidget(clear);
     layout()->addWidget(m_row);
     setVisible(!pins.empty());
+    fitNames();
+}
+
+void PinBar::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitNames();
+}
+
+/// Each has an equal share of the row, and keeps at least its letter.
+void PinBar::fitNames()
+{
+    const int line = fontMetrics().height();
+    const int room = (width() - 2 * line) / std::max(int(m_pins.size()), 1) - (m_pins.size() > 3 ? 5 : 8) * line / 2;
+    for (size_t i = 0; i < m_pins.size(); ++i) {
+        auto* button = m_row->findChild<QToolButton*>(QStringLiteral("pins/%1").arg(i));
+        const QString name = button->property("name").toString();
+        button->setText(room < 2 * line ? name.left(1)
+                                        : fontMetrics().elidedText(name, Qt::ElideRight, room).replace('&', "&&"));
+    }
 }
 
 QWidget* PinBar::makeButton(size_t index, const QString& name)
@@ -69,10 +88,10 @@ QWidget* PinBar::makeButton(size_t index, const QString& name)
     QToolButton* button = iconButton(QStringLiteral("pins/%1").arg(index), "pin",
                                      "<p>" + name.toHtmlEscaped() +
                                          (isPattern ? tr("<p>Click to show or hide it beside the live pattern.") : ""));
-    button->setText(QChar('a' + int(index)) + QStringLiteral("  ") + QString(name).replace('&', "&&"));
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setProperty("name", QChar('a' + int(index)) + QStringLiteral("  ") + name);
+    button->setToolButtonStyle(m_pins.size() > 3 ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
     button->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
-    button->setMinimumWidth(3 * fontMetrics().height());
+
     button->setPopupMode(isPattern ? QToolButton::MenuButtonPopup : QToolButton::InstantPopup);
     button->setCheckable(isPattern);
     button->setChecked(m_beside == index);

@@ -14,8 +14,12 @@ class PinBar : public QWidget {
 public:
     PinBar(Document& document, PinnedResults& pinned);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     void follow();
+    void fitNames();
     QWidget* makeButton(size_t index, const QString& name);
 
     Document& m_document;

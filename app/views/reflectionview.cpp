@@ -99,7 +99,7 @@ ReflectionView::ReflectionView(Document& document, Results& results)
     verticalHeader()->hide();
     verticalHeader()->setMinimumSectionSize(1);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-    horizontalHeader()->setMinimumSectionSize(1);
+    horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("000.00"));
     horizontalHeader()->setHighlightSections(false);
     setSortingEnabled(true);
     sortByColumn(-1, Qt::AscendingOrder);

@@ -76,15 +76,17 @@ void SideDocks::confine(const QList<Subject>& subjects)
                         m_docks[0]->isVisible() ? m_docks[0]->width() : m_docks[0]->sizeHint().width()};
     if (!m_unconfined)
         return;
+    const auto [wasShown, usualWidth] = *m_unconfined;
     for (size_t i = 0; i < m_docks.size(); ++i)
-        m_docks[i]->setVisible(subjects.isEmpty() && m_unconfined->first[i]);
+        m_docks[i]->setVisible(subjects.isEmpty() && wasShown[i]);
     for (const Subject& subject : subjects)
         reveal(subject);
     // A lesson's view is as much its subject as the pattern is.
+
     const int width = m_presenting ? m_window.screen()->size().width() * 33 / 100 : m_window.width() * 30 / 100;
     for (ViewDock* dock : m_docks)
         if (!dock->isHidden())
-            m_window.resizeDocks({dock}, {subjects.isEmpty() ? m_unconfined->second : width}, Qt::Horizontal);
+            m_window.resizeDocks({dock}, {subjects.isEmpty() ? usualWidth : width}, Qt::Horizontal);
     if (subjects.size() > 1 && dockOf(subjects[0]) != nullptr && dockOf(subjects[1]) != nullptr)
         m_window.resizeDocks({dockOf(subjects[0]), dockOf(subjects[1])}, {1000, 1000}, Qt::Vertical);
     if (subjects.isEmpty())
@@ -94,7 +96,9 @@ void SideDocks::confine(const QList<Subject>& subjects)
 void SideDocks::setPresenting(bool presenting)
 {
     m_presenting = presenting;
-    confine(presenting && m_lessonViews.isEmpty() ? QList{patternSubject} : m_lessonViews);
+    // A lesson that names no views has those that its teacher has arranged.
+    const bool isBare = presenting && m_lessonViews.isEmpty() && m_document.scene().look.lesson.text.isEmpty();
+    confine(isBare ? QList{patternSubject} : m_lessonViews);
 }
 
 /// The views turn to what the user has just pointed at.

@@ -197,6 +197,7 @@ void FigureDialog::redraw()
         }
         const Figure figure(*subfigures, format == Svg || format == Pdf ? Medium::Vectors : Medium::Pixels);
         suggestLimits(figure);
+        m_panels->showLetters(figure.panelIndices());
         const QSize room = (m_preview->size() - QSize(16, 16)) * devicePixelRatioF();
         QImage image = figure.image(std::max(room.width(), room.height()) * 3 / 2);
         image = image.scaled(room, Qt::KeepAspectRatio,

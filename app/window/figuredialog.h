@@ -23,6 +23,9 @@ public:
                  QWidget* parent);
     ~FigureDialog() override;
 
+    int format() const { return m_format->currentIndex(); }
+    void setFormat(int format) { m_format->setCurrentIndex(format); }
+
 signals:
     /// `name` is what to offer after the scene's own, such as ".png" or "-####.png".
     void saveWanted(const QString& kind, const QString& name);

@@ -84,7 +84,7 @@ void FileMenu::addRecentMenu(QMenu& menu)
 
 void FileMenu::open(const QStringList& paths)
 {
-    if (paths.isEmpty() || !mayDiscard())
+    if (paths.isEmpty() || !mayDiscard(m_document.holdsOwnWork(paths.front().endsWith(".toml"))))
         return;
     m_folder = QFileInfo(paths.front()).absolutePath();
     m_files.open(paths);
@@ -104,7 +104,7 @@ void FileMenu::chooseFileFor(const Parameter& parameter, QString path)
 
 void FileMenu::openBuiltin(Scene scene)
 {
-    if (!mayDiscard())
+    if (!mayDiscard(m_document.holdsOwnWork(!scene.look.lesson.text.isEmpty())))
         return;
     const Scene plain = scene;
     if (scene.look.lesson.text.isEmpty())
@@ -113,9 +113,9 @@ void FileMenu::openBuiltin(Scene scene)
     m_document.markSaved(m_document.identity(), plain, {}); // so the pins still count as unsaved
 }
 
-bool FileMenu::mayDiscard(bool forGood)
+bool FileMenu::mayDiscard(bool evenUntitled)
 {
-    if ((m_document.path().isEmpty() && !forGood) || !m_document.isModified())
+    if ((m_document.path().isEmpty() && !evenUntitled) || !m_document.isModified())
         return true;
     QMessageBox box(QMessageBox::Question, tr("Unsaved changes"),
                     m_document.path().isEmpty()
@@ -188,6 +188,8 @@ void FileMenu::exportFigure(const Subject& subject)
     });
     auto* dialog = new FigureDialog(m_document, m_results, m_pinned, m_pattern.seenPart(), &m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFormat(m_figureFormat);
+    connect(dialog, &QDialog::finished, this, [this, dialog] { m_figureFormat = dialog->format(); });
     connect(dialog, &FigureDialog::copyWanted, this, &FileMenu::copyFigureWanted);
     connect(dialog, &FigureDialog::saveWanted, this,
             [this](const QString& kind, const QString& ending) { exportAs(kind, ending, m_document.scene()); });

@@ -22,9 +22,8 @@ public:
     void chooseFileFor(const Parameter& parameter, QString path);
     void exportFigure(const Subject& subject = {});
     void exportCurve(const Subject& subject);
-    /// Offers to save changes to a scene file and, if Undo will not bring them back, to any scene. Returns false if the
-    /// user would rather stay.
-    bool mayDiscard(bool forGood = false);
+    /// Offers to save the changes to a scene file. Returns false if the user would rather stay.
+    bool mayDiscard(bool evenUntitled);
     /// Turns to one of the scenes that come with the program. The pins stay, unless it is a lesson.
     void openBuiltin(Scene scene);
 
@@ -46,6 +45,7 @@ private:
     FileJobs& m_files;
     PatternView& m_pattern;
     QString m_folder; ///< where the last dialog ended
+    int m_figureFormat = 0;
 };
 
 } // namespace fringelight

@@ -7,6 +7,7 @@
 #include "app/window/appearance.h"
 #include "app/window/shortcutguard.h"
 #include "engine/io/examples.h"
+#include "engine/scene/pins.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -356,7 +357,9 @@ void MainWindow::updateTitle()
 {
     const Scene& scene = m_document.scene();
     const QStringList names{QFileInfo(m_document.path()).fileName(), scene.look.title,
-                            QFileInfo(scene.physics.sample.file()).fileName(), tr("Untitled")};
+                            isBuiltin(scene.physics.sample.file()) ? sampleName(scene)
+                                                                   : QFileInfo(scene.physics.sample.file()).fileName(),
+                            tr("Untitled")};
     QString name = *std::ranges::find_if_not(names, &QString::isEmpty);
     setWindowTitle(name.replace("[*]", "[*][*]") + "[*] — Fringelight");
     setWindowModified(m_document.isModified());

@@ -61,6 +61,9 @@ void addExamplesMenu(const MenuContext& context)
              [&context] { stepLesson(context, 1); });
     addEntry(menu, "previousLesson", QObject::tr("&Previous Lesson"), QKeySequence("Ctrl+PgUp"),
              [&context] { stepLesson(context, -1); });
+    menu.addSeparator();
+    addEntry(menu, "writeLesson", QObject::tr("&Write a Lesson"), {},
+             [&context] { context.window.findChild<QLineEdit*>("search")->setText(QObject::tr("lesson")); });
 }
 
 void addSetUpMenu(const MenuContext& context, FileJobs& files)

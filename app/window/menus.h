@@ -27,13 +27,14 @@ struct MenuContext {
     std::function<void(const QString&)> searchSettings;
 };
 
-/// Adds a named action, whose shortcut works while the menu bar is hidden too.
+/// Adds a named action. In a main menu, its shortcut works while the menu bar is hidden too.
 template <typename Act>
 QAction* addEntry(QMenu& menu, const QString& name, const QString& text, const QKeySequence& keys, const Act& act)
 {
     QAction* action = menu.addAction(text, keys, &menu, act);
     action->setObjectName(name);
-    menu.parentWidget()->window()->addAction(action);
+    if (qobject_cast<QMenu*>(menu.parentWidget()) == nullptr)
+        menu.parentWidget()->window()->addAction(action);
     return action;
 }
 

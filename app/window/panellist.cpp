@@ -124,6 +124,12 @@ void PanelList::suggestLimits(const std::array<double, 2>& x, const std::array<d
         {.look = {.figure = {.crop = m_controls->suggested().look.figure.crop, .xRange = x, .yRange = y}}});
 }
 
+void PanelList::showLetters(const std::vector<int>& panelIndices)
+{
+    for (int row = 0; row < m_list->count() && std::cmp_equal(m_list->count(), panelIndices.size()); ++row)
+        m_list->item(row)->setText(QChar('a' + panelIndices[row]) + m_list->item(row)->text().mid(1));
+}
+
 void PanelList::follow()
 {
     try {

@@ -17,6 +17,8 @@ public:
 
     /// What limits start as, when they are switched on.
     void suggestLimits(const std::array<double, 2>& x, const std::array<double, 2>& y);
+    /// For each entry, the panel that it is drawn in. Overlaid curves share one.
+    void showLetters(const std::vector<int>& panelIndices);
     /// The scene of the chosen panel.
     Scene chosen() const;
 

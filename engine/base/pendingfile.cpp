@@ -108,9 +108,12 @@ void PendingFile::write(const QByteArray& bytes)
 {
     if (isInherited())
         begin();
-    for (qint64 done = 0, count = 0; done < bytes.size(); done += count) // a short write leaves its reason to the next
-        if ((count = m_files->partial.write(bytes.constData() + done, bytes.size() - done)) <= 0)
+    for (qint64 done = 0; done < bytes.size();) { // a short write leaves its reason to the next
+        const qint64 count = m_files->partial.write(bytes.constData() + done, bytes.size() - done);
+        if (count <= 0)
             fail(m_files->partial.errorString());
+        done += count;
+    }
 }
 
 void PendingFile::close()

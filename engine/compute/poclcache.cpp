@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QtEndian>
+#include <utility>
 
 namespace fringelight {
 namespace {
@@ -12,7 +13,7 @@ template <typename T>
 qint64 numberAt(QFile& file, qint64 offset)
 {
     const QByteArray bytes = file.seek(offset) ? file.read(sizeof(T)) : QByteArray();
-    return bytes.size() == sizeof(T) ? qint64(qFromLittleEndian<T>(bytes.constData())) : 0;
+    return std::cmp_equal(bytes.size(), sizeof(T)) ? qint64(qFromLittleEndian<T>(bytes.constData())) : 0;
 }
 
 /// A 64-bit ELF file ends with its table of sections.

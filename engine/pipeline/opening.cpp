@@ -136,6 +136,9 @@ Opened openSetUp(const SetUp& setUp, const Scene& current, Resolver& resolver)
 Opened openForKey(const Parameter& row, const QString& path, const Scene& current, Resolver& resolver)
 {
     Opened opened = openTogether({.paths = {{row.role, path}}, .key = &row}, {}, current, resolver);
+    for (const char* key : {"crystal.cells", "beam.energy_ev", "detector.distance_mm"})
+        if (const Parameter& each = parameter(key); each.field.get(opened.scene) != each.field.get(current))
+            opened.adjusted << each.label.toLower();
     opened.amends = true;
     return opened;
 }

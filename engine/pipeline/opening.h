@@ -12,6 +12,7 @@ struct Opened {
     QStringList understood; ///< a line for each of its files
     QString storedPath;     ///< an export whose own picture is all that there is, since files are missing that it needs
     bool amends = false;    ///< whether it is the same scene with a new part
+    QStringList adjusted;   ///< the settings that have been changed to suit the files, by their labels
 };
 
 /// Opens files together, each as what its content says it is: a whole scene, or a part of the `current` one. The result

@@ -121,6 +121,7 @@ struct FigureSettings {
     bool captions = true;
     bool sharedScale = true;
     bool overlayCurves = false;
+    double curveOffset = 0.0;
 
     bool operator==(const FigureSettings&) const = default;
 };

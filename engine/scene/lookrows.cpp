@@ -281,7 +281,7 @@ Table titleRows()
     return {{.key = "title",
              .field = field(&Scene::look, &Look::title),
              .label = "Title",
-             .help = "A name for the scene, shown in the window and stored in exports."}};
+             .help = "A name for the scene or lesson, shown in the window and stored in exports."}};
 }
 
 Table lookRows()

@@ -29,9 +29,10 @@ QString numbersInWords(Numbers numbers)
 QString settingInWords(const Parameter& row, const Scene& scene)
 {
     const Value value = row.belongsTo(scene) ? row.effective(scene) : Value();
+    if (const auto* text = std::get_if<QString>(&value); text != nullptr && row.isFile())
+        return row.builtinTitle(*text).value_or(QFileInfo(*text).baseName());
     if (const auto* text = std::get_if<QString>(&value))
-        return row.isFile() ? row.builtinTitle(*text).value_or(QFileInfo(*text).baseName())
-                            : QString(row.editor == Editor::Usual ? *text : "");
+        return row.editor == Editor::Usual ? *text : "";
     if (const auto* numbers = std::get_if<Numbers>(&value); numbers != nullptr && row.field.kind == ValueType::Choice)
         return row.choiceTitles.value(int(numbers->front()),
                                       QString(row.choices[int(numbers->front())]).replace('_', ' '));
@@ -72,14 +73,14 @@ Scene frameOf(const Scene& scene)
     return scene.series.frames > 1 ? sceneOfFrame(Request(scene)) : scene;
 }
 
-/// Empty if it comes from no file.
-QString sampleName(const Scene& scene)
+/// Such as "Cl–Na".
+QString elementsInWords(const Parameter& row, const Rows& atoms)
 {
-    const auto row = std::ranges::find_if(parameters(), [&](const Parameter& each) {
-        return each.isFile() && each.sample == &scene.physics.sample.kind() &&
-               each.field.get(scene) == Value(scene.physics.sample.file());
-    });
-    return row != parameters().end() ? settingInWords(*row, scene) : QString();
+    QStringList symbols;
+    for (const Numbers& atom : atoms)
+        symbols << row.columns.front().words.value(int(atom.front()) - 1);
+    symbols.removeDuplicates();
+    return symbols.join(u'–');
 }
 
 /// The settings of the first scene in which any of the others differs.
@@ -100,6 +101,19 @@ QStringList differences(const std::vector<Scene>& scenes)
 }
 
 } // namespace
+
+QString sampleName(const Scene& scene)
+{
+    for (const Parameter& row : parameters()) {
+        if (row.sample != &scene.physics.sample.kind() || row.field.get(scene) == Value())
+            continue;
+        if (row.editor == Editor::Atoms)
+            return elementsInWords(row, std::get<Rows>(row.field.get(scene)));
+        if (row.isFile() && row.field.get(scene) == Value(scene.physics.sample.file()))
+            return settingInWords(row, scene);
+    }
+    return {};
+}
 
 bool isOfPage(const Parameter& row)
 {

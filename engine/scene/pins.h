@@ -18,6 +18,9 @@ Scene onPage(Scene pin, const Scene& page);
 /// Gives a scene that has taken another's place that one's pins, and with them the figure that they are part of.
 void keepPins(Scene& scene, const std::vector<Scene>& pins, const FigureSettings& figure);
 
+/// From its file or its elements; empty if it has neither.
+QString sampleName(const Scene& scene);
+
 bool isRaw(const Scene& scene);
 bool hasSeveralPanels(const Scene& scene);
 /// The scene of each panel of a figure, in order. Throws KeyError if there are none, or too many.

@@ -24,6 +24,7 @@ struct Offers {
     bool farField = false;      ///< its complex amplitude is known in every direction
     bool nearField = false;     ///< and its field at every point, for a slice or a microscope
     bool crossSections = false; ///< it takes a known share out of the beam
+    bool sines = false;         ///< its textbook formulas are in sin θ, and so are its plots
 
     /// Whether its pattern is one of Bragg spots.
     bool spots() const { return lattice && orientation; }

@@ -119,4 +119,35 @@ std::vector<CellAtom> atomsInCell(const Structure& structure)
     return all;
 }
 
+Vector3 widestHole(const Structure& structure)
+{
+    const Matrix3 axes = cellAxes(cellOf(structure));
+    const std::vector<CellAtom> atoms = atomsInCell(structure);
+    std::pair<double, Vector3> widest{-1.0, Vector3::Zero()};
+    forEachIndex(Miller::Zero(), Miller::Constant(3), [&](const Miller& quarters) {
+        const Vector3 point = quarters.cast<double>() / 4.0;
+        double room = HUGE_VAL;
+        for (const CellAtom& atom : atoms)
+            room = std::min(room, distanceInLattice(point, atom.fractional, axes));
+        if (room > widest.first + 1e-6)
+            widest = {room, point};
+    });
+    return widest.second;
+}
+
+std::optional<std::pair<size_t, size_t>> clashingSites(const Structure& structure)
+{
+    const Matrix3 axes = cellAxes(cellOf(structure));
+    const auto filling = [&](size_t site) {
+        return structure.atoms[site].occupancy * imagesWithin(structure, structure.atoms[site], sameSiteAngstrom);
+    };
+    for (const CellAtom& image : atomsInCell(structure))
+        for (size_t site = 0; site < image.site; ++site)
+            if (distanceInLattice(image.fractional, fractionalOf(structure.atoms[site], axes), axes) <
+                    sameSiteAngstrom &&
+                filling(site) + filling(image.site) > 1.01)
+                return {{site, image.site}};
+    return std::nullopt;
+}
+
 } // namespace fringelight

@@ -36,4 +36,10 @@ struct CellAtom {
 /// Each once, but those on the cell's faces on every face that they belong to.
 std::vector<CellAtom> atomsInCell(const Structure& structure);
 
+/// Of the points with coordinates in quarters, the first that is farthest from all atoms.
+Vector3 widestHole(const Structure& structure);
+
+/// Two of the structure's atoms that overfill one site between them, if there are such.
+std::optional<std::pair<size_t, size_t>> clashingSites(const Structure& structure);
+
 } // namespace fringelight

@@ -31,6 +31,14 @@ Curve lineCut(const Evidence& evidence)
                 .yTitle = experiment.legend.title};
     for (int i = 0; i <= steps; ++i)
         curve.x.push_back(length * i / steps);
+    if (experiment.scene.offers().sines && !span.isZero()) {
+        const auto sinesAt = [&](double share) {
+            return Vector2(experiment.canvas->rayAt(start + share * span).head<2>());
+        };
+        curve.xTitle = "sin θ along the line";
+        for (int i = 0; i <= steps; ++i)
+            curve.x[i] = sinesAt(double(i) / steps).dot((sinesAt(1.0) - sinesAt(0.0)).normalized());
+    }
     return curveOfPictures(evidence, curve, [&](const Picture& picture) {
         std::vector<double> values;
         for (int i = 0; i <= steps; ++i) {
@@ -74,6 +82,11 @@ Curve radialAverage(const Evidence& evidence)
                 .yTitle = "mean " + experiment.legend.title};
     for (int i = 0; i < rings; ++i)
         curve.x.push_back(xPerRadius * (range.first + (i + 0.5) * step));
+    if (experiment.scene.offers().sines) {
+        curve.xTitle = "sin θ";
+        for (double& x : curve.x)
+            x = std::sin(2.0 * std::asin(std::min(x / xPerRadius / 2.0, 1.0)));
+    }
     return curveOfPictures(evidence, curve, [&](const Picture& picture) {
         Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(rings);
         Eigen::ArrayXd counts = sums;

@@ -103,7 +103,7 @@ public:
     const Radiation& usualRadiation() const override { return scalarLight; }
     Sample defaults() const override { return ApertureSettings(); }
     Table rows() const override { return apertureRows(); }
-    Offers offers(const Sample& /*sample*/) const override { return {.farField = true}; }
+    Offers offers(const Sample& /*sample*/) const override { return {.farField = true, .sines = true}; }
     QString fileOf(const Sample& sample) const override { return sample.as<ApertureSettings>().picture; }
     void validate(const Scene& /*scene*/) const override {}
 

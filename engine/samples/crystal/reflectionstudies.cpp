@@ -136,7 +136,7 @@ Curve diffractogram(const Evidence& evidence)
     const Families& families = familiesIn(evidence, spectrum.highestK());
     const double finest = widthDeg(0.0, {.k = spectrum.highestK()}) / pointsPerWidth;
     const double step = std::max(roundedTo(std::min(finest, (to - from) / 2000.0), 1), roundedTo((to - from) / 5e4, 1));
-    Curve curve{.xTitle = "2θ (°)", .yTitle = "intensity"};
+    Curve curve{.xTitle = "2θ (°)", .yTitle = "relative intensity"};
     for (int i = 0; from + i * step <= to + step / 2.0; ++i)
         curve.x.push_back(from + i * step);
     curve.traces.push_back({"", std::vector<double>(curve.x.size())});

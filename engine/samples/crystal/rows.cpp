@@ -325,7 +325,7 @@ Table crystalRows()
          }},
         {.key = "diffractogram.width_deg",
          .field = member(&CrystalSettings::lineWidthDeg),
-         .label = "Line width",
+         .label = "Peak width",
          .unit = "°",
          .help = "The instrument's own width of a line in 2θ, at half height. The broadening by the size of "
                  "crystal.cells and by the bandwidth adds to it.",

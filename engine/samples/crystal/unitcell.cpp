@@ -149,7 +149,15 @@ Structure UnitCellSource::Origin::read() const
                                            withNumbers("; give one such as [%1, %2, %3, %4, %5, %6], or a lower group",
                                                        a, b, c, alpha, beta, gamma));
     }
-    return structureOfSites(*cell, symmetry, sites);
+    constexpr size_t mostCompared = 50;
+    Structure structure = structureOfSites(*cell, symmetry, sites);
+    if (const auto clash = sites.size() <= mostCompared ? clashingSites(structure) : std::nullopt)
+        structure.report.notes.push_back(
+            {withNumbers("Atoms %1 and %2 lie on one site of this space group, and both count. Move or remove one, or "
+                         "share the site by their occupancies.",
+                         clash->first + 1, clash->second + 1),
+             true});
+    return structure;
 }
 
 UnitCellSource::Inputs::Inputs(const CrystalSettings& settings, const Radiation& radiation, double neededQMax,

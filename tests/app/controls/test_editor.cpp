@@ -65,6 +65,23 @@ private slots:
         QCOMPARE(formula(readStructure(scratchPath("mine.cif"))), "Cs5");
     }
 
+    void aNewAtomGetsASiteOfItsOwn()
+    {
+        Viewer viewer;
+        startOnCsCl(viewer);
+        viewer.document().edit(
+            [](Scene& scene) { parameter("crystal.space_group").assign(scene, QStringLiteral("I m -3 m")); });
+        viewer.settled();
+        VERIFY_CONTAINS(viewer.notice("warning"), "Atoms 1 and 2 lie on one site");
+        viewer.click("crystal.atoms/remove");
+        viewer.click("crystal.atoms/add");
+        viewer.settled();
+        QCOMPARE(viewer.notice("warning"), "");
+        Vector3 added = positionOf(crystalIn(viewer.scene()).atoms[1]);
+        std::ranges::sort(added);
+        QCOMPARE(added, Vector3(0.0, 0.25, 0.5)); // the tetrahedral hole
+    }
+
     void aDraggedAtomFollowsTheHand()
     {
         Viewer viewer;

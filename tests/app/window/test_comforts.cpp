@@ -23,6 +23,19 @@ private slots:
         QVERIFY(!viewer.replyWith(QMessageBox::Cancel, [&] { viewer.close(); }) && !viewer.isVisible());
     }
 
+    void onesOwnAtomsAreNotLeftInSilence()
+    {
+        Viewer viewer;
+        viewer.trigger("new");
+        viewer.click("crystal.atoms/add");
+        QVERIFY(viewer.replyWith(QMessageBox::Cancel, [&] { viewer.trigger("nextLesson"); }));
+        viewer.document().edit([](Scene& scene) { scene.look.lesson.text = "Mine."; });
+        QVERIFY(!viewer.findChild<QWidget*>("lesson/again")->isVisible()); // which would erase it
+        QVERIFY(viewer.replyWith(QMessageBox::Discard, [&] { viewer.trigger("nextLesson"); }));
+        viewer.trigger("pin");
+        QVERIFY(!viewer.replyWith(QMessageBox::Cancel, [&] { viewer.trigger("nextLesson"); }));
+    }
+
     void aLongComputationCanBeStopped()
     {
         Viewer viewer;
@@ -42,7 +55,8 @@ private slots:
         Viewer viewer;
         const double brightest = std::ranges::max(grayValues(viewer.settled()));
         viewer.document().edit([](Scene& scene) { scene.physics.orientation.diffracting = {900, 0, 0}; });
-        QTRY_VERIFY(viewer.results().isStale() && std::ranges::max(grayValues(viewer.pattern().screenshot())) < 0.6 * brightest);
+        QTRY_VERIFY(viewer.results().isStale() &&
+                    std::ranges::max(grayValues(viewer.pattern().screenshot())) < 0.6 * brightest);
         QVERIFY(viewer.notice("problem").startsWith("Diffracting: "));
         viewer.trigger("undo");
         QCOMPARE(std::ranges::max(grayValues(viewer.settled())), brightest);
