@@ -19,6 +19,7 @@ Results::Results(Document& document, EngineLink& link) : m_document(document), m
     connect(&document, &Document::changed, this, [this] {
         m_engine.study(questions());
         watchMeasured();
+        setStale(m_stale && m_findings.frame.request != Request(m_document.scene()));
         if (!m_untilStale.isActive())
             m_untilStale.start();
     });

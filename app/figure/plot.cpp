@@ -172,30 +172,33 @@ QPointF Plot::toPaper(const QRectF& frame, double x, double y) const
 /// Upright over their peaks, the strongest first, as far as there is room.
 Handles Plot::paintIndices(QPainter& painter, const QRectF& frame, const PenColors& colors) const
 {
-    const Curve& curve = m_curves.front().curve;
     const double line = lineHeight(painter);
-    std::vector<Curve::Line> lines = curve.lines;
-    std::ranges::stable_sort(lines, std::greater(), &Curve::Line::strength);
     OccupiedAreas occupied;
     Handles handles;
-    painter.setPen(colors.text);
-    for (const auto& [x, strength, hkl] : lines) {
-        const double across = toPaper(frame, x, 1.0).x();
-        QRectF tag(across - 0.41 * line, frame.top(), 0.82 * line, frame.height());
-        if (!frame.contains(tag) || !occupied.isFree(tag) || strength < 0.015 * lines.front().strength)
-            continue;
-        occupied.rects.push_back(tag);
-        double top = frame.bottom();
-        for (const auto& [each, name] : m_curves)
-            for (size_t i = 0; i < each.x.size(); ++i)
-                if (const QPointF point = toPaper(frame, each.x[i], each.traces[0].y[i]);
+    for (size_t index = 0; index < m_curves.size(); ++index) {
+        const Curve& curve = m_curves[index].curve;
+        std::vector<Curve::Line> lines = curve.lines;
+        std::ranges::stable_sort(lines, std::greater(), &Curve::Line::strength);
+        painter.setPen(m_curves.size() > 1 ? tracePen(painter, index, 0, colors).color() : colors.text);
+        for (const auto& [x, strength, hkl] : lines) {
+            if (strength < 0.015 * lines.front().strength)
+                break;
+            const double across = toPaper(frame, x, 1.0).x();
+            double top = frame.bottom();
+            for (size_t i = 0; i < curve.x.size(); ++i)
+                if (const QPointF point = toPaper(frame, curve.x[i], curve.traces[0].y[i]);
                     std::abs(point.x() - across) < 0.45 * line)
                     top = std::min(top, point.y());
-        const QString text = indicesLabel(Miller(hkl.data()));
-        const double length = textSize(painter.font(), text).width();
-        const QPointF foot(across, std::max(top - 0.2 * line, frame.top() + length + 0.1 * line));
-        drawUpright(painter, foot, text, {0.0, 0.5});
-        handles.push_back({foot, 1.5 * line, Miller(hkl.data())});
+            const QString text = indicesLabel(Miller(hkl.data()));
+            const double length = textSize(painter.font(), text).width();
+            const QPointF foot(across, std::max(top - 0.2 * line, frame.top() + length + 0.1 * line));
+            const QRectF tag(across - 0.41 * line, foot.y() - length, 0.82 * line, length + line);
+            if (!frame.contains(tag.adjusted(0.0, 0.0, 0.0, -line)) || !occupied.isFree(tag))
+                continue;
+            occupied.rects.push_back(tag);
+            drawUpright(painter, foot, text, {0.0, 0.5});
+            handles.push_back({foot, 1.5 * line, Miller(hkl.data())});
+        }
     }
     return handles;
 }

@@ -129,7 +129,8 @@ private slots:
         QImage letter(20, 20, QImage::Format_RGB32);
         letter.fill(Qt::white);
         letter.setPixel(9, 9, 0xff000000);
-        QVERIFY(letter.save(scratchPath("ink.png")) && viewer.drop(scratchPath("ink.png")));
+        QVERIFY(letter.save(scratchPath("ink.png")));
+        QVERIFY(viewer.replyWith(QMessageBox::Discard, [&] { viewer.drop(scratchPath("ink.png")); }));
         QVERIFY(viewer.scene().physics.sample.as<ApertureSettings>().negative && viewer.showsScene());
     }
 

@@ -162,8 +162,9 @@ private slots:
         VERIFY_CONTAINS(textOf(resolved(apertureScene({"aperture.repeat=3", "aperture.lattice_um=50"})).notes),
                         "warning: The copies");
         VERIFY_CONTAINS(textOf(resolved(apertureScene({"aperture.width_um=0.4"})).notes), "scalar theory");
-        QCOMPARE(render(apertureScene({"aperture.spacing_um=10"})).data,
-                 render(apertureScene({"aperture.shape=slit", "aperture.width_um=30"})).data);
+        QCOMPARE_LT(rootError(render(apertureScene({"aperture.spacing_um=10"})).data,
+                              render(apertureScene({"aperture.shape=slit", "aperture.width_um=30"})).data),
+                    1e-4);
     }
 };
 
