@@ -72,7 +72,7 @@ int run(int count, char** arguments)
         print(*options.answer);
         return 0;
     }
-    if (options.command == "render")
+    if (options.command == "render" || options.command == "fit")
         return runRender(options);
     if (options.command == "bench")
         return runBench(options);

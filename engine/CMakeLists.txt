@@ -14,7 +14,7 @@ target_compile_definitions(engine PUBLIC
   CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(engine
   PUBLIC Qt6::Core OpenCL::OpenCL Eigen3::Eigen HDF5::HDF5 Threads::Threads
-  PRIVATE Qt6::Gui tomlplusplus::tomlplusplus ${YAML_CPP_LIBRARIES} ZLIB::ZLIB ${FFTW_FLOAT} ${XRAYLIB})
+  PRIVATE Qt6::Gui tomlplusplus::tomlplusplus ${YAML_CPP_LIBRARIES} ZLIB::ZLIB TIFF::TIFF ${FFTW_FLOAT} ${XRAYLIB})
 target_precompile_headers(engine PRIVATE <Eigen/Geometry> <CL/opencl.hpp> <QStringList> <QDir> <future> <map>)
 join_by_folder(engine)
 

@@ -246,6 +246,21 @@ typedef struct {
     uint unused[3];
 } Aperture;
 
+// An orientation that puts a lattice point on a spot, and that may still spin about it.
+typedef struct {
+    float4 direct[3], reciprocal[3]; // the primitive axes in the lab
+    float4 axis;
+} Seed;
+
+// One of the Gaussians that make up a spot's locus in reciprocal space.
+typedef struct {
+    float4 q;
+    float4 whitening[3]; // rows that take an offset in q to standard deviations
+    float weight;
+    uint isLast; // of its spot
+    uint unused[2];
+} LocusPiece;
+
 // NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)
 
 #ifdef __cplusplus

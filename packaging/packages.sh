@@ -7,7 +7,7 @@ build_packages=(
   fonts-liberation2
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
   libhdf5-dev gemmi-dev tao-pegtl-dev libstb-dev libtomlplusplus-dev libeigen3-dev libfftw3-dev libvkfft-dev zlib1g-dev
-  libxrl-dev libyaml-cpp-dev
+  libxrl-dev libyaml-cpp-dev libtiff-dev bitshuffle hdf5-filter-plugin
 )
 test_packages=(xvfb xauth ffmpeg locales)
 

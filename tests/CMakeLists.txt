@@ -4,7 +4,7 @@ set(FRINGELIGHT_TEST_NAMES "*" CACHE STRING "A pattern for the names of the test
 
 # The quick tier, `ctest -L quick`, reaches every folder of engine/ and app/ within a minute on two cores. It has these
 # tests whole,
-set(quick engine/aperture engine/reflections engine/pins engine/atoms engine/tables engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
+set(quick engine/images engine/aperture engine/reflections engine/pins engine/atoms engine/tables engine/detector engine/engine engine/files engine/fixedgrid engine/formats engine/fuzz engine/measured
   engine/molecule engine/plane engine/programs engine/quadrature engine/radiation engine/scene engine/staleness
   engine/structure engine/threads app/figure)
 # and of each of these a part, which runs as NAME-quick and is left out of NAME. An unknown function fails both.
@@ -14,6 +14,7 @@ set(quick_engine/autosampling laueTotal denseGrid theFinalImageIsAlwaysTheSame)
 set(quick_engine/effects shapesEqualTheSumOverCells aLaueSpotReadsTheSpectrum powderRingsFollowScherrerAndDarwin)
 set(quick_engine/exposure noiseIsPoissons waterHasItsRing thePointSpreadHasItsWidthAndKeepsThePhotons shotsVaryAsStated
   predictedSpotsAreWhereThePhotonsAre)
+set(quick_engine/fit spotsAreFoundWhereTheyWerePut aCellAndADistanceAreRefined nothingIsMadeOfRandomSpots)
 set(quick_engine/mosaic aTurnGivesDarwinsTotal aSpotIsAsWideAsTheBallsShadow aFrameIsTheSameWhateverCameBefore)
 set(quick_engine/nearfield tangentialFieldsAreContinuous aMirrorShortsTheFieldAlongIt theEmptyFocusIsAirys
   theImageKeepsThePower)
@@ -23,6 +24,7 @@ set(quick_app/author fromTheScreenToTheJournal vectorFilesHaveTheirSizeAndRealTe
 set(quick_app/commands renderWritesWhatWasComputed aScanCarriesItsAnglesAndItsGeometry aFailedRunHarmsNothing
   misuseIsBadInput devicesMarksTheDefault)
 set(quick_app/editor atomsAreChangedAndTheReflectionsFollow)
+set(quick_app/measurement fromAnImageToAFigure)
 set(quick_app/disk theWindowFollowsItsMeasuredFile)
 set(quick_app/display screenAndExportAgreeOnEveryScaleAndMap)
 set(quick_app/explorer whatIsThatSpotAndWhyIsItThere)
@@ -32,7 +34,7 @@ set(quick_app/teacher aTeacherWritesALesson)
 set(quick_app/window dropTurnExportAndReopen everyKeyHasAControlOrAReason badInputKeepsTheLastGoodPicture)
 
 # These take longest, so they start first and no core is left alone with one at the end.
-set(longest engine/idlekeys app/teacher app/window app/mishaps engine/autosampling)
+set(longest engine/fit engine/idlekeys app/teacher app/window app/mishaps engine/autosampling)
 
 # Takes the test's command.
 function(add_case test)

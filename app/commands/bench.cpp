@@ -69,6 +69,24 @@ QJsonObject timeFrames(const Options& options)
     return result;
 }
 
+/// From the press of the button to the answer, the second time. Nothing if no orientation is found.
+QJsonValue timeFit(MainWindow& window)
+{
+    const Scene given = window.document().scene();
+    QEventLoop loop;
+    QObject::connect(&window.fit(), &FitJob::finished, &loop, [&] { loop.exit(0); });
+    QObject::connect(&window.fit(), &FitJob::failed, &loop, [&] { loop.exit(1); });
+    QElapsedTimer clock;
+    for (int round = 0; round < 2; ++round) {
+        window.document().edit([&](Scene& scene) { scene = given; });
+        clock.start();
+        window.fit().start();
+        if (loop.exec() != 0)
+            return {};
+    }
+    return roundedTo(msSince(clock), 4);
+}
+
 int report(const QJsonObject& result)
 {
     print(QJsonDocument(result).toJson(QJsonDocument::Compact));
@@ -98,13 +116,16 @@ int runLiveBench(const Options& options)
     QElapsedTimer whole;
     QElapsedTimer sinceMove;
     QString problem;
-    QObject::connect(&window, &MainWindow::problemShown, [&](const QString& text) {
+    QEventLoop drag;
+    QObject::connect(qApp, &QGuiApplication::lastWindowClosed, &drag, &QEventLoop::quit);
+    QObject::connect(&window, &MainWindow::problemShown, &drag, [&](const QString& text) {
         problem = text;
-        QApplication::exit();
+        drag.quit();
     });
     QObject::connect(&window.pattern(), &PatternView::swappedIn, [&](const Shown& shown) {
         const bool dragging = sinceMove.isValid();
-        if (shown.frame.request != Request(window.document().scene()) || (!dragging && !shown.frame.progress.final))
+        if (!drag.isRunning() || result.contains("display") ||
+            shown.frame.request != Request(window.document().scene()) || (!dragging && !shown.frame.progress.final))
             return;
         if (dragging)
             latencies.push_back(msSince(sinceMove));
@@ -117,7 +138,7 @@ int runLiveBench(const Options& options)
         if (latencies.size() >= warmUp + 60 && whole.elapsed() > 3000) {
             result["display"] = shown.pixels->texture != 0 ? "shared" : "copied";
             result["frames_per_s"] = roundedTo(1000.0 * double(latencies.size() - warmUp) / msSince(whole), 4);
-            QApplication::exit();
+            drag.quit();
             return;
         }
         sinceMove.start();
@@ -128,13 +149,15 @@ int runLiveBench(const Options& options)
             slider->setValue((slider->value() + 1) % slider->maximum());
     });
     window.show();
-    QApplication::exec();
+    drag.exec();
     if (!result.contains("display"))
         throw Error(problem.isEmpty() ? "the window was closed before the drag was over" : problem);
     latencies.erase(latencies.begin(), latencies.begin() + warmUp);
     result["first_image_ms_p95"] = roundedTo(quantile(latencies, 0.95), 4);
     result["first_image_ms_median"] = roundedTo(quantile(latencies, 0.5), 4);
     result["first_image_least_side"] = leastSide;
+    if (const Scene& scene = window.document().scene(); !scene.look.measured.file.isEmpty() && scene.offers().spots())
+        result["fit_ms"] = timeFit(window);
     return report(result);
 }
 

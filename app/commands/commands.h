@@ -26,6 +26,7 @@ struct Options {
 
 Options parseOptions(const QStringList& arguments);
 
+/// Also runs `fit`, which renders what it has fitted.
 int runRender(const Options& options);
 int runBench(const Options& options);
 int runLiveBench(const Options& options);

@@ -13,6 +13,8 @@ QString allowedValues(const Parameter& row)
     case ValueType::Flag:
         return "true, false";
     case ValueType::Text:
+        if (row.editor == Editor::Keys)
+            return "a list of keys";
         return row.isFile() ? "a file" : "text";
     case ValueType::Choice:
         return '"' + row.choices.join("\", \"") + '"';

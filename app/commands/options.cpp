@@ -15,9 +15,11 @@ constexpr auto usage = R"(Diffraction patterns, live and right at every crystal 
 
 Usage:
   fringelight [FILE...]               open the viewer on a scene, a structure, reflections,
-                                      a geometry, or an HDF5 or PNG that it exported
+                                      a geometry, a measured image, or an export of its own
   fringelight render SCENE -o OUT...  write .h5, .png, .svg, .pdf, .csv, .mp4, .webm,
-                                      .gif, .cif, .geom or .expt; needs no display
+                                      .gif, .cbf, .cif, .toml, .geom or .expt; needs no display
+  fringelight fit SCENE [-o OUT...]   find the orientation in measured.file, print it as JSON,
+                                      and write the fitted scene as render would
   fringelight bench SCENE [--live]    time a frame, or with --live a drag in the window
   fringelight devices                 list the OpenCL devices
   fringelight keys                    list the scene's keys
@@ -66,15 +68,16 @@ Options parseOptions(const QStringList& arguments)
                     .drag = parser.value("drag"),
                     .live = parser.isSet("live"),
                     .sharing = !parser.isSet("no-sharing")};
-    if (QStringList{"render", "bench", "devices", "keys"}.contains(options.files.value(0)))
+    if (QStringList{"render", "fit", "bench", "devices", "keys"}.contains(options.files.value(0)))
         options.command = options.files.takeFirst();
     const QString& command = options.command;
-    if (command == "render" || command == "bench")
+    if (command == "render" || command == "fit" || command == "bench")
         require(options.files.size() == 1, command, "give one scene, as in fringelight " + command + " scene.toml");
     else if (!command.isEmpty())
         require(options.files.isEmpty(), command, "takes no file");
     require(command != "render" || !options.outputs.isEmpty(), command, "say what to write, as in -o pattern.h5");
-    require(command == "render" || options.outputs.isEmpty(), "--output", "belongs to fringelight render");
+    require(command == "render" || command == "fit" || options.outputs.isEmpty(), "--output",
+            "belongs to fringelight render or fit");
     require(command == "bench" || !options.live, "--live", "belongs to fringelight bench");
     require(options.live || options.drag.isEmpty(), "--drag", "belongs to fringelight bench --live");
     if (parser.isSet("frames")) {

@@ -4,6 +4,7 @@
 #include "app/controls/drawingcontrol.h"
 #include "app/controls/icons.h"
 #include "app/controls/indexcontrol.h"
+#include "app/controls/keyscontrol.h"
 #include "app/controls/numberscontrol.h"
 #include "engine/scene/series.h"
 
@@ -238,6 +239,8 @@ Control* Control::make(const Parameter& parameter)
             return new ChoiceControl(parameter);
         if (parameter.editor == Editor::Drawing)
             return new DrawingControl(parameter);
+        if (parameter.editor == Editor::Keys)
+            return new KeysControl(parameter);
         if (parameter.editor == Editor::Prose)
             return new ProseControl(parameter);
         return new LineControl(parameter);

@@ -20,6 +20,8 @@ public:
     void setValue(const Value& value, bool given);
     /// Lets a list of settings offer only those that suit the scene.
     virtual void followScene(const std::function<Scene()>& /*scene*/) {}
+    /// The scene has changed, and the control is on show.
+    virtual void refresh() {}
     /// Adds a line of plain text below, such as a size in nanometres.
     void setCaption(const QString& text);
 

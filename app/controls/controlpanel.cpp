@@ -52,7 +52,7 @@ ControlPanel::ControlPanel(Document& document, Results& results)
     addSection(tr("Exposure"), {"exposure"}, std::not_fn(&Scene::showsField));
     addSection(tr("Series"), {"series", "output"});
     addSection(tr("View"), {"view", "overlay"});
-    addSection(tr("Measurement"), {"measured"}, std::not_fn(&Scene::showsField));
+    m_measurement = addSection(tr("Measurement"), {"measured", "fit"}, std::not_fn(&Scene::showsField)).whole;
     addSection(tr("Write a lesson"), {"lesson", ""});
     m_searchReport->setObjectName("search/report");
     m_searchReport->setTextFormat(Qt::PlainText);
@@ -185,6 +185,13 @@ void ControlPanel::placeControls(const Section& section)
 
 void ControlPanel::arrange()
 {
+    // While there is an image, its section comes first.
+    auto* order = static_cast<QBoxLayout*>(m_sections->layout());
+    if (const int place = m_document.scene().look.measured.file.isEmpty() ? int(m_sectionList.size()) - 2 : 0;
+        order->indexOf(m_measurement) != place) {
+        order->removeWidget(m_measurement);
+        order->insertWidget(place, m_measurement);
+    }
     const bool searches = !m_searched.isEmpty();
     const auto show = [](QWidget* widget, bool shown) {
         if (widget->isHidden() == shown || !widget->testAttribute(Qt::WA_WState_ExplicitShowHide))

@@ -58,6 +58,7 @@ private:
     ControlSet* m_controls;
     LessonCard* m_card;
     QWidget* m_sections;
+    QWidget* m_measurement = nullptr;
     SpectrumPlot* m_spectrum;
     QLabel* m_searchReport;
     std::list<Section> m_sectionList;

@@ -78,6 +78,8 @@ void ControlSet::refresh()
                           row.field.get(scene) != Value());
         if (const bool shown = row.isOffered(scene) && (!m_filter || m_filter(row)); control->isHidden() == shown)
             control->setVisible(shown);
+        if (!control->isHidden())
+            control->refresh();
     }
 }
 

@@ -31,8 +31,8 @@ bool Document::holdsOwnWork(bool pinsCount) const
 {
     const auto isWritten = [&](const Parameter& row) {
         const Value value = row.field.get(scene());
-        return row.editor != Editor::Usual && row.editor != Editor::Font && value != Value() &&
-               value != row.field.get(m_now.saved);
+        return (row.editor == Editor::Prose || row.editor == Editor::Drawing || row.editor == Editor::Atoms) &&
+               value != Value() && value != row.field.get(m_now.saved);
     };
     return !isFinishedLesson() && (std::ranges::any_of(parameters(), isWritten) ||
                                    (pinsCount && !scene().pins.empty() && scene().pins != m_now.saved.pins));

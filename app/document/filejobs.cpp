@@ -69,6 +69,7 @@ void FileJobs::openWith(const QStringList& paths, const std::function<Opened(con
                 if (!isBuiltin(path))
                     emit used(QFileInfo(path).absoluteFilePath());
             m_engine.reload(); // the scene may be the same, and its files not
+            m_engine.reloadMeasured();
             if (!stored->isNull())
                 emit storedShown(*stored);
             QStringList news;
@@ -85,12 +86,7 @@ void FileJobs::openWith(const QStringList& paths, const std::function<Opened(con
 
 void FileJobs::openAs(const Parameter& row, const QString& path)
 {
-    if (row.isLook()) {
-        m_document.edit([&](Scene& scene) { row.assign(scene, path); });
-        m_engine.reloadMeasured(); // the name may be the same, and the file not
-    } else {
-        openWith({path}, std::bind_front(openForKey, std::cref(row), path));
-    }
+    openWith({path}, std::bind_front(openForKey, std::cref(row), path));
 }
 
 void FileJobs::setUp(const SetUp& chosen)

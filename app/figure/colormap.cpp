@@ -174,7 +174,7 @@ QImage colorize(const Picture& picture, const Coloring& coloring, const Box2& cr
         auto* row = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < size.width(); ++x) {
             const auto [left, right] = covered(perCanvas * crop.min().x(), stride.width(), x, width);
-            row[x] = colorOf(std::max({upper[left], upper[right], lower[left], lower[right]}));
+            row[x] = colorOf(stronger(stronger(upper[left], upper[right]), stronger(lower[left], lower[right])));
         }
     }
     return image;

@@ -7,10 +7,8 @@
 #include "engine/io/png.h"
 
 #include <QBuffer>
-#include <QDir>
 #include <QFileInfo>
 #include <QPdfWriter>
-#include <QRegularExpression>
 #include <QSvgGenerator>
 
 namespace fringelight {
@@ -107,14 +105,12 @@ private:
 /// One file, or one for each frame.
 class ImageFiles : public FigureFile {
 public:
-    ImageFiles(const QString& path, const Scene& scene, Encoder encode)
-        : m_path(path), m_scene(scene), m_encode(encode),
-          m_number(QRegularExpression("#+(?=[^#]*$)").match(scene.series.frames > 1 ? QFileInfo(path).fileName() : ""))
+    ImageFiles(const QString& path, const Scene& scene, Encoder encode) : m_path(path), m_scene(scene), m_encode(encode)
     {
         const PendingFile trial(pathOf(scene.look.view.frame));
     }
 
-    bool takesAll() const override { return m_number.hasMatch(); }
+    bool takesAll() const override { return m_scene.series.frames > 1 && isNumbered(m_path); }
 
     /// Only a PNG can show that it is of this scene.
     bool resume(int frame) override
@@ -151,19 +147,12 @@ public:
     }
 
 private:
-    QString pathOf(int frame) const
-    {
-        if (!m_number.hasMatch())
-            return m_path;
-        const QString digits = QString::number(frame).rightJustified(m_number.capturedLength(), '0');
-        return QFileInfo(m_path).dir().filePath(
-            QFileInfo(m_path).fileName().replace(m_number.capturedStart(), m_number.capturedLength(), digits));
-    }
+    QString pathOf(int frame) const { return takesAll() ? numberedName(m_path, frame) : m_path; }
 
     QString m_path;
     Scene m_scene;
     Encoder m_encode;
-    QRegularExpressionMatch m_number;
+
     std::list<PendingFile> m_files;
 };
 
@@ -176,14 +165,14 @@ std::unique_ptr<FigureFile> makeFigureFile(const QString& path, const Scene& sce
     const QString suffix = QFileInfo(path).suffix().toLower();
     if (suffix == "csv" && !study(scene.look.figure.subject).isCurve())
         throw KeyError("figure.subject", R"(a CSV file holds a curve; give one such as "radial", "cut" or "rocking")");
-    if (suffix == "csv" && scene.series.frames > 1 && !QFileInfo(path).fileName().contains('#'))
+    if (suffix == "csv" && scene.series.frames > 1 && !isNumbered(path))
         return std::make_unique<SeriesCsv>(path, scene);
     if (encoders.contains(suffix))
         return std::make_unique<ImageFiles>(path, scene, encoders[suffix]);
     if (QStringList{"mp4", "webm", "gif"}.contains(suffix))
         return std::make_unique<Movie>(path, scene);
     throw InputError(path, "the name does not say what to write; end it in .h5, .png, .svg, .pdf, .csv, .mp4, .webm, "
-                           ".gif, .cif, .geom or .expt");
+                           ".gif, .cbf, .cif, .toml, .geom or .expt");
 }
 
 } // namespace fringelight

@@ -5,6 +5,8 @@
 #include "app/figure/labels.h"
 #include "app/figure/sampledrawing.h"
 #include "engine/studies/magnifier.h"
+#include "engine/studies/readout.h"
+#include "engine/studies/spots.h"
 
 namespace fringelight {
 namespace {
@@ -72,6 +74,62 @@ void paintCut(QPainter& painter, const QLineF& cut, const QRectF& window, const 
     }
 }
 
+/// Those that are only grazed are left out.
+void paintPredictions(QPainter& painter, const Viewport& viewport, const Excitations& excited, const PenColors& colors)
+{
+    const Experiment& experiment = viewport.experiment;
+    const double line = lineHeight(painter);
+    const double radius = std::clamp(5.0 * viewport.scale(), 0.17 * line, 1.2 * line);
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(penFor(painter, faded(colors.pick, 0.85), radius < 0.3 * line ? 0.6 : 1.0));
+    for (const Spot& spot : landedSpots(*experiment.detector, excited)) {
+        const QPointF point = viewport.toPaper(experiment.canvas->pointOn(spot.panel, spot.position));
+        if (viewport.seen().adjusted(radius, radius, -radius, -radius).contains(point) &&
+            spot.strength > 0.05 * experiment.structureFactors().intensity(spot.hkl))
+            painter.drawEllipse(point, radius, radius);
+    }
+}
+
+void paintRuler(QPainter& painter, const Viewport& viewport, const std::array<double, 4>& ends, const PenColors& colors)
+{
+    const double line = lineHeight(painter);
+    const QLineF ruler = cutLine(viewport, ends);
+    painter.setPen(dashed(penFor(painter, colors.cool, 1.2)));
+    drawClipped(painter, QPolygonF({ruler.p1(), ruler.p2()}), viewport.window);
+    const std::array readings =
+        rulerReadings(viewport.experiment, viewport.toCanvas(ruler.p1()), viewport.toCanvas(ruler.p2()));
+    for (size_t i = 0; const QPointF& point : {ruler.p1(), ruler.p2(), ruler.center()}) {
+        const QString text = (i < 2 ? QChar('A' + int(i)) + QStringLiteral(": ") : QString()) + readings[i];
+        QRectF tag({}, tagSize(painter.font(), text));
+        const bool isAbove =
+            i == 2 ? ruler.length() > 9.0 * line : point.y() < ruler.center().y() || (i == 1 && ruler.dy() == 0.0);
+        tag.moveCenter(point + QPointF(0.0, (isAbove ? -1.2 : 1.2) * line));
+        if (i == 2 && !isAbove) // it has no room between the ends
+            tag.moveTop(std::max(ruler.y1(), ruler.y2()) + 1.8 * line);
+        tag.moveLeft(std::max(std::min(tag.left(), viewport.window.right() - tag.width()), viewport.window.left()));
+        if (viewport.window.contains(point)) {
+            paintTag(painter, tag, text, colors.cool, colors);
+            painter.setPen(penFor(painter, colors.cool, 1.5));
+            painter.setBrush(Qt::NoBrush);
+            if (i < 2)
+                painter.drawEllipse(point, 0.45 * line, 0.45 * line);
+        }
+        ++i;
+    }
+}
+
+void paintWipe(QPainter& painter, const QRectF& seen, double share, const PenColors& colors, OccupiedAreas& occupied)
+{
+    const double x = std::lerp(seen.left(), seen.right(), share);
+    painter.setPen(penFor(painter, colors.text));
+    painter.drawLine(QLineF(x, seen.top(), x, seen.bottom()));
+    for (const auto& [text, side] : {std::pair<QString, double>{"simulated", -1.0}, {"measured", 0.0}}) {
+        const QSizeF size = tagSize(painter.font(), text);
+        if (const QRectF tag({x + side * size.width(), seen.top()}, size); seen.contains(tag))
+            paintTag(painter, occupied.rects.emplace_back(tag), text, colors.text, colors);
+    }
+}
+
 void paintMagnifier(QPainter& painter, const Viewport& viewport, const Overlay& overlay, const Picture* picture,
                     const Coloring& coloring)
 {
@@ -133,6 +191,10 @@ void paintOverlays(QPainter& painter, const Viewport& viewport, const Overlay& o
     OccupiedAreas occupied;
     if (overlay.magnifier)
         occupied.rects.push_back(magnifierInset(viewport, overlay));
+    if (const auto* excited = findings.get<Excitations>(excitedSubject); excited != nullptr && overlay.predicted)
+        paintPredictions(painter, viewport, *excited, colors);
+    if (labels.wipe)
+        paintWipe(painter, viewport.seen(), *labels.wipe, colors, occupied);
     paintCaption(painter, viewport, labels.caption, colors, occupied);
     if (labels.across > 0.0)
         paintScaleBar(painter, viewport, labels.across, labels.unit, colors, occupied);
@@ -150,6 +212,8 @@ void paintOverlays(QPainter& painter, const Viewport& viewport, const Overlay& o
         drawingOf(viewport.experiment).paintOnSlice(painter, viewport, colors);
     if (overlay.cut)
         paintCut(painter, cutLine(viewport, *overlay.cut), viewport.window, colors);
+    if (overlay.ruler && !viewport.experiment.fillsPlane())
+        paintRuler(painter, viewport, *overlay.ruler, colors);
     if (overlay.magnifier)
         paintMagnifier(painter, viewport, overlay, findings.get<Picture>(magnifierSubject), coloring);
 }

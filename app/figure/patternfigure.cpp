@@ -1,5 +1,6 @@
 #include "app/figure/patternfigure.h"
 
+#include "app/figure/layers.h"
 #include "engine/scene/series.h"
 
 namespace fringelight {
@@ -72,7 +73,10 @@ Box2 croppedPixels(const Canvas& canvas, const FigureSettings& figure)
 
 PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const Levels& levels, Setting setting)
     : m_findings(findings), m_scene(scene),
-      m_coloring{scene.look.view.colorMap, {scene.look.view, levels, findings.frame.experiment->legend}},
+      m_coloring{scene.look.view.colorMap,
+                 {scene.look.view, levels,
+                  findings.measured ? comparedLegend(scene.look.measured, findings.frame.experiment->legend)
+                                    : findings.frame.experiment->legend}},
       m_setting(setting), m_crop(croppedPixels(*findings.frame.experiment->canvas, scene.look.figure))
 {
 }
@@ -146,18 +150,28 @@ PaneLabels PatternFigure::labelsOf(bool measured) const
 void PatternFigure::paintPane(QPainter& painter, const QRectF& window, double density, bool measured) const
 {
     const QSize size = (window.size() * density).toSize().expandedTo({1, 1});
-    const Picture& shown = measured ? *m_findings.measured : *m_findings.picture;
-    const bool overMeasured = m_findings.measured && panes() == 1;
-    QImage image = overMeasured ? colorize(*m_findings.measured, m_coloring.beneath(), m_crop, size)
-                                : colorize(shown, m_coloring, m_crop, size);
-    if (overMeasured)
-        QPainter(&image).drawImage(0, 0, colorize(shown, m_coloring.veiled(), m_crop, size));
+    std::vector<PictureLayer> layers{
+        {measured ? PictureLayer::Source::Measured : PictureLayer::Source::Simulated, m_coloring}};
+    if (m_findings.measured && !measured)
+        layers = comparedLayers(m_scene.look.measured, m_coloring);
+    QImage image;
+    for (const PictureLayer& layer : layers) {
+        const std::array pictures{m_findings.picture, m_findings.measured, m_findings.difference};
+        const QImage own = colorize(*pictures[size_t(layer.source)], layer.coloring, m_crop, size);
+        if (const QRect part = layer.within(own.rect()).toRect(); image.isNull())
+            image = own;
+        else
+            QPainter(&image).drawImage(part, own, part);
+    }
     painter.drawImage(window, image);
 
     Overlay overlay = m_scene.look.overlay;
     if (measured)
         overlay.magnifier.reset();
-    paintOverlays(painter, viewportFor(window), overlay, m_findings, m_coloring, labelsOf(measured));
+    PaneLabels labels = labelsOf(measured);
+    if (layers.back().source == PictureLayer::Source::Measured && layers.size() > 1)
+        labels.wipe = layers.back().from;
+    paintOverlays(painter, viewportFor(window), overlay, m_findings, m_coloring, labels);
 }
 
 void PatternFigure::paint(QPainter& painter, const QRectF& frame, double density, const Axis& right, const Axis& up,

@@ -28,7 +28,8 @@ struct Handle {
     double radius = 0.0;
     std::optional<Miller> hkl;
     size_t site = 0;
-    Eigen::Matrix<double, 3, 2> toFractional; ///< how that site moves when this copy of it is dragged
+    Eigen::Matrix<double, 3, 2> toFractional =
+        decltype(toFractional)::Zero(); ///< how that site moves when this copy of it is dragged
 };
 
 using Handles = std::vector<Handle>;

@@ -13,7 +13,8 @@ NoticeBar::NoticeBar(Tone tone, QWidget* parent)
     : QFrame(parent), m_label(new QLabel), m_accept(new QPushButton), m_details(new QToolButton)
 {
     QPalette colors = palette();
-    colors.setColor(QPalette::Window, tone == Tone::Problem ? QColor(255, 214, 208) : QColor(255, 238, 186));
+    colors.setColor(QPalette::Window,
+                    std::array{QColor(255, 214, 208), QColor(255, 238, 186), QColor(214, 240, 214)}[size_t(tone)]);
     for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::ButtonText})
         colors.setColor(role, QColor(45, 25, 10));
     setPalette(colors);
@@ -56,6 +57,7 @@ void NoticeBar::setText(const QString& text)
     if (std::exchange(m_text, text) == text)
         return;
     m_label->setText(text.section('\n', 0, 0));
+    m_accept->hide();
     m_details->setVisible(text.contains('\n'));
     setVisible(!text.isEmpty());
 }
@@ -64,9 +66,9 @@ void NoticeBar::offer(const QString& text, const QString& button, const std::fun
 {
     m_accept->setObjectName(objectName() + "/accept");
     m_accept->setText(button);
-    m_accept->show();
     m_act = act;
     setText(text);
+    m_accept->show();
     show();
 }
 

@@ -14,7 +14,7 @@ class NoticeBar : public QFrame {
     Q_OBJECT
 
 public:
-    enum class Tone { Problem, Warning };
+    enum class Tone { Problem, Warning, Result };
 
     explicit NoticeBar(Tone tone, QWidget* parent = nullptr);
 

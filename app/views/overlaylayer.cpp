@@ -9,8 +9,8 @@ namespace {
 QImage drawOverlays(const OverlayLayer::Layout& layout, const std::vector<Findings>& findings, const Coloring& coloring)
 {
     const Overlay& first = layout.panes.front().overlay;
-    if (layout.panes.size() == 1 && !layout.panes.front().isStale && layout.plane == ViewPlane::Detector &&
-        first == Overlay{.magnifiedPx = first.magnifiedPx})
+    if (layout.panes.size() == 1 && !layout.panes.front().isStale && !layout.panes.front().wipe &&
+        layout.plane == ViewPlane::Detector && first == Overlay{.magnifiedPx = first.magnifiedPx})
         return {};
     QImage image(layout.size * layout.ratio, QImage::Format_ARGB32_Premultiplied);
     image.setDevicePixelRatio(layout.ratio);
@@ -18,11 +18,12 @@ QImage drawOverlays(const OverlayLayer::Layout& layout, const std::vector<Findin
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setFont(layout.font);
-    for (size_t i = 0; const auto& [place, window, overlay, caption, isStale] : layout.panes) {
+    for (size_t i = 0; const auto& [place, window, overlay, caption, isStale, wipe] : layout.panes) {
         const Findings& own = findings[i++];
         const Viewport viewport{*own.frame.experiment, place, window};
-        paintOverlays(painter, viewport, overlay, overlay.labels || overlay.spot ? withExcited(own) : own, coloring,
-                      {.caption = caption});
+        paintOverlays(painter, viewport, overlay,
+                      overlay.labels || overlay.predicted || overlay.spot ? withExcited(own) : own, coloring,
+                      {.caption = caption, .wipe = wipe});
         if (isStale)
             painter.fillRect(window, faded(coloring.groundColor(), 0.6));
     }

@@ -17,6 +17,7 @@ public:
         Overlay overlay;
         QString caption;
         bool isStale = false; ///< and so dimmed
+        std::optional<double> wipe;
 
         bool operator==(const Pane&) const = default;
     };

@@ -78,6 +78,14 @@ PatternInput::Grip PatternInput::gripAt(QPointF point) const
                 .contains(point))
             return Grip::Magnifier;
     }
+    if (overlay.ruler) {
+        const QLineF ruler = cutLine(viewport, *overlay.ruler);
+        for (const auto& [grip, end] : {std::pair{Grip::RulerEnd, ruler.p2()}, {Grip::RulerStart, ruler.p1()}})
+            if (QLineF(point, end).length() < grasp)
+                return grip;
+    }
+    if (std::abs(m_view.wipeX().value_or(HUGE_VAL) - point.x()) < grasp)
+        return Grip::Wipe;
     if (!overlay.cut)
         return Grip::None;
     const QLineF cut = cutLine(viewport, *overlay.cut);
@@ -133,6 +141,12 @@ void PatternInput::moveGrip(QPointF shift)
             right = std::clamp(right + shift.x() / viewport.place.width(), 0.0, 1.0);
             down = std::clamp(down + shift.y() / viewport.place.height(), 0.0, 1.0);
         };
+        if (m_grip == Grip::Wipe)
+            scene.look.measured.wipe =
+                std::clamp(scene.look.measured.wipe + shift.x() / viewport.seen().width(), 0.0, 1.0);
+        if (const size_t end = m_grip == Grip::RulerEnd ? 2 : 0;
+            overlay.ruler && (m_grip == Grip::RulerStart || end > 0))
+            moved((*overlay.ruler)[end], (*overlay.ruler)[end + 1]);
         if (overlay.magnifier && m_grip >= Grip::Magnifier)
             moved((*overlay.magnifier)[0], (*overlay.magnifier)[1]);
         if (overlay.cut && (m_grip == Grip::CutStart || m_grip == Grip::Cut))

@@ -1,4 +1,4 @@
-// The mouse and the keys on the pattern. Dragging turns the sample, or moves the cut or the magnifier where it grips
+// The mouse and the keys on the pattern. Dragging turns the sample, or moves a line or the magnifier where it grips
 // one; the middle button or Shift-drag pans; the wheel zooms at the cursor; a click picks a spot.
 #pragma once
 
@@ -27,7 +27,7 @@ protected:
     bool eventFilter(QObject* view, QEvent* event) override;
 
 private:
-    enum class Grip { None, CutStart, CutEnd, Cut, Magnifier, Inset };
+    enum class Grip { None, Wipe, RulerStart, RulerEnd, CutStart, CutEnd, Cut, Magnifier, Inset };
 
     Grip gripAt(QPointF point) const;
     void hover(std::optional<QPointF> point);

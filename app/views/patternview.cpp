@@ -1,5 +1,6 @@
 #include "app/views/patternview.h"
 
+#include "app/figure/layers.h"
 #include "engine/scene/parameter.h"
 #include "engine/studies/readout.h"
 
@@ -89,10 +90,14 @@ void PatternView::takeFindings()
 {
     const Findings& findings = m_results.findings();
 
-    const bool remeasured = (m_measured ? m_measured->picture() : nullptr) != findings.measured;
-    if (remeasured)
-        m_measured = findings.measured ? std::optional(PicturePyramid(findings.measured)) : std::nullopt;
-    if (remeasured || !m_overlays.live().image().isNull())
+    const auto take = [](std::optional<PicturePyramid>& pyramid, const std::shared_ptr<const Picture>& picture) {
+        const bool isNew = (pyramid ? pyramid->picture() : nullptr) != picture;
+        if (isNew)
+            pyramid = picture ? std::optional(PicturePyramid(picture)) : std::nullopt;
+        return isNew;
+    };
+    const bool remeasured = take(m_measured, findings.measured);
+    if (take(m_difference, findings.difference) || remeasured || !m_overlays.live().image().isNull())
         refresh();
 }
 
@@ -128,14 +133,15 @@ Transfer PatternView::transfer() const
         levels = levels.with(m_pin->pyramid.picture()->info.levels);
     if (m_measured && showsMeasured())
         levels = levels.with(m_measured->picture()->info.levels);
-    return {m_document.scene().look.view, levels, m_legend};
+    const Look& look = m_document.scene().look;
+    return {look.view, levels, showsMeasured() ? comparedLegend(look.measured, m_legend) : m_legend};
 }
 
 /// A pinned picture of another quantity can share no scale.
 Transfer PatternView::pinnedTransfer(const Pin& pin) const
 {
     const Legend legend = pin.findings.frame.experiment->legend;
-    return legend == m_legend
+    return legend == transfer().legend
                ? transfer()
                : Transfer(m_document.scene().look.view.colorsAlone(), pin.pyramid.picture()->info.levels, legend);
 }
@@ -248,12 +254,10 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
     std::vector<Findings> findings;
     for (const auto& [role, pane] : panes()) {
         const Viewport viewport = viewportOf(role, pane);
-        const bool overMeasured =
-            role == Role::Live && showsMeasured() && scene.look.measured.place == MeasuredPlace::Under;
-        if (m_measured && (overMeasured || role == Role::Measured))
-            painter.paint(m_measured->at(side()), viewport.place, pane, overMeasured ? coloring.beneath() : coloring);
+        if (m_measured && role == Role::Measured)
+            painter.paint(m_measured->at(side()), viewport.place, pane, coloring);
         if (role == Role::Live)
-            painter.paint(*m_shown, viewport.place, pane, overMeasured ? coloring.veiled() : coloring);
+            drawLive(painter, viewport, *m_shown);
         const bool pinned = role == Role::Pinned && m_pin;
         if (pinned)
             painter.paint(m_pin->pyramid.at(side()), viewport.place, pane, {coloring.map, pinnedTransfer(*m_pin)});
@@ -262,7 +266,8 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
         if (role == Role::Measured)
             caption = tr("measured");
         layout.panes.push_back(
-            {viewport.place, pane, scene.look.overlay, caption, role == Role::Live && m_results.isStale()});
+            {viewport.place, pane, scene.look.overlay, caption, role == Role::Live && m_results.isStale(),
+             role == Role::Live && wipeX() ? std::optional(scene.look.measured.wipe) : std::nullopt});
         findings.push_back(pinned ? m_pin->findings : m_results.findings());
         if (role != Role::Live)
             layout.panes.back().overlay.magnifier.reset();
@@ -270,6 +275,28 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
     const bool catchesUp = std::exchange(m_catchingUp, false);
     painter.finish(catchesUp ? m_overlays.live().image()
                              : m_overlays.render(layout, findings, coloring, !m_results.isCurrent()));
+}
+
+void PatternView::drawLive(PatternPainter& painter, const Viewport& viewport, const Shown& shown)
+{
+    using Source = PictureLayer::Source;
+    for (const PictureLayer& layer :
+         comparedLayers(showsMeasured() ? m_document.scene().look.measured : Measured(), coloring())) {
+        std::optional<PicturePyramid>& kept = layer.source == Source::Measured ? m_measured : m_difference;
+        if (layer.source == Source::Simulated)
+            painter.paint(shown, viewport.place, viewport.window, layer.coloring);
+        else if (kept)
+            painter.paint(kept->at(side()), viewport.place, layer.within(viewport.seen()), layer.coloring);
+    }
+}
+
+std::optional<double> PatternView::wipeX() const
+{
+    const Measured& measured = m_document.scene().look.measured;
+    const QRectF seen = place() & pane();
+    return showsMeasured() && measured.place == MeasuredPlace::Wipe
+               ? std::optional(std::lerp(seen.left(), seen.right(), measured.wipe))
+               : std::nullopt;
 }
 
 void PatternView::zoomAt(QPointF anchor, double factor)

@@ -37,6 +37,8 @@ public:
     QRectF place() const { return placeIn(pane(), m_shown ? m_shown->info.canvas : PixelSize(1, 1)); }
     /// The pane that a point is in. There must be a picture.
     Viewport viewportAt(QPointF point) const;
+    /// Where the line of a wipe is, if there is one.
+    std::optional<double> wipeX() const;
     /// The part of the detector that is on screen, as figure.crop.
     std::array<double, 4> seenPart() const;
     /// What there is to say of a point of the widget.
@@ -80,6 +82,7 @@ private:
     void moveTo(double zoom, QPointF center);
     void glide();
     void draw(PatternPainter& painter, QSize screen);
+    void drawLive(PatternPainter& painter, const Viewport& viewport, const Shown& shown);
 
     Document& m_document;
     Results& m_results;
@@ -93,6 +96,7 @@ private:
 
     std::optional<Pin> m_pin;
     std::optional<PicturePyramid> m_measured;
+    std::optional<PicturePyramid> m_difference;
     OverlayLayer m_overlays;
     QTimer m_overlayRedraw;
     bool m_catchingUp = false; ///< whether the next drawing is only for newer overlays

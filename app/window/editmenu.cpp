@@ -47,6 +47,8 @@ void addOrientationEntries(QMenu& menu, const MenuContext& context)
             scene.physics.placeSample(Random(QRandomGenerator::global()->generate64()).rotation());
         });
     })->setIconText(QObject::tr("Random turn"));
+    addEntry(menu, "fitImage", QObject::tr("F&it to the Measured Image"), QKeySequence("Ctrl+T"),
+             [] {}); // the window connects it
     addEntry(menu, "resetTurns", QObject::tr("Reset &Turns"), QKeySequence("Ctrl+R"),
              [&document] { document.edit([](Scene& scene) { scene.physics.orientation.turnDeg = {}; }); });
     addEntry(menu, "copyMatrix", QObject::tr("Copy &Orientation Matrix"), {}, [&context] {

@@ -32,7 +32,7 @@ FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, Pi
         open(QFileDialog::getOpenFileNames(&m_window, tr("Open"), m_folder, filters.join(";;")));
     });
     addRecentMenu(menu);
-    addEntry(menu, "compare", tr("Compare with a &Measured Image…"), {},
+    addEntry(menu, "compare", tr("Open a &Measured Image…"), {},
              [this] { chooseFileFor(parameter("measured.file"), {}); });
     menu.addSeparator();
     addEntry(menu, "save", tr("&Save Scene"), QKeySequence::Save, [this] { save(false); });
@@ -52,6 +52,9 @@ FileMenu::FileMenu(QMainWindow& window, Document& document, Results& results, Pi
     QAction* cif = addEntry(menu, "exportCif", tr("Export Structure as &CIF…"), {},
                             [this] { exportAs("CIF", ".cif", m_document.scene()); });
     connect(&document, &Document::changed, cif, [this, cif] { cif->setEnabled(m_document.scene().offers().lattice); });
+    addEntry(menu, "exportCbf", tr("Export C&BF…"), {}, [this] {
+        exportAs("CBF", m_document.scene().series.frames > 1 ? "_####.cbf" : "_0001.cbf", m_document.scene());
+    });
     addEntry(menu, "exportGeometry", tr("Export &Geometry…"), {},
              [this] { exportAs(tr("CrystFEL geometry"), ".geom", m_document.scene()); });
     addEntry(menu, "exportDials", tr("Export Images for &DIALS…"), {},
@@ -100,6 +103,14 @@ void FileMenu::chooseFileFor(const Parameter& parameter, QString path)
     if (!isBuiltin(path))
         m_folder = QFileInfo(path).absolutePath();
     m_files.openAs(parameter, path);
+}
+
+void FileMenu::chooseCrystal()
+{
+    open(QFileDialog::getOpenFileNames(&m_window, tr("Crystal"), m_folder,
+                                       QStringList{parameter("crystal.structure").fileFilter,
+                                                   parameter("crystal.reflections").fileFilter, tr("All files (*)")}
+                                           .join(";;")));
 }
 
 void FileMenu::openBuiltin(Scene scene)

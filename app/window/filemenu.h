@@ -20,6 +20,8 @@ public:
     void open(const QStringList& paths);
     /// Asks for the file, unless it is given.
     void chooseFileFor(const Parameter& parameter, QString path);
+    /// A structure or reflections, whichever the file holds.
+    void chooseCrystal();
     void exportFigure(const Subject& subject = {});
     void exportCurve(const Subject& subject);
     /// Offers to save the changes to a scene file. Returns false if the user would rather stay.

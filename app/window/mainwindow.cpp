@@ -50,10 +50,12 @@ void prepareForWindows(bool vsync)
 
 MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, const QStringList& settings)
     : m_link(options), m_results(m_document, m_link), m_pinned(m_document, m_results, m_link.engine()),
-      m_files(m_document, m_link.engine()), m_pattern(new PatternView(m_document, m_results, m_pinned)),
-      m_stored(new StoredView), m_panel(new ControlPanel(m_document, m_results)), m_splitter(new QSplitter),
+      m_files(m_document, m_link.engine()), m_fit(m_document, m_link.engine()),
+      m_pattern(new PatternView(m_document, m_results, m_pinned)), m_stored(new StoredView),
+      m_panel(new ControlPanel(m_document, m_results)), m_splitter(new QSplitter),
       m_problem(new NoticeBar(NoticeBar::Tone::Problem)), m_warning(new NoticeBar(NoticeBar::Tone::Warning)),
-      m_offer(new NoticeBar(NoticeBar::Tone::Warning)), m_status(new StatusLine),
+      m_offer(new NoticeBar(NoticeBar::Tone::Warning)), m_fitted(new NoticeBar(NoticeBar::Tone::Result)),
+      m_measuredBar(new MeasuredBar(m_document, m_results, m_fit)), m_status(new StatusLine),
       m_docks(new SideDocks(*this, m_document, m_results, m_pinned)),
       m_fileMenu(new FileMenu(*this, m_document, m_results, m_pinned, m_files, *m_pattern)),
       m_menus{*this,
@@ -81,6 +83,7 @@ MainWindow::MainWindow(const DeviceOptions& options, const QStringList& paths, c
     addTools(m_menus);
     connectEngine();
     connectFiles();
+    connectFit();
     connect(&m_document, &Document::changed, this, &MainWindow::updateTitle);
     m_document.replace(examples().front(), {});
     m_document.forgetHistory();
@@ -94,6 +97,8 @@ MainWindow::~MainWindow()
     m_document.disconnect();
     m_results.disconnect();
     m_pinned.disconnect();
+    m_fit.disconnect();
+    m_fit.stop();
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     qDeleteAll(m_docks->docks());
     delete takeCentralWidget();
@@ -148,6 +153,8 @@ void MainWindow::keyPressEvent(QKeyEvent* event)
         setPresenting(false);
     else if (!search->text().isEmpty())
         search->clear();
+    else if (m_fit.isRunning())
+        m_fit.stop();
     else
         m_link.engine().stop();
 }
@@ -170,22 +177,22 @@ void MainWindow::layOut()
     m_problem->setObjectName("problem");
     m_warning->setObjectName("warning");
     m_offer->setObjectName("offer");
+    m_fitted->setObjectName("fitted");
 
     auto* stage = new QWidget;
     auto* grid = new QGridLayout(stage);
     grid->setContentsMargins({});
     grid->setSpacing(0);
-    grid->addWidget(m_problem, 0, 0, 1, 2);
-    grid->addWidget(m_warning, 1, 0, 1, 2);
-    grid->addWidget(m_offer, 2, 0, 1, 2);
-    grid->addWidget(new AspectBar(m_document), 3, 0, 1, 2);
-    grid->addWidget(new PinBar(m_document, m_pinned), 4, 0, 1, 2);
-    grid->addWidget(m_pattern, 5, 0);
-    grid->addWidget(colorBar, 5, 1);
-    grid->addWidget(m_stored, 5, 0, 1, 2);
+    int row = 0;
+    for (QWidget* bar : std::initializer_list<QWidget*>{m_problem, m_warning, m_offer, m_measuredBar, m_fitted,
+                                                        new AspectBar(m_document), new PinBar(m_document, m_pinned)})
+        grid->addWidget(bar, row++, 0, 1, 2);
+    grid->addWidget(m_pattern, row, 0);
+    grid->addWidget(colorBar, row, 1);
+    grid->addWidget(m_stored, row, 0, 1, 2);
     m_stored->setObjectName("stored");
     m_stored->hide();
-    grid->setRowStretch(5, 1);
+    grid->setRowStretch(row, 1);
     grid->setColumnStretch(0, 1);
 
     m_splitter->addWidget(m_panel);
@@ -279,6 +286,38 @@ void MainWindow::connectFiles()
         if (m_closeWhenWritten && !m_files.isWriting())
             close();
     });
+}
+
+void MainWindow::connectFit()
+{
+    auto* action = findChild<QAction*>("fitImage");
+    connect(action, &QAction::triggered, m_measuredBar, &MeasuredBar::toggleFit);
+    connect(m_measuredBar, &MeasuredBar::refused, this, &MainWindow::complain);
+    connect(m_measuredBar, &MeasuredBar::structureWanted, this, [this] { m_fileMenu->chooseCrystal(); });
+    connect(&m_fit, &FitJob::failed, this, &MainWindow::complain);
+    connect(&m_fit, &FitJob::activityChanged, this, [this](const QString& activity) {
+        if (!activity.isEmpty())
+            complain({});
+    });
+    const auto fitted = std::make_shared<Request>();
+    connect(&m_fit, &FitJob::finished, this, [this, fitted](const FitResult& result) {
+        *fitted = Request(m_document.scene());
+        m_fitted->setText({});
+        m_fitted->setText(withLabels(fitSummary(result)));
+        if (result.second && m_document.scene().offers().rays)
+            m_fitted->offer(m_fitted->text(), tr("Add it"),
+                            [this, second = *result.second, explained = result.explained] {
+                                m_document.edit([&](Scene& scene) { addSecondLattice(scene, second, explained); });
+                            });
+    });
+    connect(&m_document, &Document::changed, this, [this, action, fitted] {
+        const Scene& scene = m_document.scene();
+        action->setEnabled(!scene.look.measured.file.isEmpty() && scene.offers().spots());
+        if (scene.physics.orientation != fitted->physics.orientation ||
+            scene.physics.detector != fitted->physics.detector || scene.look.measured.file.isEmpty())
+            m_fitted->setText({}); // it is no longer true
+    });
+    connect(&m_document, &Document::jumped, m_fitted, [this] { m_fitted->setText({}); });
 }
 
 void MainWindow::requestPicture()

@@ -3,6 +3,7 @@
 
 #include "app/controls/controlpanel.h"
 #include "app/document/recovery.h"
+#include "app/views/measuredbar.h"
 #include "app/views/noticebar.h"
 #include "app/views/sidedocks.h"
 #include "app/views/statusline.h"
@@ -35,6 +36,7 @@ public:
     Results& results() { return m_results; }
     PinnedResults& pinned() { return m_pinned; }
     FileJobs& files() { return m_files; }
+    FitJob& fit() { return m_fit; }
     PatternView& pattern() { return *m_pattern; }
     SideDocks& sideDocks() { return *m_docks; }
     FileMenu& fileMenu() { return *m_fileMenu; }
@@ -61,6 +63,7 @@ private:
     void layOut();
     void connectEngine();
     void connectFiles();
+    void connectFit();
     void requestPicture();
     void showPicture(const Shown& shown);
     void showStored(const QImage& picture);
@@ -74,6 +77,7 @@ private:
     Results m_results;
     PinnedResults m_pinned;
     FileJobs m_files;
+    FitJob m_fit;
     std::optional<Recovery> m_recovery;
     PatternView* m_pattern;
     StoredView* m_stored;
@@ -82,6 +86,8 @@ private:
     NoticeBar* m_problem;
     NoticeBar* m_warning;
     NoticeBar* m_offer;
+    NoticeBar* m_fitted;
+    MeasuredBar* m_measuredBar;
     StatusLine* m_status;
     SideDocks* m_docks;
     FileMenu* m_fileMenu;

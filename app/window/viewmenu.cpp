@@ -78,6 +78,12 @@ void addOverlayEntries(QMenu& menu, const MenuContext& context)
         const double down = notableSpot(context).value_or(left)[1];
         return Numbers{left[0], down, onScreen(context.pattern, 0.8, 0.5)[0], down};
     });
+    addSwitch(menu, context, "overlay.predicted", QObject::tr("Predi&cted Spots"), "Ctrl+7", yes);
+    addSwitch(menu, context, "overlay.ruler", QObject::tr("R&uler"), "Ctrl+U", [&context](Scene& /*scene*/) {
+        const std::array first = onScreen(context.pattern, 0.35, 0.6);
+        const std::array second = onScreen(context.pattern, 0.7, 0.35);
+        return Numbers{first[0], first[1], second[0], second[1]};
+    });
     addSwitch(menu, context, "overlay.magnifier", QObject::tr("&Magnifier"), "Ctrl+M", [&context](Scene& scene) {
         if (const Experiment* experiment = context.results.experiment())
             scene.look.overlay.magnifiedPx = fittingSide(*experiment);

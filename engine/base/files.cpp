@@ -9,6 +9,7 @@
 
 #include <zlib.h>
 
+#include <QRegularExpression>
 #include <filesystem>
 #include <memory>
 
@@ -68,6 +69,19 @@ FileStamp::FileStamp(const QString& file) : path(file)
         replaced = std::chrono::milliseconds(info.fileTime(QFile::FileMetadataChangeTime).toMSecsSinceEpoch());
         size = info.size();
     }
+}
+
+bool isNumbered(const QString& path)
+{
+    return QFileInfo(path).fileName().contains('#');
+}
+
+QString numberedName(const QString& path, int number)
+{
+    const QRegularExpressionMatch signs = QRegularExpression("#+(?=[^#/]*$)").match(path);
+    return signs.hasMatch() ? QString(path).replace(signs.capturedStart(), signs.capturedLength(),
+                                                    QString::number(number).rightJustified(signs.capturedLength(), '0'))
+                            : path;
 }
 
 } // namespace fringelight

@@ -38,4 +38,9 @@ struct FileStamp {
     bool operator==(const FileStamp&) const = default;
 };
 
+/// Whether a file's name has # signs, for a number.
+bool isNumbered(const QString& path);
+/// With the number in place of the last run of those.
+QString numberedName(const QString& path, int number);
+
 } // namespace fringelight

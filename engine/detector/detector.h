@@ -21,6 +21,12 @@ struct Panel {
     /// Takes (f, s, 1) to the lab.
     Matrix3 toLab() const { return (Matrix3() << fastMm, slowMm, cornerMm).finished(); }
     std::array<Vector3, 4> corners() const { return {at(0, 0), at(width, 0), at(width, height), at(0, height)}; }
+    /// About the sample.
+    void turn(const Matrix3& rotation)
+    {
+        for (Vector3* vector : {&cornerMm, &fastMm, &slowMm})
+            *vector = rotation * *vector;
+    }
     size_t pixelCount() const { return size_t(width) * size_t(height); }
     bool contains(const Vector2& point) const
     {

@@ -94,19 +94,25 @@ Detector placedDetector(const DetectorSettings& settings, const Geometry& geomet
                                                "distance from the sample, such as 100");
     Detector detector = fromFile ? geometry.detector : detectorOf(settings);
     detector.beamStopMm = settings.beamStopMm;
-    if (isBuiltin(settings.geometry) && settings.beamCenterPx) {
-        Panel& panel = detector.panels.front();
-        panel.cornerMm.head<2>() -= panel.at((*settings.beamCenterPx)[0], (*settings.beamCenterPx)[1]).head<2>();
+    if (fromFile && settings.movesWithBeamCenter() && settings.beamCenterPx) {
+        const Vector3 center = detector.panels.front().at((*settings.beamCenterPx)[0], (*settings.beamCenterPx)[1]);
+        for (Panel& panel : detector.panels)
+            panel.cornerMm.head<2>() -= center.head<2>();
     }
     const double shift = fromFile && settings.distanceMm ? *settings.distanceMm - detector.meanCornerMm().z() : 0.0;
     const Matrix3 arm = Eigen::AngleAxisd(settings.twoThetaDeg * degree, Vector3::UnitY()).matrix();
+    const Vector3 pivot = (detector.meanCornerMm().z() + shift) * Vector3::UnitZ();
+    const Matrix3 tilt = Orientation{.turnDeg = settings.tiltDeg}.rotation().matrix();
     for (Panel& panel : detector.panels) {
-        panel.cornerMm.z() += shift;
+        panel.cornerMm += Vector3(settings.shiftMm[0], settings.shiftMm[1], shift);
+        if (settings.tiltDeg != DetectorSettings().tiltDeg) {
+            panel.turn(tilt);
+            panel.cornerMm += pivot - tilt * pivot;
+        }
         if (std::abs(panel.fastMm.cross(panel.slowMm).normalized().dot(panel.cornerMm)) < 1e-6)
             throw KeyError("detector.distance_mm", "the plane of panel " + panel.name +
                                                        " passes through the sample; give a distance, such as 100");
-        for (Vector3* vector : {&panel.cornerMm, &panel.fastMm, &panel.slowMm})
-            *vector = arm * *vector;
+        panel.turn(arm);
     }
     return detector;
 }

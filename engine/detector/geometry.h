@@ -13,6 +13,9 @@ struct Geometry {
     std::optional<double> energyEv;
     std::optional<Sensor> sensor; ///< the maker's usual one
     std::optional<double> bandwidth;
+    // These two are no part of the detector. They reach a scene only as keys, which the window sets.
+    std::optional<Goniometer> goniometer;
+    std::optional<double> polarization;
     Report report;
 
     /// Its panels and pixels, and its distance and energy if it has those.

@@ -20,9 +20,18 @@ Picture Picture::halved() const
     for (int y = 0; y < info.size.y(); ++y) {
         float* row = &half.values[size_t(y / 2) * half.info.size.x()];
         for (int x = 0; x < info.size.x(); ++x)
-            row[x / 2] = std::max(row[x / 2], *value++);
+            row[x / 2] = stronger(row[x / 2], *value++);
     }
     return half;
+}
+
+Picture Picture::less(const Picture& other) const
+{
+    Picture difference = *this;
+    std::ranges::transform(values, other.values, difference.values.begin(), [](float own, float taken) {
+        return isData(own) && isData(taken) ? own - taken : std::min(own, taken);
+    });
+    return difference;
 }
 
 } // namespace fringelight

@@ -33,6 +33,12 @@ inline bool isData(float value)
     return value > maskedPixel;
 }
 
+/// Of two pixels that become one: data, and of those the greater in size.
+inline float stronger(float one, float other)
+{
+    return isData(one) && isData(other) && one + other < 0.0F ? std::min(one, other) : std::max(one, other);
+}
+
 /// A pixel holds no more than this, or than a float does.
 constexpr float mostPhotons = 1e36F;
 constexpr auto clampWarning =
@@ -58,8 +64,10 @@ struct Picture {
 
     /// The value at a point of the canvas.
     float at(const Vector2& point) const;
-    /// Half as wide and high, keeping the brightest pixels.
+    /// Half as wide and high, keeping the strongest pixels.
     Picture halved() const;
+    /// Less another of the same size, where both have data.
+    Picture less(const Picture& other) const;
 };
 
 } // namespace fringelight

@@ -2,6 +2,8 @@
 #include "engine/io/formats.h"
 
 #include "engine/base/error.h"
+#include "engine/io/imagefile.h"
+#include "engine/io/indexed.h"
 #include "engine/io/maskfile.h"
 #include "engine/io/nexus.h"
 #include "engine/io/png.h"
@@ -22,7 +24,8 @@ struct Format {
     Structure (*structure)(InputFile&, const Reading&) = nullptr;
     Reflections (*reflections)(InputFile&) = nullptr;
     Geometry (*geometry)(InputFile&) = nullptr;
-    MeasuredImage (*image)(const Measured&, const Detector&) = nullptr;
+    ImageFile (*image)(InputFile&) = nullptr;
+    Lattices (*lattices)(InputFile&) = nullptr;
     DipoleGrid (*dipoles)(InputFile&) = nullptr;
     IndexTable (*material)(InputFile&) = nullptr;
 };
@@ -30,6 +33,14 @@ struct Format {
 Recognizer byLine(const QString& pattern)
 {
     return [pattern](InputFile& file) { return file.hasLine(pattern); };
+}
+
+/// By a pattern in its first bytes.
+Recognizer byHead(const QString& pattern)
+{
+    return [head = QRegularExpression("(?s)\\A" + pattern)](InputFile& file) {
+        return QString::fromLatin1(file.bytes().left(2048)).contains(head);
+    };
 }
 
 constexpr auto rowOfIndices = R"(("?[-+]?\d+(\.0*)?"?[ \t,;|]+){3}\S)";
@@ -81,10 +92,30 @@ const Format& formatOf(InputFile& file)
 {
     using enum FileRole;
     static const std::vector<Format> formats{
-        {.role = Measured, .recognizes = isForeignHdf5, .image = readHdf5Image},
-        {.role = FileRole::Mask, .recognizes = [](InputFile& file) { return isPlainPicture(file.path()); }},
+        {.role = Measured, .recognizes = isForeignHdf5, .image = openHdf5Image},
+        {.role = FileRole::Mask,
+         .recognizes = [](InputFile& file) { return isPlainPicture(file.path()); },
+         .image = openScan},
         {.role = Scene, .recognizes = isSceneByName},
+        {.role = Measured, .recognizes = byHead("(?i)###CBF"), .image = openCbf},
+        {.role = Measured, .recognizes = byHead(R"((II[*+]\x00|MM\x00[*+]))"), .image = openTiff},
+        {.role = Measured, .recognizes = byHead(R"(\x93NUMPY)"), .image = openNpy},
+        {.role = Measured, .recognizes = byHead(R"((?i)\s*\{\s*HEADER_BYTES)"), .image = openSmv},
+        {.role = Measured, .recognizes = byHead(R"((?i)\s*\{[^"]*\b(Dim_1|HeaderID|EDF_\w+)\s*=)"), .image = openEdf},
+        {.role = Measured, .recognizes = byHead(R"((?=.{0,15}\x00).{208}MAP[ \x00])"), .image = openMrc},
+
         {.role = Reflections, .recognizes = isMtz, .reflections = readMtz},
+        {.role = Geometry,
+         .recognizes = byLine(R"(.{0,40}"ExperimentList")"),
+         .geometry = readDialsGeometry,
+         .lattices = readDialsCrystals},
+        {.role = Orientation, .recognizes = byLine(R"(CrystFEL\s+stream\s+format)"), .lattices = readStreamCrystals},
+        {.role = Geometry, .recognizes = byLine(R"(Poni1\s*:)"), .geometry = readPoni},
+        {.role = Geometry,
+         .recognizes = byLine(R"(XPARM\.XDS\s+VERSION)"),
+         .geometry = readXparmGeometry,
+         .lattices = readXparmCrystal},
+        {.role = Geometry, .recognizes = byLine(R"([^!\n]*\bORGX\s*=)"), .geometry = readXdsInput},
         {.role = Structure, .recognizes = byLine(R"(CrystFEL\s+unit\s+cell)"), .structure = readCrystfelCell},
         {.role = Reflections, .recognizes = byLine(R"(CrystFEL\s+reflection\s+list)"), .reflections = readCrystfelList},
         {.role = Reflections, .recognizes = isReflectionCif, .reflections = readReflectionCif},
@@ -181,15 +212,34 @@ Geometry readGeometry(const QString& path)
 {
     if (isBuiltin(path))
         return presetGeometry(path);
+    InputFile file(path);
+    if (formatOf(file).image != nullptr) {
+        const std::optional<Geometry> geometry = geometryOf(openImage(file).header);
+        if (!geometry)
+            file.refuse(0, "its header does not give the size of a pixel; describe the detector with detector.pixels, "
+                           "pixel_mm and "
+                           "distance_mm, or give a .poni, .expt or .geom");
+        return *geometry;
+    }
     constexpr qsizetype mostGeometryBytes = 16 << 20;
-    InputFile file(path, mostGeometryBytes);
+    if (formatOf(file).geometry != readDialsGeometry && file.bytes().size() > mostGeometryBytes)
+        file.refuse(0,
+                    "is larger than 16 MB, which is the limit for a geometry; give a .geom, .poni, .expt or XDS.INP");
     return reported(readerFor(file, &Format::geometry, readCrystfelGeometry)(file), file);
 }
 
-MeasuredImage readMeasured(const Measured& measured, const Detector& detector)
+ImageFile openImage(InputFile& file)
 {
-    InputFile file(measured.file);
-    return readerFor(file, &Format::image, readHdf5Image)(measured, detector);
+    if (const auto open = isPng(file.path()) ? openScan : formatOf(file).image)
+        return open(file);
+    file.refuse(0, "is no image that Fringelight reads; give CBF, HDF5, SMV, TIFF, EDF, MRC, .npy, PNG or JPEG");
+}
+
+std::vector<Matrix3> readLattices(const QString& path)
+{
+    InputFile file(path);
+    const auto read = formatOf(file).lattices;
+    return read != nullptr ? read(file) : Lattices();
 }
 
 DipoleGrid readDipoles(const QString& path)

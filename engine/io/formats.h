@@ -41,9 +41,22 @@ struct MeasuredImage {
     /// 1 for a dead pixel: one that is not finite, has the greatest value of an unsigned type of 16 bits or more, or
     /// is in the file's own mask. Negative values are data.
     std::vector<uint8_t> mask;
+    int frames = 1; ///< how many there are to choose from
 };
 
 MeasuredImage readMeasured(const Measured& measured, const Detector& detector);
+
+/// What a measured image says of its detector. Without a geometry, it has just a size.
+struct ImageFacts {
+    std::array<int, 2> pixels{};
+    std::optional<Geometry> geometry;
+};
+
+ImageFacts readImageFacts(const QString& path);
+
+/// The crystals of a DIALS .expt, a CrystFEL stream or an XPARM.XDS: for each, the rows a, b, c in the lab, in Å. None
+/// if the file is of another format.
+std::vector<Matrix3> readLattices(const QString& path);
 
 /// A CrystFEL .geom for the HDF5 files that we write of this detector.
 QString geometryText(const Detector& detector, double energyEv);

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -57,6 +58,23 @@ Shape cutDown(Shape chunk, hsize_t most)
         longest = (longest + 1) / 2;
     }
     return chunk;
+}
+
+/// Of one string of that type, whether its length is fixed or not.
+QString readString(hid_t type, const std::function<herr_t(hid_t, void*)>& read)
+{
+    if (H5Tget_class(type) != H5T_STRING)
+        throw Error("a number stands where text should");
+    if (H5Tis_variable_str(type) <= 0) {
+        std::vector<char> characters(H5Tget_size(type) + 1);
+        check(read(type, characters.data()));
+        return characters.data();
+    }
+    char* characters = nullptr;
+    check(read(type, static_cast<void*>(&characters)));
+    const QString value = characters;
+    H5free_memory(characters);
+    return value;
 }
 
 void writeAttribute(hid_t owner, const QString& name, hid_t type, const Shape& shape, const void* values)
@@ -183,11 +201,81 @@ QString Node::readText(const QString& name) const
     const Node dataset = this->dataset(name);
     if (product(dataset.shape(), 0) != 1)
         throw Error(name + " is not one piece of text");
-    char* characters = nullptr;
-    check(H5Dread(dataset.id(), textType(), H5S_ALL, H5S_ALL, H5P_DEFAULT, static_cast<void*>(&characters)));
-    const QString value = characters;
-    H5free_memory(characters);
-    return value;
+    return readString(Handle(H5Dget_type(dataset.id())), [&](hid_t type, void* into) {
+        return H5Dread(dataset.id(), type, H5S_ALL, H5S_ALL, H5P_DEFAULT, into);
+    });
+}
+
+QStringList Node::namesIn(const QString& group) const
+{
+    QStringList names;
+    const auto visit = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) -> herr_t {
+        static_cast<QStringList*>(list)->append(name);
+        return 0;
+    };
+    check(H5Literate_by_name(id(), group.toUtf8(), H5_INDEX_NAME, H5_ITER_INC, nullptr, visit, &names, H5P_DEFAULT));
+    return names;
+}
+
+QStringList Node::filesBehind(const QString& name) const
+{
+    H5L_info_t link{};
+    check(H5Lget_info(id(), name.toUtf8(), &link, H5P_DEFAULT));
+    if (link.type == H5L_TYPE_EXTERNAL) {
+        std::vector<char> packed(link.u.val_size);
+        const char* file = nullptr;
+        check(H5Lget_val(id(), name.toUtf8(), packed.data(), packed.size(), H5P_DEFAULT));
+        check(H5Lunpack_elink_val(packed.data(), packed.size(), nullptr, &file, nullptr));
+        return {file};
+    }
+    const Handle properties(H5Dget_create_plist(dataset(name).id()));
+    size_t count = 0;
+    if (H5Pget_layout(properties) == H5D_VIRTUAL)
+        check(H5Pget_virtual_count(properties, &count));
+    QStringList files;
+    for (size_t i = 0; i < count; ++i) {
+        std::array<char, 4096> file{};
+        std::array<char, 4096> source{};
+        check(H5Pget_virtual_filename(properties, i, file.data(), file.size() - 1));
+        check(H5Pget_virtual_dsetname(properties, i, source.data(), source.size() - 1));
+        if (QString(file.data()) != ".")
+            files << file.data();
+        else if (H5L_info_t own{};
+                 H5Lget_info(id(), source.data(), &own, H5P_DEFAULT) >= 0 && own.type == H5L_TYPE_EXTERNAL)
+            files << filesBehind(source.data());
+    }
+    return files;
+}
+
+QString Node::textAttribute(const QString& name) const
+{
+    if (H5Aexists(id(), name.toUtf8()) <= 0)
+        return {};
+    const Handle attribute(H5Aopen(id(), name.toUtf8(), H5P_DEFAULT));
+    const Handle type(H5Aget_type(attribute));
+    if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1)
+        return {};
+    return readString(type, [&](hid_t wanted, void* into) { return H5Aread(attribute, wanted, into); });
+}
+
+std::vector<double> Node::numbersAttribute(const QString& name) const
+{
+    if (H5Aexists(id(), name.toUtf8()) <= 0)
+        return {};
+    const Handle attribute(H5Aopen(id(), name.toUtf8(), H5P_DEFAULT));
+    std::vector<double> numbers(std::max<hssize_t>(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))), 0));
+    return H5Aread(attribute, H5T_NATIVE_DOUBLE, numbers.data()) >= 0 ? numbers : std::vector<double>();
+}
+
+std::vector<double> Node::firstNumbers(hsize_t most) const
+{
+    const Shape whole = shape();
+    if (whole.size() == 1)
+        return read<double>({0}, {std::min(whole[0], most)});
+    std::vector<double> one(1);
+    return whole.empty() && H5Dread(id(), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, one.data()) >= 0
+               ? one
+               : std::vector<double>();
 }
 
 QStringList Node::numberDatasets() const

@@ -35,6 +35,7 @@ private:
 inline hid_t typeOf(double /*unused*/) { return H5T_NATIVE_DOUBLE; }
 inline hid_t typeOf(float /*unused*/) { return H5T_NATIVE_FLOAT; }
 inline hid_t typeOf(int32_t /*unused*/) { return H5T_NATIVE_INT32; }
+inline hid_t typeOf(int64_t /*unused*/) { return H5T_NATIVE_INT64; }
 inline hid_t typeOf(uint8_t /*unused*/) { return H5T_NATIVE_UINT8; }
 // clang-format on
 /// The compound {r, i}, which h5py reads as complex.
@@ -67,6 +68,14 @@ public:
     /// The paths of all datasets of numbers below this group.
     QStringList numberDatasets() const;
     Node dataset(const QString& name) const;
+    QStringList namesIn(const QString& group) const;
+    /// The other files in which a dataset has its values: the one that it is linked to, or those of a virtual one.
+    QStringList filesBehind(const QString& name) const;
+    /// Empty if there is no such attribute, or it is of another kind.
+    QString textAttribute(const QString& name) const;
+    std::vector<double> numbersAttribute(const QString& name) const;
+    /// At most so many of a scalar's or a list's values.
+    std::vector<double> firstNumbers(hsize_t most) const;
     Shape shape() const;
     /// The greatest value of a dataset's type, if that is unsigned and has 16 bits or more.
     std::optional<float> largestUnsigned() const;

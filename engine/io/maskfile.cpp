@@ -11,7 +11,7 @@ namespace fringelight {
 bool isPlainPicture(const QString& path)
 {
     return QFileInfo(path).isFile() &&
-           QByteArrayList{"png", "jpeg", "gif", "bmp", "tiff", "webp"}.contains(QImageReader::imageFormat(path)) &&
+           QByteArrayList{"png", "jpeg", "gif", "bmp", "webp"}.contains(QImageReader::imageFormat(path)) &&
            !pngCarriesScene(path);
 }
 
@@ -42,6 +42,13 @@ Mask readMask(const QString& path)
             mask.transmission.push_back(
                 std::lerp(1.0F, float(qGray(image.pixel(x, y))) / 255.0F, float(qAlpha(image.pixel(x, y))) / 255.0F));
     return mask;
+}
+
+bool isHalftone(const QString& path)
+{
+    const std::vector<float> grays = readMask(path).transmission;
+    return 4 * std::ranges::count_if(grays, [](float gray) { return gray > 0.01F && gray < 0.99F; }) >
+           std::ssize(grays);
 }
 
 Mask maskOfDrawing(const QString& rows)

@@ -8,6 +8,9 @@ namespace fringelight {
 /// Whether it is a picture of a usual format, and no export of ours.
 bool isPlainPicture(const QString& path);
 
+/// Whether few of a picture's pixels are black or white, as in a scan of film and not in a drawing. Throws InputError.
+bool isHalftone(const QString& path);
+
 /// Throws InputError.
 Mask readMask(const QString& path);
 

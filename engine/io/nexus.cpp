@@ -120,8 +120,7 @@ const Node& NexusWriter::appendRows(const QString& path, const std::vector<T>& r
     if (!m_tables.contains(path) && m_file.has(path))
         m_tables[path] = m_file.dataset(path);
     if (!m_tables.contains(path)) {
-        if (const QString group = path.section('/', 0, -2); !m_file.has(group))
-            m_file.group(group, "NXcollection");
+
         const Node& table = m_tables[path] = m_file.table(
             path, hdf5::typeOf(T()), row,
             std::max<hsize_t>(1024 / std::accumulate(row.begin(), row.end(), hsize_t(1), std::multiplies()), 1));
@@ -176,6 +175,8 @@ void NexusWriter::checkpoint()
 
 void NexusWriter::append(const NexusEntry& entry)
 {
+    if (const QString group = entry.path.section('/', 0, -2); !m_tables.contains(entry.path) && !m_file.has(group))
+        m_file.group(group, "NXcollection");
     const auto write = [&](const auto& values) {
         if (!entry.constant) {
             appendRows(entry.path, values, entry.shape, entry.units);

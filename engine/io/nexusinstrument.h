@@ -20,7 +20,9 @@ struct Instrument {
 /// Numbers for one dataset of the file.
 struct NexusEntry {
     QString path;
-    std::variant<std::vector<double>, std::vector<float>, std::vector<int32_t>, std::vector<ComplexFloat>> values;
+    std::variant<std::vector<double>, std::vector<float>, std::vector<int32_t>, std::vector<uint8_t>,
+                 std::vector<ComplexFloat>>
+        values;
     hdf5::Shape shape; ///< of one row, of which there may be any number
     QString units;
     bool constant = false; ///< whether the first frame's one row is the whole dataset

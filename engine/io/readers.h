@@ -59,7 +59,7 @@ Reflections readShelxList(InputFile& file);
 Reflections readPlainList(InputFile& file);
 
 Geometry readCrystfelGeometry(InputFile& file);
-MeasuredImage readHdf5Image(const Measured& measured, const Detector& detector);
+
 DipoleGrid readDipoleColumns(InputFile& file);
 DipoleGrid readDdscatShape(InputFile& file);
 IndexTable readIndexColumns(InputFile& file);

@@ -99,9 +99,17 @@ QString locateInput(const QString& name, const QString& scenePath)
 
 Value readText(const Parameter& row, const toml::node& node, const QString& scenePath)
 {
+    if (const toml::array* list = node.as_array(); list != nullptr && row.editor == Editor::Keys) {
+        QStringList names;
+        for (const toml::node& item : *list)
+            names << Coding<QString>::decode(readText(Parameter{.key = row.key}, item, scenePath));
+        return Coding<QString>::encode(names.join(", "));
+    }
     if (!node.is_string())
         refuse(row.key, node, "text in quotes");
-    const QString given = text(node.as_string()->get());
+    QString given = text(node.as_string()->get());
+    if (row.editor == Editor::Keys && given.startsWith('[') && given.endsWith(']')) // a shell has stripped its quotes
+        given = given.mid(1).chopped(1);
     if (given.isEmpty())
         return {};
     return row.isFile() && !isBuiltin(given) ? locateInput(given, scenePath) : given;
@@ -203,7 +211,7 @@ public:
         const ValueType kind = parameter(key).field.kind;
         // A shell strips the quotes that TOML wants around text.
         if ((kind == ValueType::Text || kind == ValueType::Choice) && !value.startsWith('"') &&
-            !value.startsWith('\'')) {
+            !value.startsWith('\'') && !(parameter(key).editor == Editor::Keys && value.contains('"'))) {
             readTable(toml::table{{key.toStdString(), value.toStdString()}}, {}, option);
             return;
         }

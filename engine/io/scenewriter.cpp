@@ -89,6 +89,11 @@ QString valueText(const Parameter& row, const Value& value)
 {
     if (const auto* flag = std::get_if<bool>(&value))
         return *flag ? "true" : "false";
+    if (const auto* text = std::get_if<QString>(&value); text != nullptr && row.editor == Editor::Keys) {
+        QStringList names = FitSettings{*text}.names();
+        std::ranges::transform(names, names.begin(), stringText);
+        return '[' + names.join(", ") + ']';
+    }
     if (const auto* text = std::get_if<QString>(&value))
         return stringText(*text);
     if (const auto* numbers = std::get_if<Numbers>(&value))

@@ -80,11 +80,11 @@ Scene suggestions(const Experiment& experiment)
     physics.beam.verticalDivergenceMrad = experiment.beam.divergenceMrad;
     physics.detector.sensorMm = experiment.path.sensor.value_or(Sensor()).thicknessMm;
     physics.beam.wavelengthAngstrom = 1.0 / experiment.radiation().kOf(experiment.nominalEnergyEv);
-    const Panel& panel = experiment.detector->panels.front();
-    physics.detector.beamCenterPx = {panel.width / 2.0, panel.height / 2.0};
-    const Rotation arm(Eigen::AngleAxisd(experiment.scene.physics.detector.twoThetaDeg * degree, Vector3::UnitY()));
+    // The distance and the centre are of the detector before it is shifted, tilted and swung.
+    const DetectorSettings& placed = experiment.scene.physics.detector;
     physics.detector.distanceMm =
-        roundedTo(std::max(std::abs(experiment.detector->meanCornerMm().dot(arm * Vector3::UnitZ())), 1.0), 6);
+        roundedTo(std::max(std::abs(placed.distanceMm.value_or(experiment.unplaced.distanceMm)), 1.0), 7);
+    physics.detector.beamCenterPx = placed.beamCenterPx.value_or(experiment.unplaced.beamCenterPx);
     return scene;
 }
 

@@ -2,8 +2,10 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/io/cbffile.h"
 #include "engine/io/cifwriter.h"
 #include "engine/io/formats.h"
+#include "engine/io/scenefile.h"
 #include "engine/pipeline/editing.h"
 #include "engine/structure/cluster.h"
 
@@ -23,6 +25,11 @@ bool isGeometry(const QString& path)
     return QFileInfo(path).suffix().toLower() == "geom";
 }
 
+bool isScene(const QString& path)
+{
+    return QFileInfo(path).suffix().toLower() == "toml";
+}
+
 bool isCifName(const QString& path)
 {
     return QFileInfo(path).suffix().toLower() == "cif";
@@ -37,6 +44,11 @@ const Structure& structureFor(const Experiment& experiment, const QString& path)
         throw InputError(path,
                          "a CIF holds a crystal's atoms, and this sample has none; give a structure, or crystal.atoms");
     return *structure;
+}
+
+bool isCbf(const QString& path)
+{
+    return QFileInfo(path).suffix().toLower() == "cbf";
 }
 
 bool isDials(const QString& path)
@@ -90,6 +102,17 @@ Record recordFacts(const FrameData& data)
     return record;
 }
 
+Record recordMeasured(const Measured& measured, const FrameData& data)
+{
+    const Detector& detector = *data.experiment().detector;
+    const MeasuredImage image = readMeasured(measured, detector);
+    hdf5::Shape shape(detector.layout.shape.begin(), detector.layout.shape.end());
+    Record record{{{"/entry/measured/mask", detector.toData<uint8_t>(image.mask, 1), shape, {}, true}}};
+    shape.insert(shape.begin(), 1);
+    record.entries.push_back({"/entry/measured/data", detector.toData(image.photons, 0.0F), shape, {}, true});
+    return record;
+}
+
 Record recordFarField(const FrameData& data)
 {
     const Scene& scene = data.experiment().scene;
@@ -112,7 +135,7 @@ std::vector<Note> notesOf(const Frame& frame)
 
 bool Export::isData(const QString& path)
 {
-    return isNexus(path) || isGeometry(path) || isDials(path) || isCifName(path);
+    return isNexus(path) || isGeometry(path) || isDials(path) || isCifName(path) || isCbf(path) || isScene(path);
 }
 
 Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFigure, std::optional<FrameRange> frames)
@@ -126,12 +149,17 @@ Export::Export(Scene scene, const QStringList& paths, const FigureMaker& makeFig
     QStringList all = withImages(paths);
     all.removeDuplicates();
     for (const QString& path : all) {
-        if (isData(path))
+        if (isCbf(path))
+            m_cbfNames << PendingFile(path).finalPath();
+        else if (isData(path))
             m_files.emplace_back(path);
         else
             m_figures.push_back(makeFigure(path, m_scene));
     }
-    if (std::ranges::none_of(all, isNexus) && std::ranges::none_of(m_figures, &FigureFile::takesAll))
+    if (m_frames.end - m_frames.first > 1 && !std::ranges::all_of(m_cbfNames, isNumbered))
+        throw InputError(m_cbfNames.front(), "a CBF holds one frame; put #### in its name, for a file of each");
+    if (std::ranges::none_of(all, isNexus) && m_cbfNames.isEmpty() &&
+        std::ranges::none_of(m_figures, &FigureFile::takesAll))
         m_frames = {m_scene.look.view.frame, m_scene.look.view.frame + 1};
     m_frame = m_frames.first;
     if (m_scene.series.frames > 1 && m_scene.look.figure.panels != Panels::Series &&
@@ -169,6 +197,8 @@ void Export::prepare(const Resolver& resolver)
             if (!std::ranges::all_of(structure.atoms, isRound))
                 note({"The CIF has each anisotropic displacement as its isotropic equivalent.", true});
         }
+        if (isScene(file.finalPath()))
+            file.write(sceneText(m_scene, file.finalPath()).toUtf8());
         if (isGeometry(file.finalPath()))
             file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
     }
@@ -182,7 +212,7 @@ void Export::prepare(const Resolver& resolver)
 
 bool Export::step(Compute& compute)
 {
-    if (m_frame == m_frames.end || (m_writers.empty() && m_figures.empty())) {
+    if (m_frame == m_frames.end || (m_writers.empty() && m_figures.empty() && m_cbfNames.isEmpty())) {
         commit();
         return true;
     }
@@ -269,9 +299,46 @@ void Export::planFrame()
         for (const Dataset& dataset :
              kindOf(m_scene).datasets(m_scene, m_frame, std::bind_front(&Resolver::resolve, &m_resolver)))
             planDataset(dataset);
+        if (!m_scene.look.measured.file.isEmpty() && m_frame == m_frames.first)
+            planDataset({Request(m_scene, m_frame, {}), std::bind_front(recordMeasured, m_scene.look.measured)});
     }
+    if (!m_cbfNames.isEmpty())
+        planDataset({Request(m_scene, m_frame, {}), [this](const FrameData& data) {
+                         storeCbf(data);
+                         return Record();
+                     }});
 
     planFigures();
+}
+
+/// The files count from 1, as a detector's do.
+void Export::storeCbf(const FrameData& data)
+{
+    const Experiment& experiment = data.experiment();
+    const std::vector<uint8_t> mask = experiment.detector->mask();
+    std::vector<int32_t> counts(experiment.detector->panels.front().pixelCount());
+    for (size_t i = 0; i < counts.size(); ++i)
+        counts[i] = mask[i] != 0 ? -1
+                                 : std::visit(
+                                       [i](const auto& image) {
+                                           return int32_t(std::clamp<double>(std::round(image[i]), 0.0, INT32_MAX));
+                                       },
+                                       *data.image);
+    if (!experiment.scene.exposure.noise)
+        note({"A CBF holds whole numbers, so the expected photons are rounded. Set exposure.noise for counts.", true});
+    if (turnsAgainstCbf(m_scene))
+        note({"DIALS and XDS take a CBF's scan to turn about -x. Give goniometer.axis = [-1, 0, 0], or import these "
+              "with "
+              "invert_rotation_axis=True.",
+              true});
+    const QByteArray bytes = cbfBytes(instrumentOf(experiment), experiment.goniometer, counts);
+    for (const QString& name : m_cbfNames) {
+        PendingFile& file = m_files.emplace_back(numberedName(name, m_frame + 1));
+        file.write(bytes);
+        file.close();
+        if (m_scene.series.frames > 1)
+            file.markWorthKeeping();
+    }
 }
 
 void Export::planDataset(const Dataset& dataset)

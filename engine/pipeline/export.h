@@ -79,6 +79,7 @@ private:
     void store(Renderer& renderer);
     void storeData(Renderer& renderer, const Findings& findings);
     void finishFrame();
+    void storeCbf(const FrameData& data);
     bool isWanted(const NexusWriter& writer) const { return m_frames.first + writer.frames() == m_frame; }
     void note(const Note& note);
     void commit();
@@ -90,6 +91,7 @@ private:
     size_t m_planned = 1;     ///< how many it had at first
     NexusFrame m_stored;      ///< what they have given so far
     std::list<PendingFile> m_files;
+    QStringList m_cbfNames;
     std::list<NexusWriter> m_writers;
     std::vector<std::unique_ptr<FigureFile>> m_figures;
     Resolver m_resolver;

@@ -1,6 +1,8 @@
 #include "engine/pipeline/opening.h"
 
+#include "engine/base/text.h"
 #include "engine/io/formats.h"
+#include "engine/io/maskfile.h"
 #include "engine/io/scenefile.h"
 #include "engine/pipeline/editing.h"
 #include "engine/scene/pins.h"
@@ -12,14 +14,32 @@
 namespace fringelight {
 namespace {
 
+bool isUsable(const Goniometer& goniometer)
+{
+    return std::abs(goniometer.rangeDeg) <= 360.0 && std::abs(goniometer.startDeg) <= 3600.0 &&
+           std::abs(toVector(goniometer.axis).norm() - 1.0) < 0.5;
+}
+
+/// The same turn, with an angle that rises.
+Goniometer forwards(const Goniometer& given)
+{
+    const auto [x, y, z] = given.axis;
+    return given.rangeDeg >= 0.0 ? given : Goniometer{{-x, -y, -z}, -given.startDeg, -given.rangeDeg};
+}
+
 /// A geometry's own distance and energy take over from the scene's, where it has them.
-void takeGeometry(Scene& scene, const QString& path)
+void takeGeometry(Scene& scene, const QString& path, const Geometry& geometry)
 {
     constexpr double usualDistanceMm = 150.0;
     constexpr double usualEnergyEv = 9000.0;
-    const Geometry geometry = readGeometry(path);
     parameter("detector.geometry").assign(scene, path);
     scene.physics.detector.beamCenterPx.reset();
+    scene.physics.detector.shiftMm = {};
+    scene.physics.detector.tiltDeg = {};
+    if (geometry.polarization)
+        scene.physics.beam.polarization = geometry.polarization;
+    if (const std::optional<Goniometer> goniometer = geometry.goniometer; goniometer && isUsable(*goniometer))
+        scene.physics.goniometer = forwards(*goniometer);
     scene.physics.beam.bandwidth = geometry.bandwidth.value_or(scene.physics.beam.bandwidth);
     std::optional<double>& distanceMm = scene.physics.detector.distanceMm;
     distanceMm = geometry.hasDistance ? std::nullopt : std::optional(distanceMm.value_or(usualDistanceMm));
@@ -31,6 +51,76 @@ void takeGeometry(Scene& scene, const QString& path)
     }
     scene.look.view.zoom = View().zoom;
     scene.look.view.center = View().center;
+}
+
+/// Leaves the sample, the pins and the colours, and nothing that a file from a real experiment would not replace.
+void clearExperiment(Scene& scene)
+{
+    constexpr double usualFluencePerM2 = 1e18;
+    const Physics before = scene.physics;
+    const bool isAtomic = !scene.isOptical();
+    scene.physics = {.sample = before.sample,
+                     .beam = {.energyEv = isAtomic ? before.beam.meanEnergyEv().value_or(9000.0) : 9000.0,
+                              .fluencePerM2 = usualFluencePerM2},
+                     .detector = {.pixelMm = {0.1, 0.1}, .distanceMm = 100.0}};
+    scene.exposure = {};
+    scene.series = {};
+    scene.look = {.title = scene.look.title, .view = scene.look.view.colorsAlone(), .figure = scene.look.figure};
+}
+
+bool suitsDetector(const Scene& scene, Resolver& resolver)
+{
+    try {
+        readMeasured(scene.look.measured, *resolver.withoutSample(Request(scene)).detector);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// An image that comes alone sets up its own experiment, unless the user's detector is the one that took it. Returns
+/// what the user must still say, if anything.
+QString takeImage(Scene& scene, GivenFiles& files, Resolver& resolver)
+{
+    const QString path = files[FileRole::Measured];
+    const QString geometry = scene.physics.detector.geometry;
+    const bool hasOwnGeometry = !geometry.isEmpty() && !isBuiltin(geometry) && geometry != scene.look.measured.file;
+    const Measured before = std::exchange(scene.look.measured, {.file = path});
+    if (files.paths.contains(FileRole::Scene) || files.paths.contains(FileRole::Geometry))
+        return {};
+    const ImageFacts facts = readImageFacts(path);
+    if ((hasOwnGeometry || !facts.geometry) && suitsDetector(scene, resolver))
+        return {};
+    const FitSettings fit = scene.look.fit;
+    clearExperiment(scene);
+    scene.look.fit = fit;
+    scene.look.measured = {.file = path, .place = before.file.isEmpty() ? MeasuredPlace::Alone : before.place};
+    files.startsAfresh = true;
+    if (facts.geometry)
+        takeGeometry(scene, path, *facts.geometry);
+    else
+        scene.physics.detector.pixels = facts.pixels;
+    if (facts.geometry && facts.geometry->hasDistance && facts.geometry->energyEv)
+        return {};
+    scene.look.overlay.ruler = {0.5, 0.5, 0.75, 0.35};
+    return QFileInfo(path).fileName() +
+           " does not say how it was taken. Give the energy or the spectrum, and the pixel size and the distance; or "
+           "open its geometry. The ruler sets the beam centre, and the distance from a known spacing.";
+}
+
+/// From its background to its strong spots.
+std::optional<std::array<double, 2>> contrastOf(const MeasuredImage& image)
+{
+    std::vector<float> some;
+
+    for (size_t i = 0; i < image.photons.size(); i += 1 + 2 * (image.photons.size() >> 21U))
+        if (image.mask[i] == 0)
+            some.push_back(image.photons[i]);
+    const double brightest = quantile(some, 0.99995);
+    const double low = std::max(0.7 * quantile(some, 0.5), std::min(0.3, 1e-3 * brightest));
+    return low > 0.0 && brightest > low
+               ? std::optional(std::array{roundedTo(low, 2), roundedTo(std::max<double>(brightest, 1.2 * low), 2)})
+               : std::nullopt;
 }
 
 /// The files of a sample go to the last kind in the list that takes them.
@@ -53,14 +143,31 @@ void takeSample(Scene& scene, GivenFiles files, Resolver& resolver)
     }
 }
 
-Opened openTogether(const GivenFiles& files, const QStringList& settings, const Scene& current, Resolver& resolver)
+Opened openTogether(GivenFiles files, const QStringList& settings, const Scene& current, Resolver& resolver)
 {
     const QString scenePath = files[FileRole::Scene];
     SceneFile file = scenePath.isEmpty() ? SceneFile{.scene = current} : loadScene(scenePath, settings);
     QStringList warnings = file.changedInputs();
     Scene& scene = file.scene;
-    if (files.paths.contains(FileRole::Geometry))
-        takeGeometry(scene, files[FileRole::Geometry]);
+    const QString geometry = files[FileRole::Geometry];
+    if (!geometry.isEmpty() && !isBuiltin(geometry) && files.key == nullptr && !readLattices(geometry).empty())
+        files.paths.try_emplace(FileRole::Orientation, geometry);
+    const bool isExample = scenePath.isEmpty() && !scene.look.title.isEmpty();
+    if (isExample && !geometry.isEmpty() &&
+        (files.paths.contains(FileRole::Orientation) || files.paths.contains(FileRole::Measured))) {
+        clearExperiment(scene);
+        files.startsAfresh = true;
+    }
+    if (!geometry.isEmpty())
+        takeGeometry(scene, geometry, readGeometry(geometry));
+    if (files.paths.contains(FileRole::Measured))
+        warnings << takeImage(scene, files, resolver);
+    warnings.removeAll(QString());
+    if (files.paths.contains(FileRole::Orientation)) {
+        scene.physics.orientation = {.file = files[FileRole::Orientation]};
+        files.startsAfresh =
+            files.startsAfresh || isExample || parameter("crystal.constant_f").field.get(scene) == Value(Numbers{0.0});
+    }
     const std::vector<Scene> pins = scene.pins;
     const FigureSettings figure = scene.look.figure;
     takeSample(scene, files, resolver);
@@ -69,8 +176,7 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
         parameter("beam.spectrum_file").assign(scene, files[FileRole::Spectrum]);
     if (files.paths.contains(FileRole::Powder))
         scene.exposure.powder = files[FileRole::Powder];
-    if (files.paths.contains(FileRole::Measured))
-        scene.look.measured = {.file = files[FileRole::Measured]};
+
     applySettings(file, settings);
     if (const QStringList missing = file.missingInputs(); !missing.isEmpty() && isExport(scenePath))
         return {.scene = scene,
@@ -80,8 +186,11 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
     QStringList understood;
     try {
         const Experiment experiment = resolver.resolve(Request(scene));
-        if (files.paths.contains(FileRole::Measured))
-            readMeasured(scene.look.measured, *experiment.detector);
+        if (files.paths.contains(FileRole::Measured)) {
+            const MeasuredImage image = readMeasured(scene.look.measured, *experiment.detector);
+            if (files.startsAfresh && !scene.look.view.rangePhotons)
+                scene.look.view.rangePhotons = contrastOf(image);
+        }
         understood = filesUnderstood(experiment);
     } catch (const KeyError& error) {
         throw file.locate(error);
@@ -90,17 +199,21 @@ Opened openTogether(const GivenFiles& files, const QStringList& settings, const 
     return {scene, isExport(scenePath) ? "" : scenePath, warnings, understood};
 }
 
-GivenFiles sortedByRole(const QStringList& paths)
+/// A photograph is a scan of film, unless it is dropped on an aperture.
+GivenFiles sortedByRole(const QStringList& paths, const Scene& current)
 {
     GivenFiles files;
     for (const QString& given : paths) {
         const QString path = isBuiltin(given) ? given : QFileInfo(given).absoluteFilePath();
-        const FileRole role = roleOf(path);
+        FileRole role = roleOf(path);
+        if (role == FileRole::Mask && !current.isOptical() && isHalftone(path))
+            role = FileRole::Measured;
         if (role == FileRole::None)
             throw InputError(
                 path,
                 "is no kind of file that Fringelight opens; give a scene, a structure (PDB, CIF, XYZ), reflections "
-                "(MTZ, hkl), a .geom, a spectrum, dipoles, a table of n and k, a picture of an aperture, or an HDF5 or "
+                "(MTZ, hkl), a measured image, a geometry, a spectrum, dipoles, a table of n and k, a picture of an "
+                "aperture, or an HDF5 or "
                 "PNG that it exported");
         if (files.paths.contains(role) && files[role] != path)
             throw InputError(path, "is of the same kind as " + QFileInfo(files[role]).fileName() +
@@ -115,11 +228,12 @@ GivenFiles sortedByRole(const QStringList& paths)
 Opened openFiles(const QStringList& paths, const QStringList& settings, const Scene& current, Resolver& resolver)
 {
     using enum FileRole;
-    const GivenFiles files = sortedByRole(paths);
+    const GivenFiles files = sortedByRole(paths, current);
     Opened opened = openTogether(files, settings, current, resolver);
     const bool bringsSample = std::ranges::any_of(std::array{Scene, Structure, Reflections, Dipoles, Mask},
                                                   [&](FileRole role) { return files.paths.contains(role); });
-    opened.amends = !bringsSample && &kindOf(opened.scene) == &kindOf(current);
+    opened.amends =
+        !bringsSample && opened.scene.look.title == current.look.title && &kindOf(opened.scene) == &kindOf(current);
     return opened;
 }
 

@@ -179,12 +179,12 @@ Picture Renderer::readPicture()
     return pictureOf(recorded());
 }
 
-Picture Renderer::readPicture(const MeasuredImage& image)
+Picture Renderer::readPicture(MeasuredImage image)
 {
-    std::vector<float> values(image.photons.size());
-    std::ranges::transform(image.photons, image.mask, values.begin(),
+    std::ranges::transform(image.photons, image.mask, image.photons.begin(),
                            [](float photons, uint8_t dead) { return dead != 0 ? maskedPixel : photons; });
-    return pictureOf(DeviceMemory().upload(m_compute, values));
+    const cl::Buffer uploaded = DeviceMemory().upload(m_compute, std::exchange(image, {}).photons);
+    return pictureOf(uploaded);
 }
 
 Picture Renderer::pictureOf(const cl::Buffer& image)

@@ -49,7 +49,7 @@ public:
     /// The final picture, at the detector's own resolution.
     Picture readPicture();
     /// The picture of another image of the same detector.
-    Picture readPicture(const MeasuredImage& image);
+    Picture readPicture(MeasuredImage image);
 
 private:
     void beginStage();

@@ -109,12 +109,41 @@ void Resolver::addSecondPhase(Experiment& experiment)
     experiment.hear("exposure.powder", structure.report);
 }
 
+/// Works the crystal of orientation.file into the quaternion.
+void Resolver::takeIndexedCrystal(Experiment& experiment)
+{
+    Orientation& given = experiment.scene.physics.orientation;
+    const std::vector<Matrix3>& lattices =
+        m_lattices.get(FileStamp(given.file), [&] { return readLattices(given.file); });
+    if (lattices.empty())
+        throw KeyError("orientation.file",
+                       "it has no crystal; give an indexed .expt, a CrystFEL stream or an XPARM.XDS");
+    if (std::cmp_greater_equal(given.entry, lattices.size()))
+        throw KeyError("orientation.entry",
+                       "the file has " + counted(lattices.size(), "crystal") + "; give a number below that");
+    const Matrix3& axes = lattices[given.entry];
+    const Cell cell = cellOfAxes(axes);
+    const auto isEdge = [](double length) { return length >= 0.1 && length <= 1e5; };
+    if (!(axes.determinant() > 0.0) || !isPossible(cell) || !std::ranges::all_of(std::span(cell).first(3), isEdge))
+        throw KeyError(
+            "orientation.file",
+            "that crystal's axes are flat, left-handed or of no likely length; give another orientation.entry");
+    const Rotation turn(Matrix3((cellAxes(cell).inverse() * axes).transpose()));
+    given.quaternion = {turn.w(), turn.x(), turn.y(), turn.z()};
+    experiment.indexedCell = cell;
+    experiment.understood["orientation.file"] =
+        counted(lattices.size(), "crystal") +
+        withNumbers(" · %1 × %2 × %3 Å", roundedTo(cell[0], 4), roundedTo(cell[1], 4), roundedTo(cell[2], 4));
+}
+
 Experiment Resolver::withoutSample(const Request& request)
 {
     validate(request.scene());
     Experiment experiment{{}, sceneOfFrame(request), request.frame};
     const Scene& scene = experiment.scene;
     const Physics& physics = scene.physics;
+    if (!physics.orientation.file.isEmpty())
+        takeIndexedCrystal(experiment);
     experiment.rotation = physics.sampleRotation().matrix();
     experiment.goniometer = physics.goniometer;
     experiment.beam = physics.beam;
@@ -126,6 +155,15 @@ Experiment Resolver::withoutSample(const Request& request)
     experiment.detector = m_detector.get({physics.detector, FileStamp(physics.detector.geometry)}, [&] {
         return std::make_shared<Detector>(placedDetector(physics.detector, geometry(physics.detector.geometry)));
     });
+    const Detector& given =
+        physics.detector.geometry.isEmpty() ? *experiment.detector : geometry(physics.detector.geometry).detector;
+    const Panel& first = given.panels.front();
+    const Vector2 center = (Eigen::Matrix2d() << first.fastMm.head<2>(), first.slowMm.head<2>()).finished().inverse() *
+                           -first.cornerMm.head<2>();
+    experiment.unplaced = {given.meanCornerMm().z(),
+                           physics.detector.isSimple() || !center.allFinite()
+                               ? physics.detector.beamCenter()
+                               : std::array{roundedTo(center.x(), 8), roundedTo(center.y(), 8)}};
     experiment.path = flightPathOf(physics, geometry(physics.detector.geometry));
     experiment.viewed = scene.plane();
     experiment.fieldComponents = scene.picksFromField() ? scene.fieldComponents() : 0;

@@ -15,6 +15,9 @@ public:
     /// The experiment with a slightly outdated sample, if that is at hand and the true one would take long.
     std::optional<Experiment> provisional(const Request& request);
 
+    /// Just the beam and the detector, which is quick.
+    Experiment withoutSample(const Request& request);
+
 private:
     /// The source of one kind, which is dropped with all that it holds when another kind comes.
     class Source {
@@ -46,11 +49,12 @@ private:
     const Geometry& geometry(const QString& path);
     void addSpectrum(Experiment& experiment);
     void addSecondPhase(Experiment& experiment);
-    Experiment withoutSample(const Request& request);
+    void takeIndexedCrystal(Experiment& experiment);
     Experiment finished(Experiment experiment);
 
     Source m_source;
     Memo<FileStamp, Geometry> m_geometry;
+    Memo<FileStamp, std::vector<Matrix3>> m_lattices;
     Memo<FileStamp, std::shared_ptr<const Structure>> m_powder;
     Memo<std::tuple<FileStamp, double, const Radiation*>, std::shared_ptr<const PowderLines>> m_secondPhase;
     Memo<std::pair<FileStamp, const Radiation*>, SpectrumFile> m_spectrum;

@@ -30,18 +30,26 @@ bool StudyRunner::takePictures(Renderer& renderer)
 {
     const std::shared_ptr<const Experiment>& experiment = m_findings.frame.experiment;
     m_findings.picture = m_picture.get(experiment, [&] { return std::make_shared<Picture>(renderer.readPicture()); });
-    const Measured wanted = experiment->showsField() ? Measured() : m_findings.questions.measured;
+    const Measured wanted = experiment->showsField() ? Measured() : m_findings.questions.measured.source();
     const auto read = [&]() -> MeasuredPicture {
         try {
             if (wanted.file.isEmpty())
                 return {};
-            return {std::make_shared<Picture>(renderer.readPicture(readMeasured(wanted, *experiment->detector)))};
+            MeasuredImage image = readMeasured(wanted, *experiment->detector);
+            const int frames = image.frames;
+            return {std::make_shared<Picture>(renderer.readPicture(std::move(image))), {}, frames};
         } catch (const InputError& error) {
             return {.problem = error.what()};
         }
     };
-    const MeasuredPicture& measured = m_measured.get({wanted, FileStamp(wanted.file), experiment->detector}, read);
+    const MeasuredPicture& measured = m_measured.get({wanted, FileStamp(wanted.file), experiment->canvas}, read);
     m_findings.problem = measured.problem;
+    m_findings.measuredFrames = measured.frames;
+    const bool subtracts = measured.picture && m_findings.questions.measured.place == MeasuredPlace::Difference;
+    m_findings.difference =
+        m_difference.get({subtracts ? measured.picture : nullptr, subtracts ? m_findings.picture : nullptr}, [&] {
+            return subtracts ? std::make_shared<Picture>(measured.picture->less(*m_findings.picture)) : nullptr;
+        });
     return std::exchange(m_findings.measured, measured.picture) != measured.picture;
 }
 

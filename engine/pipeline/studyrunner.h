@@ -30,6 +30,7 @@ private:
     struct MeasuredPicture {
         std::shared_ptr<const Picture> picture;
         QString problem;
+        int frames = 0;
     };
 
     /// Returns whether the measured one has changed.
@@ -40,7 +41,8 @@ private:
 
     Findings m_findings;
     Memo<std::shared_ptr<const Experiment>, std::shared_ptr<const Picture>> m_picture;
-    Memo<std::tuple<Measured, FileStamp, std::shared_ptr<const Detector>>, MeasuredPicture> m_measured;
+    Memo<std::tuple<Measured, FileStamp, std::shared_ptr<const Canvas>>, MeasuredPicture> m_measured;
+    Memo<std::array<std::shared_ptr<const Picture>, 2>, std::shared_ptr<const Picture>> m_difference;
     std::map<Subject, Inputs> m_done; ///< of each finding that is whole
     std::optional<std::pair<Subject, Inputs>> m_running;
     std::unique_ptr<StudyRun> m_run;

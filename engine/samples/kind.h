@@ -59,6 +59,7 @@ struct GivenFiles {
     std::map<FileRole, QString> paths;
     Structure structure;            ///< what the file of that role holds
     const Parameter* key = nullptr; ///< for which one was chosen, if it was
+    bool startsAfresh = false; ///< whether a measured image or an indexed crystal has brought an experiment of its own
 
     QString operator[](FileRole role) const { return valueOr(paths, role); }
 };

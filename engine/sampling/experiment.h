@@ -29,6 +29,11 @@ struct Experiment : Setup {
     double energyEv = 0.0;                          ///< the same with this frame's jitter
     std::shared_ptr<const Canvas> canvas;           ///< how the target is laid out in a picture
     std::shared_ptr<const PowderLines> secondPhase; ///< of exposure.powder
+    struct {
+        double distanceMm = 0.0;
+        std::array<double, 2> beamCenterPx{};
+    } unplaced;                      ///< of the detector as its file or its panels have it
+    std::optional<Cell> indexedCell; ///< of orientation.file
     Legend legend;
     std::vector<Note> notes;
     std::map<QString, QString> understood; ///< of the file that each key names

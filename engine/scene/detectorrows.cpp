@@ -15,8 +15,8 @@ const Condition isSimple =
                              [](const Scene& scene) { return scene.physics.detector.isSimple(); }};
 const Condition isOneArray =
     hasNoPanels &&
-    Condition{"the simple detector or a built-in one, since a geometry file places its own panels",
-              [](const Scene& scene) { return isSimple(scene) || isBuiltin(scene.physics.detector.geometry); }};
+    Condition{"a detector other than a .geom's, which places its own panels; detector.shift_mm moves those",
+              [](const Scene& scene) { return scene.physics.detector.movesWithBeamCenter(); }};
 const Condition hasBeamStop = isAtomic && Condition{"beam_stop.diameter_mm", [](const Scene& scene) {
                                                         return scene.physics.beamStop.diameterMm > 0.0;
                                                     }};
@@ -79,8 +79,8 @@ Table detectorRows()
         {.key = "detector.geometry",
          .field = member(&DetectorSettings::geometry),
          .label = "Geometry",
-         .help =
-             "A CrystFEL .geom file, or a maker's detector such as builtin:eiger2-4m, in place of the simple detector.",
+         .help = "In place of the simple detector: a CrystFEL .geom, a DIALS .expt, a pyFAI .poni, XDS.INP, an image "
+                 "with a header, or a maker's detector such as builtin:eiger2-4m.",
          .builtins = {{"Eiger2 1M", "builtin:eiger2-1m"},
                       {"Eiger2 4M", "builtin:eiger2-4m"},
                       {"Eiger2 9M", "builtin:eiger2-9m"},
@@ -92,7 +92,7 @@ Table detectorRows()
                       {"Pilatus3 2M", "builtin:pilatus3-2m"},
                       {"Pilatus3 6M", "builtin:pilatus3-6m"}},
          .role = FileRole::Geometry,
-         .fileFilter = "Geometries (*.geom *.gz)",
+         .fileFilter = "Geometries (*.geom *.expt *.poni *.INP *.XDS *.cbf *.img *.h5 *.gz)",
          .group = "panels"},
         {.key = "detector.pixels",
          .field = member(&DetectorSettings::pixels),
@@ -123,8 +123,8 @@ Table detectorRows()
          .field = member(&DetectorSettings::beamCenterPx),
          .label = "Beam centre",
          .unit = "px",
-         .help =
-             "Where the beam meets the simple or built-in detector, from its top left corner. Without it, the middle.",
+         .help = "Where the beam meets the detector, from its first pixel's corner. Without it, the middle, or where "
+                 "its file says.",
          .limits = {-1e7, 1e7},
          .components = {"fast", "slow"},
          .switchable = true,
@@ -143,6 +143,20 @@ Table detectorRows()
          .limits = {-180, 180},
          .slider = {-180, 180},
          .playSeconds = 30.0},
+        {.key = "detector.shift_mm",
+         .field = member(&DetectorSettings::shiftMm),
+         .label = "Shift",
+         .unit = "mm",
+         .help = "Moves the whole detector across the beam, along the lab's x and y, before its arm swings.",
+         .limits = {-1e5, 1e5},
+         .components = {"x", "y"}},
+        {.key = "detector.tilt_deg",
+         .field = member(&DetectorSettings::tiltDeg),
+         .label = "Tilt",
+         .unit = "°",
+         .help = "Turns the whole detector about the point where the beam meets it: about the lab's x, then y, then z.",
+         .limits = {-180, 180},
+         .components = {"x", "y", "z"}},
         {.key = "detector.beam_stop_mm",
          .field = member(&DetectorSettings::beamStopMm),
          .label = "Beam mask",

@@ -1,7 +1,7 @@
 // The parts of a scene that change how its result is shown, and never the result.
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <array>
 #include <optional>
@@ -64,7 +64,9 @@ struct Overlay {
     bool beamCenter = false;
     bool outline = true;
     bool scaleBar = true;
+    bool predicted = false;
     std::optional<std::array<int, 3>> spot;
+    std::optional<std::array<double, 4>> ruler;
     std::optional<std::array<double, 4>> cut;
     std::optional<std::array<double, 2>> magnifier;
     int magnifiedPx = 16;
@@ -72,7 +74,7 @@ struct Overlay {
     bool operator==(const Overlay&) const = default;
 };
 
-enum class MeasuredPlace { Beside, Under };
+enum class MeasuredPlace { Beside, Under, Wipe, Difference, Alone };
 
 struct Measured {
     QString file;
@@ -80,8 +82,20 @@ struct Measured {
     int frame = 0;
     double gain = 1.0;
     MeasuredPlace place = MeasuredPlace::Beside;
+    double wipe = 0.5;
 
     bool operator==(const Measured&) const = default;
+
+    /// Just what decides its pixels.
+    Measured source() const { return {file, dataset, frame, gain}; }
+};
+
+struct FitSettings {
+    QString refine; ///< keys, with commas between them
+
+    bool operator==(const FitSettings&) const = default;
+
+    QStringList names() const { return QString(refine).remove(' ').split(',', Qt::SkipEmptyParts); }
 };
 
 /// What a view or a figure can show: the name of a study.
@@ -145,6 +159,7 @@ struct Look {
     View view;
     Overlay overlay;
     Measured measured;
+    FitSettings fit;
     FigureSettings figure;
     Lesson lesson;
 

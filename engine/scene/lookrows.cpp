@@ -1,5 +1,6 @@
 // The keys of how the window shows a result.
 #include "engine/scene/rows.h"
+#include "engine/scene/series.h"
 
 namespace fringelight {
 namespace {
@@ -204,6 +205,21 @@ Table overlayRows()
          .components = {"h", "k", "l"},
          .switchable = true,
          .applies = hasSpots},
+        {.key = "overlay.predicted",
+         .field = member(&Overlay::predicted),
+         .label = "Predicted spots",
+         .help = "Draws a ring wherever a reflection is predicted, to compare with a measured image.",
+         .placement = Nowhere,
+         .applies = hasSpots},
+        {.key = "overlay.ruler",
+         .field = member(&Overlay::ruler),
+         .label = "Ruler",
+         .help = "Two points, as fractions of the picture's width and height. It gives the spacing d of each, and the "
+                 "angle between their scattering vectors. Drag its ends.",
+         .placement = Nowhere,
+         .limits = {0, 1},
+         .components = {"right", "down", "right", "down"},
+         .applies = showsDetector},
         {.key = "overlay.cut",
          .field = member(&Overlay::cut),
          .label = "Line cut",
@@ -232,6 +248,25 @@ Table overlayRows()
     };
 }
 
+QString refineObjection(const Value& value)
+{
+    for (const QString& name : FitSettings{std::get<QString>(value)}.names()) {
+        try {
+            const Parameter& row = parameter(name.section('[', 0, 0));
+            if (row.field.kind != ValueType::Numbers ||
+                !QStringList{"crystal", "beam", "detector", "exposure", "goniometer"}.contains(row.section()) ||
+                row.sweepable == false)
+                return name + " cannot be refined; give numbers of the crystal, the beam or the detector, such as "
+                              "detector.distance_mm. The orientation always is";
+            if (name.contains('['))
+                sweptPart(name);
+        } catch (const KeyError& error) {
+            return error.what();
+        }
+    }
+    return {};
+}
+
 Table measuredRows()
 {
     const auto member = [](auto pointer) { return field(&Scene::look, &Look::measured, pointer); };
@@ -240,17 +275,30 @@ Table measuredRows()
         {.key = "measured.file",
          .field = member(&Measured::file),
          .label = "Image",
-         .help = "An HDF5 file with a measured image of this detector, to show on the same colour scale.",
+         .help = "A measured image of this detector, to show on the same colour scale and to fit: CBF, HDF5, SMV, "
+                 "TIFF, EDF, MRC, .npy, PNG or JPEG.",
          .placement = InSight,
          .role = FileRole::Measured,
-         .fileFilter = "Images (*.h5 *.hdf5 *.nxs *.cxi)"},
+         .fileFilter = "Images (*.cbf *.h5 *.hdf5 *.nxs *.cxi *.img *.smv *.tif *.tiff *.edf *.mrc *.npy *.png *.jpg "
+                       "*.jpeg *.gz)"},
         {.key = "measured.place",
          .field = member(&Measured::place),
-         .label = "Place",
-         .help = "Beside the simulation, or in grey under it.",
-         .placement = InSight,
-         .choices = {"beside", "under"},
+         .label = "Show",
+         .help = "The measured image beside the simulation, in grey under it, to the right of a wipe, less the "
+                 "simulation, or alone.",
+         .placement = Nowhere,
+         .choices = {"beside", "under", "wipe", "difference", "alone"},
+         .choiceTitles = {"side by side", "one over the other", "wipe", "difference", "measured alone"},
          .applies = compares},
+        {.key = "measured.wipe",
+         .field = member(&Measured::wipe),
+         .label = "Wipe at",
+         .help = "Where the measured image begins, as a fraction of the width that is seen. Drag the line.",
+         .placement = Nowhere,
+         .limits = {0, 1},
+         .applies = compares &&
+                    Condition{R"(measured.place = "wipe")",
+                              [](const Scene& scene) { return scene.look.measured.place == MeasuredPlace::Wipe; }}},
         {.key = "measured.gain",
          .field = member(&Measured::gain),
          .label = "Gain",
@@ -263,7 +311,9 @@ Table measuredRows()
         {.key = "measured.frame",
          .field = member(&Measured::frame),
          .label = "Frame",
-         .help = "Which of the file's frames, counted from 0.",
+         .help =
+             "Which of the file's frames, counted from 0. After a file of one frame come those with the next numbers.",
+         .placement = Nowhere,
          .limits = {0, 1e9},
          .applies = compares},
         {.key = "measured.dataset",
@@ -271,6 +321,14 @@ Table measuredRows()
          .label = "Dataset",
          .help = "Its path in the file. Without it, the geometry's, or the first that has the detector's shape.",
          .applies = compares},
+        {.key = "fit.refine",
+         .field = field(&Scene::look, &Look::fit, &FitSettings::refine),
+         .label = "Refine",
+         .help = "The keys that a fit refines beside the orientation, such as detector.distance_mm or crystal.cell[2].",
+         .placement = InSight,
+         .editor = Editor::Keys,
+         .applies = compares && hasSpots,
+         .objection = refineObjection},
     };
 }
 

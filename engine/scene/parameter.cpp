@@ -63,7 +63,7 @@ std::optional<QString> Parameter::builtinTitle(const QString& builtin) const
 
 bool Parameter::isLook() const
 {
-    return QStringList{"view", "overlay", "measured", "figure", "lesson"}.contains(section());
+    return QStringList{"view", "overlay", "measured", "fit", "figure", "lesson"}.contains(section());
 }
 
 Value Parameter::effective(const Scene& scene) const

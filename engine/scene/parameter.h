@@ -28,7 +28,8 @@ enum class FileRole {
     Dipoles,
     Material,
     Powder,
-    Mask
+    Mask,
+    Orientation
 };
 
 struct Range {
@@ -40,7 +41,7 @@ struct Range {
 enum class Placement { InSight, InSightForLight, Folded, Nowhere };
 
 /// How the window edits a text or a list.
-enum class Editor { Usual, Prose, Font, Drawing, Atoms };
+enum class Editor { Usual, Prose, Font, Drawing, Atoms, Keys };
 
 /// A named part of each row of a list that is written as [[tables]].
 struct Column {

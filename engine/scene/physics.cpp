@@ -28,10 +28,9 @@ Orientation Orientation::turned(const Rotation& turn) const
     z = turnDeg[2] * degree + std::remainder(z - turnDeg[2] * degree, pi);
     const Matrix3 rest = Eigen::AngleAxisd(-z, Vector3::UnitZ()) * m;
     const auto tidy = [](double angle) { return std::round(std::remainder(angle / degree, 360.0) * 1e6) / 1e6; };
-    return {.quaternion = quaternion,
-            .turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)},
-            .zoneAxis = zoneAxis,
-            .diffracting = diffracting};
+    Orientation next = *this;
+    next.turnDeg = {tidy(std::atan2(-rest(1, 2), rest(1, 1))), tidy(std::atan2(-rest(2, 0), rest(0, 0))), tidy(z)};
+    return next;
 }
 
 std::optional<Tube> Beam::tube() const

@@ -15,6 +15,8 @@ struct Orientation {
     // These two need the cell, so the resolver works them into the quaternion.
     std::optional<std::array<int, 3>> zoneAxis;
     std::optional<std::array<int, 3>> diffracting;
+    QString file; ///< of an indexing program, in place of the quaternion
+    int entry = 0;
 
     bool operator==(const Orientation&) const = default;
 
@@ -103,12 +105,16 @@ struct DetectorSettings {
     double beamStopMm = 0.0;
     std::optional<SensorMaterial> sensor;
     std::optional<double> sensorMm;
+    std::array<double, 2> shiftMm{};
+    std::array<double, 3> tiltDeg{};
 
     bool operator==(const DetectorSettings&) const = default;
 
     /// Whether this is one flat rectangle that faces the beam, rather than a set of panels.
     bool isSimple() const { return panels.empty() && geometry.isEmpty(); }
     std::array<double, 2> beamCenter() const;
+    /// A CrystFEL geometry and a list of panels place each panel themselves.
+    bool movesWithBeamCenter() const { return panels.empty() && !geometry.contains(".geom", Qt::CaseInsensitive); }
 };
 
 /// A disc in the beam, and the arm that holds it. Both are thin, and the disc lets nothing through.

@@ -122,7 +122,7 @@ bool isOfPage(const Parameter& row)
     static const QStringList ofWindow{"view.scale",         "view.color_map", "view.invert",
                                       "view.range_photons", "view.zoom",      "view.center"};
     return ofWindow.contains(row.key) ||
-           (QStringList{"figure", "lesson", "output"}.contains(row.section()) && !ofPanel.contains(row.key));
+           (QStringList{"figure", "lesson", "output", "fit"}.contains(row.section()) && !ofPanel.contains(row.key));
 }
 
 Scene pinOf(Scene scene)

@@ -12,6 +12,8 @@ const Condition isNotRandom{R"(a series.orientation other than "random")",
 const Condition hasNoZone{"orientation.zone_axis to be left out", [](const Scene& scene) {
                               return !scene.physics.orientation.zoneAxis || !scene.offers().spots();
                           }};
+const Condition hasNoFile{"orientation.file to be left out",
+                          [](const Scene& scene) { return scene.physics.orientation.file.isEmpty(); }};
 const Condition isTurned{"goniometer.range_deg or goniometer.start_deg", [](const Scene& scene) {
                              return scene.physics.goniometer.rangeDeg != 0.0 ||
                                     scene.physics.goniometer.startDeg != 0.0;
@@ -66,9 +68,25 @@ Table orientationRows()
          .help = "The rotation from the sample's frame to the lab's, of any length. The turns start from it.",
          .limits = {-1e9, 1e9},
          .components = {"w", "x", "y", "z"},
-         .applies = hasOrientation && isNotRandom && hasNoZone,
-         .offered = hasOrientation && hasNoZone,
+         .applies = hasOrientation && isNotRandom && hasNoZone && hasNoFile,
+         .offered = hasOrientation && hasNoZone && hasNoFile,
          .objection = quaternionObjection},
+        {.key = "orientation.file",
+         .field = field(&Scene::physics, &Physics::orientation, &Orientation::file),
+         .label = "From file",
+         .help =
+             "A DIALS .expt, a CrystFEL stream or an XPARM.XDS, whose crystal replaces the quaternion. It also gives "
+             "the cell, if nothing else does.",
+         .role = FileRole::Orientation,
+         .fileFilter = "Indexed crystals (*.expt *.stream *.XDS *.gz)",
+         .applies = hasOrientation && isNotRandom && hasNoZone},
+        {.key = "orientation.entry",
+         .field = field(&Scene::physics, &Physics::orientation, &Orientation::entry),
+         .label = "Crystal",
+         .help = "Which of that file's crystals, counted from 0.",
+         .limits = {0, 1e9},
+         .applies =
+             hasOrientation && isNotRandom && hasNoZone && Condition{"orientation.file", std::not_fn(hasNoFile)}},
         {.key = "orientation.zone_axis",
          .field = field(&Scene::physics, &Physics::orientation, &Orientation::zoneAxis),
          .label = "Zone axis",

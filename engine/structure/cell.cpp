@@ -21,4 +21,12 @@ Matrix3 cellAxes(const Cell& cell)
                    {c * cx, c * cy, c * std::sqrt(1.0 - cx * cx - cy * cy)}};
 }
 
+Cell cellOfAxes(const Matrix3& axes)
+{
+    const auto angle = [&](int i, int j) {
+        return std::atan2(axes.row(i).cross(axes.row(j)).norm(), axes.row(i).dot(axes.row(j))) / degree;
+    };
+    return {axes.row(0).norm(), axes.row(1).norm(), axes.row(2).norm(), angle(1, 2), angle(0, 2), angle(0, 1)};
+}
+
 } // namespace fringelight

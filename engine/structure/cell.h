@@ -13,5 +13,7 @@ bool isPossible(const Cell& cell);
 
 /// The rows a, b, c in the sample's frame, in Å: a along x, b in the xy plane. hkl = axes · q.
 Matrix3 cellAxes(const Cell& cell);
+/// Of any three rows.
+Cell cellOfAxes(const Matrix3& axes);
 
 } // namespace fringelight

@@ -181,7 +181,8 @@ Study excitedStudy()
             .suits = [](const Offers& offers) { return offers.spots(); },
             .isImplied =
                 [](const Questions& questions) {
-                    return questions.overlay.labels || questions.subjects.contains(ewaldSubject);
+                    return questions.overlay.labels || questions.overlay.predicted ||
+                           questions.subjects.contains(ewaldSubject);
                 }};
 }
 

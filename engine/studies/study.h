@@ -57,6 +57,8 @@ struct Findings {
     bool complete = false;
     std::shared_ptr<const Picture> picture; ///< at the target's own resolution
     std::shared_ptr<const Picture> measured;
+    std::shared_ptr<const Picture> difference; ///< that less the simulated one, if it is to be shown
+    int measuredFrames = 0;
     QString problem; ///< why there is no measured picture
     std::map<Subject, Finding> found;
 

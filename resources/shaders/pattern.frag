@@ -22,6 +22,11 @@ float at(vec2 point)
     return texelFetch(picture, clamp(ivec2(point), ivec2(0), size - 1), 0).r;
 }
 
+float stronger(float one, float other)
+{
+    return min(one, other) > -0.5e38 && one + other < 0.0 ? min(one, other) : max(one, other);
+}
+
 void main()
 {
     vec2 point = origin + stride * gl_FragCoord.xy;
@@ -29,8 +34,8 @@ void main()
     if (shrinks) {
         // A screen pixel takes the brightest of the two by two at most whose centres it covers, so no spot is lost.
         vec2 reach = 0.5 * abs(stride) - 0.5;
-        photons = max(max(at(point - reach), at(point + reach)),
-                      max(at(point + vec2(reach.x, -reach.y)), at(point + vec2(-reach.x, reach.y))));
+        photons = stronger(stronger(at(point - reach), at(point + reach)),
+                           stronger(at(point + vec2(reach.x, -reach.y)), at(point + vec2(-reach.x, reach.y))));
     } else {
         photons = at(point);
     }

@@ -45,15 +45,17 @@ public:
     }
 
 private:
-    static const CrystalSettings& settingsOf(const Experiment& experiment)
+    static CrystalSettings settingsOf(const Experiment& experiment)
     {
-        return experiment.scene.physics.sample.as<CrystalSettings>();
+        CrystalSettings settings = experiment.scene.physics.sample.as<CrystalSettings>();
+        settings.indexedCell = experiment.indexedCell;
+        return settings;
     }
 
     /// Rays from the rim of a ball reach the detector at wider angles than those from its middle.
     static double qMaxOf(const Experiment& experiment)
     {
-        const CrystalSettings& settings = settingsOf(experiment);
+        const CrystalSettings settings = settingsOf(experiment);
         if (!settings.isMosaic())
             return experiment.tableQMax();
         const double radiusPx =
@@ -73,6 +75,12 @@ private:
         if (std::isfinite(unit->measuredQ))
             experiment.understood["crystal.reflections"] += " · to " + roundedText(1.0 / unit->measuredQ, 3) + " Å";
         experiment.add(crystalNotes(experiment));
+        const auto agree = [](double one, double other) { return std::abs(one / other - 1.0) < 0.05; };
+        if (experiment.indexedCell && !std::ranges::equal(*experiment.indexedCell, unit->cell, agree))
+            experiment.notes.push_back(
+                {"The crystal of orientation.file has another cell, or its axes in another order, so its "
+                 "orientation may not suit this one.",
+                 true});
     }
 
     UnitCellSource m_cells;
@@ -137,6 +145,27 @@ bool wantsExperiment(const GivenFiles& files, const Scene& scene)
                            !scene.look.measured.file.isEmpty() ||
                            !(detector.isSimple() || isBuiltin(detector.geometry));
     return !isBrought && !crystal.powder;
+}
+
+bool bringsCrystal(const GivenFiles& files)
+{
+    return files.paths.contains(FileRole::Structure) || files.paths.contains(FileRole::Reflections);
+}
+
+/// For an experiment that has come without its crystal. The user's own stays. In place of an example's there is one
+/// that scatters nothing until it is given a cell, which an indexing program's file does at once.
+void awaitCrystal(Scene& scene, const Resolve& resolve)
+{
+    const bool isIndexed = !scene.physics.orientation.file.isEmpty();
+    if (!scene.offers().lattice || !scene.look.title.isEmpty() ||
+        scene.physics.sample.as<CrystalSettings>().constantF == 0.0) {
+        scene.physics.sample =
+            isIndexed ? CrystalSettings{.constantF = usualConstantF}
+                      : CrystalSettings{.constantF = 0.0, .cell = Cell{10.0, 10.0, 10.0, 90.0, 90.0, 90.0}};
+        scene.look.title.clear();
+        scene.look.lesson = {};
+    }
+    mountForMeasurement(scene, resolve(Request(scene)).structureFactors().cell);
 }
 
 /// The window's one control for the size has given sizeUm. Up to a limit that stands for a perfect crystal's cells.
@@ -236,15 +265,20 @@ public:
     QStringList sampleSentences(const Frame& frame) const override { return crystalSentences(*frame.experiment); }
     Captions captions(const Experiment& experiment) const override { return crystalCaptions(crystalOf(experiment)); }
 
-    bool takes(const GivenFiles& files, const Scene& /*scene*/) const override
+    bool takes(const GivenFiles& files, const Scene& scene) const override
     {
-        return files.paths.contains(FileRole::Structure) || files.paths.contains(FileRole::Reflections);
+        return bringsCrystal(files) ||
+               (files.startsAfresh && (scene.offers().lattice || scene.isOptical() || !scene.look.title.isEmpty()));
     }
 
     /// A new structure is a new sample. Reflections and a bare cell each complete what is there, unless they bring a
     /// cell.
     void take(const GivenFiles& files, Scene& scene, const Resolve& resolve) const override
     {
+        if (!bringsCrystal(files)) {
+            awaitCrystal(scene, resolve);
+            return;
+        }
         changeKind(scene, *this);
         const Scene before = scene;
         auto& crystal = scene.physics.sample.as<CrystalSettings>();
@@ -268,14 +302,17 @@ public:
             crystal.constantF.reset();
         }
         if (files.structure.atoms.empty() && crystal.reflections.isEmpty())
-            crystal.constantF = crystal.constantF.value_or(usualConstantF);
+            crystal.constantF = crystal.constantF > 0.0 ? crystal.constantF : usualConstantF;
         const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell;
         if (!cell)
             return;
         // One that is chosen in the window, not dropped, stays in the experiment if it can. A lesson's always does.
         const bool isChosen = files.key != nullptr;
         const bool isAlike = isChosen && suitsSameExperiment(before, *cell, resolve);
-        if (files.structure.sheet) {
+        if (!scene.look.measured.file.isEmpty()) {
+            if (files.startsAfresh || crystal.isMosaic())
+                mountForMeasurement(scene, *cell);
+        } else if (files.structure.sheet) {
             crystal = {.structure = crystal.structure, .transform = CellTransform::Auto};
             fitToCell(scene, *cell);
             crystal.cells = {12, 12, 1};
@@ -311,6 +348,10 @@ public:
             resize(crystal, suggested.physics.sample.as<CrystalSettings>());
         if (edited.section() == "crystal" && suggested.physics.sample.is<CrystalSettings>())
             completeAtoms(crystal, edited.key, suggested.physics.sample.as<CrystalSettings>());
+        if (edited.key == "crystal.cell" && crystal.cell && crystal.constantF == 0.0) {
+            crystal.constantF = usualConstantF;
+            mountForMeasurement(scene, *crystal.cell);
+        }
         if (edited.key == "crystal.powder" && crystal.powder)
             crystal.sizeUm.reset();
         if (crystal.structure.isEmpty() && !crystal.cell && suggested.physics.sample.is<CrystalSettings>())

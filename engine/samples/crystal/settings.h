@@ -35,6 +35,7 @@ struct CrystalSettings {
     double secondFraction = 0.2;
     std::optional<std::array<double, 2>> twoThetaRangeDeg; ///< of the diffractogram and the table of reflections
     double lineWidthDeg = 0.1;
+    std::optional<Cell> indexedCell; ///< no key, but that of orientation.file; it serves if nothing else gives one
 
     bool operator==(const CrystalSettings&) const = default;
 

@@ -198,6 +198,19 @@ void setUpUsualExperiment(Scene& scene, const Cell& cell)
     (isMacromolecular(cell) ? setUpSynchrotron : setUpDiffractometer)(scene, cell);
 }
 
+void mountForMeasurement(Scene& scene, const Cell& cell)
+{
+    auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    crystal.powder = false;
+    crystal.shape = CrystalShape::Box;
+    crystal.sizeUm = crystal.sizeUm.value_or(150.0);
+    crystal.cells = cellsAcross(cell, std::min(0.3, *crystal.sizeUm));
+    crystal.mosaicDeg = crystal.mosaicDeg > 0.0 ? crystal.mosaicDeg : 0.2;
+    if (scene.look.fit.refine.isEmpty() && !scene.look.measured.file.isEmpty())
+        scene.look.fit.refine = QString(scene.physics.detector.panels.empty() ? "detector.distance_mm, " : "") +
+                                (scene.physics.beam.photons ? "beam.photons" : "beam.fluence_per_m2");
+}
+
 bool suitsSameExperiment(const Scene& scene, const Cell& cell, const Resolve& resolve)
 {
     try {

@@ -11,6 +11,9 @@ std::vector<SetUp> crystalSetUps();
 /// A rotation image: at a synchrotron for a protein, and in the laboratory for a mineral.
 void setUpUsualExperiment(Scene& scene, const Cell& cell);
 
+/// Makes the crystal a mosaic one of a usual size, as most measured images are of, and chooses what a fit refines.
+void mountForMeasurement(Scene& scene, const Cell& cell);
+
 /// Whether that cell is like the scene's own: both a protein's, or both a mineral's.
 bool suitsSameExperiment(const Scene& scene, const Cell& cell, const Resolve& resolve);
 

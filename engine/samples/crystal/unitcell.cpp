@@ -123,9 +123,9 @@ double lastMeasuredQ(const Reflections& reflections, const Cell& cell)
 }
 
 Cell chooseCell(const std::optional<Cell>& given, const Structure& structure, const Reflections& reflections,
-                const QString& structurePath)
+                const std::optional<Cell>& indexed, const QString& structurePath)
 {
-    for (const std::optional<Cell>& cell : {given, structure.cell, reflections.cell})
+    for (const std::optional<Cell>& cell : {given, structure.cell, reflections.cell, indexed})
         if (cell)
             return *cell;
     if (!structure.atoms.empty())
@@ -163,7 +163,7 @@ Structure UnitCellSource::Origin::read() const
 UnitCellSource::Inputs::Inputs(const CrystalSettings& settings, const Radiation& radiation, double neededQMax,
                                double energyEv)
     : structure{FileStamp(settings.structure)}, reflections(settings.reflections), cell(settings.cell),
-      constantF(settings.constantF)
+      indexedCell(settings.indexedCell), constantF(settings.constantF)
 {
     if (!settings.atoms.empty())
         structure = {.sites = settings.atoms, .group = settings.spaceGroup, .cell = settings.cell};
@@ -197,8 +197,8 @@ std::shared_ptr<const UnitCell> UnitCellSource::standIn(const CrystalSettings& s
 {
     const Inputs inputs(settings, radiation, qMax, energyEv);
     const bool alike = inputs.structure == m_inputs.structure && inputs.reflections == m_inputs.reflections &&
-                       inputs.cell == m_inputs.cell && inputs.exact == m_inputs.exact && !inputs.constantF &&
-                       !m_inputs.constantF;
+                       inputs.cell == m_inputs.cell && inputs.indexedCell == m_inputs.indexedCell &&
+                       inputs.exact == m_inputs.exact && !inputs.constantF && !m_inputs.constantF;
     constexpr size_t smallTable = 20'000; // which is made anew at once
     return m_unitCell && alike && inputs != m_inputs && m_unitCell->amplitudes.values.size() > smallTable ? m_unitCell
                                                                                                           : nullptr;
@@ -218,7 +218,7 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
     const Reflections& reflections = *m_reflections.get({inputs.reflections, inputs.structure}, [&] {
         return std::make_shared<Reflections>(measured ? readList(inputs.reflections.path, given) : Reflections());
     });
-    const Cell cell = chooseCell(inputs.cell, given, reflections, inputs.structure.file.path);
+    const Cell cell = chooseCell(inputs.cell, given, reflections, inputs.indexedCell, inputs.structure.file.path);
     constexpr size_t mostEditable = 500;
     UnitCell unit;
     unit.structure = std::make_shared<Structure>(inCell(given, cell));

@@ -63,6 +63,7 @@ private:
         Origin structure;
         FileStamp reflections;
         std::optional<Cell> cell;
+        std::optional<Cell> indexedCell;
         std::optional<double> constantF;
         std::optional<double> resolutionAngstrom;
         double qMax = 0.0;

@@ -185,10 +185,11 @@ private slots:
         const QImage beside = viewer.settled();
         const QRect left = viewer.pattern().place().toRect().adjusted(2, 30, -2, -2); // below the caption
         const int pitch = int(viewer.pattern().pane().width()) + viewer.pattern().fontMetrics().height() / 2;
-        QCOMPARE_LT(misplacedShare(grayValues(beside.copy(left)), grayValues(beside.copy(left.translated(pitch, 0)))), 0.01); // ties at the edges of pixels fall either way
+        QCOMPARE_LT(misplacedShare(grayValues(beside.copy(left)), grayValues(beside.copy(left.translated(pitch, 0)))),
+                    0.01); // ties at the edges of pixels fall either way
         const Curve radial = viewer.curve(radialSubject);
         COMPARE_WITHIN(radial.traces.at(1).y[40], radial.traces[0].y[40], 1e-5);
-        viewer.choose("measured.place/choice", "under");
+        viewer.choose("measured.place/choice", "one over the other");
         QCOMPARE(viewer.pattern().pane().width(), viewer.pattern().width());
         const QImage under = viewer.settled();
         viewer.click("measured.file/clear");
@@ -196,7 +197,8 @@ private slots:
 
         viewer.document().edit([](Scene& scene) { scene.physics.detector.pixels = {64, 64}; });
         QVERIFY(viewer.drop(scratchPath("run.h5")));
-        VERIFY_CONTAINS(viewer.notice("problem"), "160 × 200");
+        QCOMPARE(viewer.scene().physics.detector.pixels, (std::array{200, 160}));
+        VERIFY_CONTAINS(viewer.notice("warning"), "does not say how it was taken");
     }
 
     void theNextWindowHasTheFilesAndTheLayout()

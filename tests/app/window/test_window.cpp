@@ -200,7 +200,7 @@ private slots:
     {
         Viewer viewer;
         viewer.trigger("exportFigure");
-        const QStringList inFilesOnly{"beam.lines", "detector.panel", "view.center"};
+        const QStringList inFilesOnly{"beam.lines", "detector.panel", "view.center", "measured.wipe", "measured.frame"};
         for (const Parameter& row : parameters())
             QVERIFY2((viewer.findChild<QObject*>(row.key) != nullptr) != inFilesOnly.contains(row.key),
                      qPrintable(row.key));

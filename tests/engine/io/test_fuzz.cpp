@@ -5,7 +5,7 @@
 #include "engine/sampling/beamspectrum.h"
 #include "engine/scene/pins.h"
 #include "engine/studies/alignment.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/imagefiles.h"
 
 namespace fringelight {
 namespace {
@@ -35,7 +35,7 @@ QByteArray mutated(QByteArray text, Random& random)
             text.insert(at, text.mid(below(text.size()), below(90)));
             break;
         case 3:
-            text[at] = char(32 + below(95));
+            text[at] = text.contains('\0') ? char(below(256)) : char(32 + below(95));
             break;
         default:
             while (at < text.size() && !isPartOfNumber(at))
@@ -112,6 +112,14 @@ private slots:
                           "fs\np/min_fs = 0\np/max_fs = 15\np/min_ss = 0\np/max_ss = 7\np/corner_x = -8.5\np/corner_y "
                           "= 4\np/fs = 0.99x +0.1y\np/ss = -0.1x +0.99y\np/coffset = 0.001\nbad1/min_x = "
                           "-2\nbad1/max_x = 1\nbad1/min_y = 5\nbad1/max_y = 7\n");
+        for (const auto& [name, bytes] : sampleGeometries())
+            QTest::newRow(qPrintable(name)) << "detector.geometry" << bytes;
+        for (const auto& [name, bytes] : sampleImages())
+            QTest::newRow(qPrintable(name)) << "measured.file" << bytes;
+        QTest::newRow("CBF header") << "detector.geometry" << sampleCbf();
+        QTest::newRow("SMV header") << "detector.geometry" << sampleImages()["SMV"];
+        QTest::newRow("stream") << "orientation.file" << sampleStream();
+        QTest::newRow("crystal of an .expt") << "orientation.file" << sampleGeometries()["expt"];
         QTest::newRow("dipoles") << "particle.dipoles" << QByteArray("Nmat=2\n0 0 0 1\n1 0 -2 2\n3 1 0 1\n");
         QTest::newRow("n and k") << "particle.index_file"
                                  << QByteArray("nm n k\n400 1.4 0\n500 1.5 0.1\n600 1.6 0.2\n");
@@ -147,6 +155,9 @@ private slots:
             scene.physics.beam.radiation = &scene.physics.sample.kind().usualRadiation();
             scene.physics.beam.energyEv = scene.isOptical() ? 2.5 : 4000.0;
             parameter(key).assign(scene, path);
+            if (key == "measured.file")
+                readMeasured(scene.look.measured,
+                             detectorOf({.pixels = readImageFacts(path).pixels, .distanceMm = 100.0}));
             return resolved(scene);
         };
         QVERIFY(read(sound).sample->sizeAngstrom() > 0.0);

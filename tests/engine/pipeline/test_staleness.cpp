@@ -36,6 +36,8 @@ Value changedValue(const Parameter& row, const Scene& scene, Random& random)
     const Value old = row.effective(scene);
     if (row.field.kind == ValueType::Flag)
         return old != Value(true);
+    if (row.editor == Editor::Keys)
+        return QString("detector.distance_mm");
     if (row.field.kind == ValueType::Text)
         return row.offers ? row.offers().value(qsizetype(below(row.offers().size()))) : QString("other");
     if (row.field.kind == ValueType::Choice)
