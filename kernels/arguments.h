@@ -261,6 +261,26 @@ typedef struct {
     uint unused[2];
 } LocusPiece;
 
+// How a slab is crossed; see bloch.cl.
+typedef struct {
+    float middle, halfRange; // of the eigenvalues of H, in Å⁻¹
+    uint beams, keptBeams;   // each a multiple of BEAM_BLOCK
+    uint terms;              // of the series, for each slice
+    uint slicesPerDepth;     // from one depth at which the beams' shares are written to the next
+    uint directions, unused;
+} BlochSeries;
+#define BEAM_BLOCK 16
+
+// Where one beam of a slab lands. A pixel offset d from its centre has come in at the place
+// (toCone · d) / (1 + bend · d) of the cone, whose rim is the unit circle.
+typedef struct {
+    float4 toCone;        // by rows
+    float2 center, reach; // in pixels: the middle and half the sides of a box around it
+    float2 bend;
+    uint firstNode; // of its grid of shares
+    uint isPoint;   // which fills its tiny box evenly
+} Disc;
+
 // NOLINTEND(modernize-use-using,modernize-avoid-c-arrays)
 
 #ifdef __cplusplus

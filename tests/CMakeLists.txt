@@ -20,6 +20,7 @@ set(quick_engine/nearfield tangentialFieldsAreContinuous aMirrorShortsTheFieldAl
   theImageKeepsThePower)
 set(quick_engine/particle theProductIsTheDoubleSum miesSeriesGivesKnownEfficiencies theOpticalTheoremHolds
   aSmallSphereIsRayleighsDipole faultsAreNamed)
+set(quick_engine/slab twoBeamsFollowTheirFormula theSeriesIsTheMatrixExponential whatIsNoSlabIsRefused)
 set(quick_app/author fromTheScreenToTheJournal vectorFilesHaveTheirSizeAndRealText ticksAreWhereTheirValuesAre)
 set(quick_app/commands renderWritesWhatWasComputed aScanCarriesItsAnglesAndItsGeometry aFailedRunHarmsNothing
   misuseIsBadInput devicesMarksTheDefault)
@@ -109,7 +110,8 @@ add_dependencies(app-tests fringelight)
 foreach(width 1 8)
   add_test(NAME engine/fixedgrid-width${width} COMMAND engine-tests fixedgrid)
   add_test(NAME engine/autosampling-width${width} COMMAND engine-tests autosampling denseGrid laueTotal)
+  add_test(NAME engine/slab-width${width} COMMAND engine-tests slab theSeriesIsTheMatrixExponential)
   add_test(NAME engine/mosaic-width${width} COMMAND engine-tests mosaic aTurnGivesDarwinsTotal noSpotIsLost)
   set_tests_properties(engine/fixedgrid-width${width} engine/autosampling-width${width} engine/mosaic-width${width}
-    PROPERTIES ENVIRONMENT FRINGELIGHT_VECTOR_WIDTH=${width} TIMEOUT 600)
+    engine/slab-width${width} PROPERTIES ENVIRONMENT FRINGELIGHT_VECTOR_WIDTH=${width} TIMEOUT 600)
 endforeach()

@@ -40,8 +40,7 @@ void runExport(const Scene& scene, const Resolver& resolver, std::unique_ptr<Com
 
 void runFit(const Scene& scene, std::unique_ptr<Compute>& compute, const Options& options, Supervisor& supervisor)
 {
-    Export(scene, options.outputs,
-           makeFigureFile); // NOLINT(bugprone-unused-raii): it refuses bad names before the work
+    static_cast<void>(Export(scene, options.outputs, makeFigureFile)); // it refuses bad names before the work
     try {
         Fit fit(scene, Resolver());
         compute = openDevice(options.device);

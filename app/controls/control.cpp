@@ -253,14 +253,34 @@ Control* Control::make(const Parameter& parameter)
     }
 }
 
-Control::Control(const Parameter& parameter) : m_parameter(parameter)
+Control::Control(const Parameter& parameter) : m_parameter(parameter), m_label(parameter.label)
 {
     setObjectName(parameter.key);
-    setToolTip("<p>" + parameter.help.toHtmlEscaped() + "</p><p><code>" + parameter.key + "</code></p>");
+    showHelp();
     auto* lines = new QVBoxLayout(this);
     lines->setContentsMargins({});
     lines->setSpacing(3);
     connect(this, &Control::edited, this, [this] { m_shown.reset(); }); // the edit may be refused
+}
+
+void Control::showHelp()
+{
+    setToolTip("<p>" + m_radiation->inOwnWords(m_parameter.help).toHtmlEscaped() + "</p><p><code>" + m_parameter.key +
+               "</code></p>");
+}
+
+void Control::reword(const Scene& scene)
+{
+    if (std::exchange(m_radiation, scene.physics.beam.radiation) == scene.physics.beam.radiation)
+        return;
+    showHelp();
+    const QString old = std::exchange(m_label, m_parameter.labelIn(scene));
+    for (QWidget* widget : findChildren<QWidget*>()) {
+        if (widget->property("text") == old && old != m_label) {
+            widget->setProperty("text", m_label);
+            widget->setMinimumWidth(std::max(widget->minimumWidth(), widget->sizeHint().width() + 2));
+        }
+    }
 }
 
 void Control::setValue(const Value& value, bool given)

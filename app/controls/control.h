@@ -18,6 +18,8 @@ public:
     const Parameter& parameter() const { return m_parameter; }
     /// `given` says whether the scene holds the value, or it is only what would apply.
     void setValue(const Value& value, bool given);
+    /// Puts its name and its help in the words of the scene's radiation.
+    void reword(const Scene& scene);
     /// Lets a list of settings offer only those that suit the scene.
     virtual void followScene(const std::function<Scene()>& /*scene*/) {}
     /// The scene has changed, and the control is on show.
@@ -54,7 +56,11 @@ protected:
     }
 
 private:
+    void showHelp();
+
     const Parameter& m_parameter;
+    const Radiation* m_radiation = &xRays;
+    QString m_label;
     QLabel* m_caption = nullptr;
     std::optional<std::pair<Value, bool>> m_shown;
 };

@@ -46,7 +46,7 @@ ControlPanel::ControlPanel(Document& document, Results& results)
     beam->insertWidget(beam->indexOf(m_controls->control("beam.spectrum")) + 1, extra(m_spectrum));
     addSection(tr("Sampling"), {"sampling"}, std::not_fn(shows(ViewPlane::Slice)));
     addSection(tr("Detector"), {"detector"}, &Scene::showsDetector);
-    addSection(tr("Flight path"), {"air", "beam_stop"}, parameter("air.upstream_mm").applies);
+    addSection(tr("Flight path"), {"air", "beam_stop"}, parameter("beam_stop.diameter_mm").applies);
     addSection(tr("Curves"), {"scattering", "spectrum", "diffractogram"},
                [](const Scene& scene) { return scene.offers().crossSections || scene.offers().lattice; });
     addSection(tr("Exposure"), {"exposure"}, std::not_fn(&Scene::showsField));
@@ -217,8 +217,9 @@ void ControlPanel::arrange()
 
 bool ControlPanel::matches(const Parameter& row) const
 {
-    const QString text =
-        QStringList{row.label, row.key, row.help, row.choices.join(' '), row.choiceTitles.join(' ')}.join(' ');
+    const QString text = QStringList{row.label, row.microscopeLabel,   row.key,
+                                     row.help,  row.choices.join(' '), row.choiceTitles.join(' ')}
+                             .join(' ');
     return std::ranges::all_of(m_searched,
                                [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
 }

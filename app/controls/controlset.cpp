@@ -73,6 +73,7 @@ void ControlSet::refresh()
     const Scene& scene = pin ? *pin : whole;
     for (Control* control : std::as_const(m_controls)) {
         const Parameter& row = control->parameter();
+        control->reword(scene);
         const Value value = row.effective(scene);
         control->setValue(value != Value() || row.isFile() ? value : row.field.get(m_suggested),
                           row.field.get(scene) != Value());

@@ -11,9 +11,9 @@ KeysControl::KeysControl(const Parameter& row) : Control(row), m_grid(new QGridL
     m_grid->setContentsMargins({});
     m_grid->setVerticalSpacing(1);
     addLine(new QLabel(row.label), {boxes});
-    for (const char* key :
-         {"crystal.cell", "detector.distance_mm", "detector.beam_center_px", "detector.shift_mm", "detector.tilt_deg",
-          "crystal.mosaic_deg", "crystal.size_um", "crystal.cells", "beam.fluence_per_m2", "beam.photons"})
+    for (const char* key : {"crystal.cell", "detector.distance_mm", "detector.beam_center_px", "detector.shift_mm",
+                            "detector.tilt_deg", "crystal.mosaic_deg", "crystal.size_um", "crystal.cells",
+                            "crystal.thickness_nm", "beam.fluence_per_m2", "beam.photons"})
         addBox(key);
 }
 

@@ -114,6 +114,8 @@ void OrientationTools::align(bool atZone)
         // away.
         const bool keepsIndices = experiment->goniometer.middle().isApprox(Rotation::Identity());
         m_document.edit([&](Scene& scene) {
+            if (keepsIndices)
+                scene.physics.holderDeg = {};
             scene.physics.placeSample(keepsIndices ? now : alignment.turn * now);
             if (keepsIndices && atZone)
                 scene.physics.orientation = {.zoneAxis = given};

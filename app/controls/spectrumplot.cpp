@@ -11,7 +11,7 @@ SpectrumPlot::SpectrumPlot()
 {
     setObjectName("spectrum");
     setAccessibleName(tr("Spectrum"));
-    setToolTip(tr("Photons against their energy"));
+    setToolTip(tr("The beam against its energy"));
     setFixedHeight(5 * fontMetrics().height());
 }
 

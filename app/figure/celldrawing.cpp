@@ -37,7 +37,8 @@ std::vector<Stick> sticksAmong(const std::vector<Ball>& balls)
     std::vector<double> nearest(balls.size(), HUGE_VAL);
     for (size_t i = 0; i < balls.size(); ++i)
         for (const Ball& other : balls)
-            if (const double apart = (balls[i].center - other.center).norm(); apart > 0.5 && other.element > 1)
+            if (const double apart = (balls[i].center - other.center).norm();
+                apart > 0.5 && atomicNumber(other.element) > 1)
                 nearest[i] = std::min(nearest[i], apart);
     std::vector<Stick> sticks;
     for (size_t i = 0; i < balls.size(); ++i) {
@@ -121,10 +122,10 @@ void paintElementKey(QPainter& painter, const QRectF& area, const std::vector<in
 
 QColor elementColor(int element)
 {
-    static const QMap<int, QColor> usual{{1, 0xe8e8e8},  {6, 0x8f9aa3},  {7, 0x4a72e0},  {8, 0xe0503c},
-                                         {11, 0xab6ce2}, {14, 0x5f8fc9}, {15, 0xf09a30}, {16, 0xe6cf3a},
-                                         {17, 0x4cc050}, {22, 0x78b4e6}, {26, 0xc8742f}, {29, 0xcf8445},
-                                         {30, 0x8a90b4}, {38, 0x58b878}, {55, 0x8a55c8}, {79, 0xe3b82e}};
+    static const QMap<int, QColor> usual{
+        {1, 0xe8e8e8},  {6, 0x8f9aa3},  {7, 0x4a72e0},  {8, 0xe0503c},  {11, 0xab6ce2},       {14, 0x5f8fc9},
+        {15, 0xf09a30}, {16, 0xe6cf3a}, {17, 0x4cc050}, {22, 0x78b4e6}, {26, 0xc8742f},       {29, 0xcf8445},
+        {30, 0x8a90b4}, {38, 0x58b878}, {55, 0x8a55c8}, {79, 0xe3b82e}, {deuterium, 0xf0f0b0}};
     return usual.value(element, QColor::fromHslF(float(std::fmod(0.381966 * element, 1.0)), 0.5F, 0.6F));
 }
 

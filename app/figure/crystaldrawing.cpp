@@ -47,6 +47,8 @@ bool isRound(const CrystalSettings& crystal)
 std::vector<Face> crystalFaces(const Experiment& experiment)
 {
     const CrystalSettings& crystal = crystalOf(experiment).settings;
+    if (crystal.isSlab())
+        return prismFaces({{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}});
     if (isRound(crystal))
         return ballFaces();
     const double cut =
@@ -121,6 +123,10 @@ void addCrystals(OrthographicView& space, const Experiment& experiment, const Sc
     Matrix3 edges = experiment.latticeInLab().transpose() * toVector(crystalOf(experiment).settings.cells).asDiagonal();
     if (crystalOf(experiment).settings.isMosaic())
         edges = experiment.rotation; // of a ball
+    const bool isSlab = crystalOf(experiment).settings.isSlab();
+    if (isSlab) // it faces the beam, however its lattice lies
+        edges =
+            Vector3(1.0, 1.0, std::clamp(crystalOf(experiment).settings.thicknessNm / 800.0, 0.02, 0.4)).asDiagonal();
     double radius = 0.0;
     for (const Face& face : crystalFaces(experiment))
         for (const Vector3& corner : face)
@@ -133,10 +139,11 @@ void addCrystals(OrthographicView& space, const Experiment& experiment, const Sc
             addCrystal(space, experiment, place * Matrix3(0.3 * random.rotation().matrix() * edges), colors, false);
         }
     } else {
-        addCrystal(space, experiment, Eigen::Affine3d(edges), colors, true);
+        addCrystal(space, experiment, Eigen::Affine3d(edges), colors, !isSlab);
         for (int i = 0; i < 3; ++i) {
             const Vector3 axis = experiment.latticeInLab().row(i).normalized();
-            space.addArrow(edges.col(i).norm() / 2.0 * axis, 1.12 * axis, colors.text);
+            const double surface = 0.5 / (edges.inverse() * axis).cwiseAbs().maxCoeff();
+            space.addArrow((isSlab ? surface : edges.col(i).norm() / 2.0) * axis, 1.12 * axis, colors.text);
             space.addText(1.25 * axis, inItalics(QChar('a' + i)), colors.text);
         }
         if (scene.look.overlay.spot && *scene.look.overlay.spot != std::array{0, 0, 0})

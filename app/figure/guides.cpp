@@ -132,6 +132,15 @@ void paintGuides(QPainter& painter, const Viewport& viewport, const Overlay& ove
                           colors, occupied);
         return;
     }
+    if (overlay.scaleBar && &viewport.experiment.radiation() == &electrons && !viewport.seen().isEmpty()) {
+        const Experiment& experiment = viewport.experiment;
+        const auto qAt = [&](QPointF point) {
+            return experiment.qOf(experiment.canvas->rayAt(viewport.toCanvas(point)));
+        };
+        const double perPoint =
+            (qAt(viewport.seen().center() + QPointF(1.0, 0.0)) - qAt(viewport.seen().center())).norm();
+        paintScaleBar(painter, viewport, angstromPerNm * perPoint * viewport.seen().width(), "nm⁻¹", colors, occupied);
+    }
     if (overlay.panels)
         paintPanels(painter, viewport, colors);
     if (const std::optional<QPointF> beam = viewport.beam(); beam && overlay.beamCenter) {

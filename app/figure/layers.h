@@ -34,10 +34,11 @@ inline std::vector<PictureLayer> comparedLayers(const Measured& measured, const 
 }
 
 /// What the colour bar is then of.
-inline Legend comparedLegend(const Measured& measured, const Legend& own)
+inline Legend comparedLegend(const Measured& measured, const Legend& own, bool isKinematic)
 {
+    const QStringList names = comparedNames(isKinematic);
     return measured.place == MeasuredPlace::Difference
-               ? Legend{"measured − simulated (" + own.unit + ')', own.unit, Legend::Range::Signed}
+               ? Legend{names[1] + " − " + names[0] + " (" + own.unit + ')', own.unit, Legend::Range::Signed}
                : own;
 }
 

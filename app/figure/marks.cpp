@@ -2,6 +2,7 @@
 
 #include "app/figure/axes.h"
 #include "app/figure/guides.h"
+#include "app/figure/kikuchimap.h"
 #include "app/figure/labels.h"
 #include "app/figure/sampledrawing.h"
 #include "engine/studies/magnifier.h"
@@ -85,7 +86,8 @@ void paintPredictions(QPainter& painter, const Viewport& viewport, const Excitat
     for (const Spot& spot : landedSpots(*experiment.detector, excited)) {
         const QPointF point = viewport.toPaper(experiment.canvas->pointOn(spot.panel, spot.position));
         if (viewport.seen().adjusted(radius, radius, -radius, -radius).contains(point) &&
-            spot.strength > 0.05 * experiment.structureFactors().intensity(spot.hkl))
+            (experiment.scene.offers().slab ||
+             spot.strength > 0.05 * experiment.structureFactors().intensity(spot.hkl)))
             painter.drawEllipse(point, radius, radius);
     }
 }
@@ -118,12 +120,13 @@ void paintRuler(QPainter& painter, const Viewport& viewport, const std::array<do
     }
 }
 
-void paintWipe(QPainter& painter, const QRectF& seen, double share, const PenColors& colors, OccupiedAreas& occupied)
+void paintWipe(QPainter& painter, const QRectF& seen, double share, const QStringList& names, const PenColors& colors,
+               OccupiedAreas& occupied)
 {
     const double x = std::lerp(seen.left(), seen.right(), share);
     painter.setPen(penFor(painter, colors.text));
     painter.drawLine(QLineF(x, seen.top(), x, seen.bottom()));
-    for (const auto& [text, side] : {std::pair<QString, double>{"simulated", -1.0}, {"measured", 0.0}}) {
+    for (const auto& [text, side] : {std::pair<QString, double>{names[0], -1.0}, {names[1], 0.0}}) {
         const QSizeF size = tagSize(painter.font(), text);
         if (const QRectF tag({x + side * size.width(), seen.top()}, size); seen.contains(tag))
             paintTag(painter, occupied.rects.emplace_back(tag), text, colors.text, colors);
@@ -194,11 +197,15 @@ void paintOverlays(QPainter& painter, const Viewport& viewport, const Overlay& o
     if (const auto* excited = findings.get<Excitations>(excitedSubject); excited != nullptr && overlay.predicted)
         paintPredictions(painter, viewport, *excited, colors);
     if (labels.wipe)
-        paintWipe(painter, viewport.seen(), *labels.wipe, colors, occupied);
+        paintWipe(painter, viewport.seen(), *labels.wipe, comparedNames(findings.isKinematic), colors, occupied);
     paintCaption(painter, viewport, labels.caption, colors, occupied);
     if (labels.across > 0.0)
         paintScaleBar(painter, viewport, labels.across, labels.unit, colors, occupied);
-    paintGuides(painter, viewport, overlay, colors, occupied);
+    Overlay guides = overlay;
+    guides.scaleBar = overlay.scaleBar && labels.across == 0.0;
+    paintGuides(painter, viewport, guides, colors, occupied);
+    if (showsKikuchi(viewport.experiment, overlay))
+        paintKikuchiMap(painter, viewport, colors, occupied);
     if (viewport.experiment.scene.offers().spots()) {
         if (overlay.axes)
             paintReciprocalAxes(painter, viewport, colors, occupied);

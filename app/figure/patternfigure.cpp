@@ -75,8 +75,9 @@ PatternFigure::PatternFigure(const Findings& findings, const Scene& scene, const
     : m_findings(findings), m_scene(scene),
       m_coloring{scene.look.view.colorMap,
                  {scene.look.view, levels,
-                  findings.measured ? comparedLegend(scene.look.measured, findings.frame.experiment->legend)
-                                    : findings.frame.experiment->legend}},
+                  findings.measured
+                      ? comparedLegend(scene.look.measured, findings.frame.experiment->legend, findings.isKinematic)
+                      : findings.frame.experiment->legend}},
       m_setting(setting), m_crop(croppedPixels(*findings.frame.experiment->canvas, scene.look.figure))
 {
 }
@@ -123,7 +124,7 @@ QString PatternFigure::caption(bool measured) const
     const Series& series = m_scene.series;
     QStringList parts;
     if (panes() > 1)
-        parts << (measured ? "measured" : "simulated");
+        parts << comparedNames(m_findings.isKinematic)[int(measured)];
     if (!measured && m_setting == Setting::Alone && series.frames > 1 && !series.sweep.isEmpty()) {
         const SweptPart swept = sweptPart(series.sweep);
         parts << (swept.label() + ' ' +

@@ -124,7 +124,7 @@ QWidget* MeasuredBar::makeRulerRow()
 bool MeasuredBar::tryEdit(const std::function<void(Scene&)>& change)
 {
     try {
-        m_document.edit(change);
+        m_document.edit(std::cref(change));
         emit refused({});
         return true;
     } catch (const InputError& error) {

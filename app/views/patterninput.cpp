@@ -1,5 +1,6 @@
 #include "app/views/patterninput.h"
 
+#include "app/figure/kikuchimap.h"
 #include "app/figure/marks.h"
 #include "engine/scene/parameter.h"
 #include "engine/studies/magnifier.h"
@@ -42,7 +43,7 @@ bool PatternInput::eventFilter(QObject* /*view*/, QEvent* event)
         return true;
     case QEvent::MouseButtonRelease:
         if (mouse->button() == Qt::LeftButton && m_lastMouse == m_pressed && m_grip == Grip::None)
-            pick(m_pressed);
+            pick(m_pressed, mouse->modifiers().testFlag(Qt::ControlModifier));
         hover(mouse->position());
         return true;
     case QEvent::MouseButtonDblClick:
@@ -102,7 +103,10 @@ void PatternInput::hover(std::optional<QPointF> point)
 {
     m_hovered = point;
     const Grip grip = point ? gripAt(*point) : Grip::None;
-    m_view.setCursor(grip == Grip::None ? Qt::CrossCursor : Qt::SizeAllCursor);
+    if (point && zoneAt(*point))
+        m_view.setCursor(Qt::PointingHandCursor);
+    else
+        m_view.setCursor(grip == Grip::None ? Qt::CrossCursor : Qt::SizeAllCursor);
     emit pointedAt(point && grip != Grip::Inset ? m_view.readoutAt(*point) : QString());
 }
 
@@ -190,9 +194,22 @@ bool PatternInput::press(const QKeyEvent& event)
     return true;
 }
 
-/// A click on the picked spot, or on none, lets it go.
-void PatternInput::pick(QPointF point)
+std::optional<Zone> PatternInput::zoneAt(QPointF point) const
 {
+    if (m_view.shown() && showsKikuchi(m_view.viewportAt(point).experiment, m_document.scene().look.overlay))
+        for (const Signpost& post : signposts(m_view.viewportAt(point), m_view.font()))
+            if (post.tag.contains(point))
+                return post.zone;
+    return std::nullopt;
+}
+
+/// A click on the picked spot, or on none, lets it go. With `adds`, it joins a slab's plotted beams or leaves them.
+void PatternInput::pick(QPointF point, bool adds)
+{
+    if (const std::optional<Zone> zone = zoneAt(point)) {
+        m_document.edit([&](Scene& scene) { steerTo(scene.physics, zone->direction); });
+        return;
+    }
     if (!m_view.shown())
         return;
     const Viewport viewport = m_view.viewportAt(point);
@@ -203,14 +220,27 @@ void PatternInput::pick(QPointF point)
     const bool picks = viewport.seen().contains(point) && !hkl.isZero() &&
                        hkl.cwiseAbs().maxCoeff() <= parameter("overlay.spot").limits.high;
     m_document.edit([&](Scene& scene) {
-        scene.look.overlay.spot = picks && scene.look.overlay.spot != spot ? std::optional(spot) : std::nullopt;
+        constexpr size_t mostPlotted = 8;
+        Overlay& overlay = scene.look.overlay;
+        const std::array beam{double(hkl[0]), double(hkl[1]), double(hkl[2])};
+        if (!adds || !scene.offers().slab)
+            overlay.spot = picks && overlay.spot != spot ? std::optional(spot) : std::nullopt;
+        else if (picks && std::erase(overlay.beams, beam) == 0 && overlay.beams.size() < mostPlotted)
+            overlay.beams.push_back(beam);
     });
 }
 
-/// The side of the sample that faces us follows the hand.
+/// The side of the sample that faces us follows the hand. In a microscope's holder, the Kikuchi lines do.
 void PatternInput::turnByDrag(QPointF shift)
 {
     constexpr double degreesPerPixel = 0.1;
+    if (m_view.shown() && m_document.scene().offers().slab) {
+        const Viewport viewport = m_view.viewportAt(m_view.pane().center());
+        const auto rayAt = [&](QPointF point) { return viewport.experiment.canvas->rayAt(viewport.toCanvas(point)); };
+        const Vector3 back = rayAt(viewport.seen().center() - shift) - rayAt(viewport.seen().center());
+        m_document.edit([&](Scene& scene) { steerTo(scene.physics, Vector3::UnitZ() + back); });
+        return;
+    }
     turn(Vector3(-shift.y(), shift.x(), 0.0) * degreesPerPixel / std::max(m_document.scene().look.view.zoom, 1.0));
 }
 

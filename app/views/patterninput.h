@@ -4,6 +4,7 @@
 
 #include "app/views/patternview.h"
 
+#include "engine/studies/kikuchi.h"
 #include <QMouseEvent>
 
 namespace fringelight {
@@ -35,7 +36,8 @@ private:
     void moveGrip(QPointF shift);
     void wheel(const QWheelEvent& event);
     bool press(const QKeyEvent& event);
-    void pick(QPointF point);
+    std::optional<Zone> zoneAt(QPointF point) const;
+    void pick(QPointF point, bool adds);
     void turn(const Vector3& degrees);
     void turnByDrag(QPointF shift);
 

@@ -134,7 +134,8 @@ Transfer PatternView::transfer() const
     if (m_measured && showsMeasured())
         levels = levels.with(m_measured->picture()->info.levels);
     const Look& look = m_document.scene().look;
-    return {look.view, levels, showsMeasured() ? comparedLegend(look.measured, m_legend) : m_legend};
+    return {look.view, levels,
+            showsMeasured() ? comparedLegend(look.measured, m_legend, m_document.scene().showsKinematic()) : m_legend};
 }
 
 /// A pinned picture of another quantity can share no scale.
@@ -208,7 +209,8 @@ QString PatternView::readoutAt(QPointF point) const
     if (m_pin && viewport.window.left() < pane().left())
         return readout(viewport.experiment, viewport.toCanvas(point), m_pin->pyramid.picture().get(), nullptr);
     return readout(viewport.experiment, viewport.toCanvas(point), m_results.picture(),
-                   m_measured && showsMeasured() ? m_measured->picture().get() : nullptr);
+                   m_measured && showsMeasured() ? m_measured->picture().get() : nullptr,
+                   m_document.scene().showsKinematic());
 }
 
 int PatternView::side() const
@@ -256,15 +258,16 @@ void PatternView::draw(PatternPainter& painter, QSize screen)
         const Viewport viewport = viewportOf(role, pane);
         if (m_measured && role == Role::Measured)
             painter.paint(m_measured->at(side()), viewport.place, pane, coloring);
-        if (role == Role::Live)
+        if (m_shown && role == Role::Live)
             drawLive(painter, viewport, *m_shown);
         const bool pinned = role == Role::Pinned && m_pin;
         if (pinned)
             painter.paint(m_pin->pyramid.at(side()), viewport.place, pane, {coloring.map, pinnedTransfer(*m_pin)});
 
         QString caption = pinned ? tr("pinned") : "";
-        if (role == Role::Measured)
-            caption = tr("measured");
+        if (role == Role::Measured ||
+            (role == Role::Live && showsMeasured() && scene.look.measured.place == MeasuredPlace::Beside))
+            caption = comparedNames(scene.showsKinematic())[int(role == Role::Measured)];
         layout.panes.push_back(
             {viewport.place, pane, scene.look.overlay, caption, role == Role::Live && m_results.isStale(),
              role == Role::Live && wipeX() ? std::optional(scene.look.measured.wipe) : std::nullopt});

@@ -73,7 +73,9 @@ private:
     Viewport viewportOf(Role role, const QRectF& pane) const;
     bool showsMeasured() const
     {
-        return m_measured && m_legend == Legend() && !m_document.scene().look.measured.file.isEmpty();
+        const Scene& scene = m_document.scene();
+        return m_measured && m_shown && !m_shown->frame.experiment->showsField() &&
+               (!scene.look.measured.file.isEmpty() || scene.showsKinematic());
     }
     Transfer pinnedTransfer(const Pin& pin) const;
     void takeFindings();

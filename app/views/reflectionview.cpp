@@ -32,13 +32,14 @@ public:
 
     QVariant headerData(int section, Qt::Orientation /*orientation*/, int role) const override
     {
-        const QStringList meanings{tr("Miller indices"),
-                                   tr("Spacing of the planes"),
-                                   tr("Scattering angle"),
-                                   tr("Structure factor, in electrons"),
-                                   tr("Phase of the structure factor"),
-                                   tr("Multiplicity"),
-                                   tr("Intensity of the powder line, the strongest being 100")};
+        const QStringList meanings{
+            tr("Miller indices"),
+            tr("Spacing of the planes"),
+            tr("Scattering angle"),
+            tr("Structure factor: in electrons for X-rays, in Å for electrons, in fm for neutrons"),
+            tr("Phase of the structure factor"),
+            tr("Multiplicity"),
+            tr("Intensity of the powder line, the strongest being 100")};
         if (role == Qt::ToolTipRole)
             return meanings.value(section);
         return role == Qt::DisplayRole ? QStringList{"hkl", "d (Å)", "2θ (°)", "|F|", "φ (°)", "m", "I"}.value(section)
@@ -163,6 +164,7 @@ void ReflectionView::pick(const QModelIndex& index, bool diffracts)
     m_document.edit([&](Scene& scene) {
         scene.look.overlay.spot = {hkl[0], hkl[1], hkl[2]};
         if (diffracts) {
+            scene.physics.holderDeg = {};
             scene.physics.placeSample(scene.physics.goniometer.middle() * now);
             scene.physics.orientation.diffracting = scene.look.overlay.spot;
         }

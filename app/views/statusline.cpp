@@ -43,7 +43,7 @@ StatusLine::StatusLine(QWidget* parent)
         button->setFixedHeight(fontMetrics().height() + 4);
     }
     m_stop->setToolTip(tr("Give up this computation (Esc)"));
-    m_state->setToolTip(tr("The estimated share of the photons that are misplaced"));
+    m_state->setToolTip(tr("The estimated share of the counts that are misplaced"));
     m_device->setToolTip(tr("The device; whether pictures reach the screen in shared textures or as copies; and the "
                             "device's time for this picture"));
     addWidget(m_remarks, 1);

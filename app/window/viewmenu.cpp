@@ -79,6 +79,7 @@ void addOverlayEntries(QMenu& menu, const MenuContext& context)
         return Numbers{left[0], down, onScreen(context.pattern, 0.8, 0.5)[0], down};
     });
     addSwitch(menu, context, "overlay.predicted", QObject::tr("Predi&cted Spots"), "Ctrl+7", yes);
+    addSwitch(menu, context, "overlay.kikuchi", QObject::tr("&Kikuchi Lines"), "Ctrl+8", yes);
     addSwitch(menu, context, "overlay.ruler", QObject::tr("R&uler"), "Ctrl+U", [&context](Scene& /*scene*/) {
         const std::array first = onScreen(context.pattern, 0.35, 0.6);
         const std::array second = onScreen(context.pattern, 0.7, 0.35);

@@ -21,7 +21,7 @@ Compute::Compute(const cl::Device& device, cl::Context context)
     : m_device(device), m_context(std::move(context)), m_queue(m_context, device, CL_QUEUE_PROFILING_ENABLE),
       m_name(deviceName(device)), m_isGpu((device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0),
       m_width(m_isGpu ? 1 : std::bit_floor(std::clamp(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 4U, 16U))),
-      m_wave(size_t(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) * (m_isGpu ? 512 : 16))
+      m_units(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>())
 {
     // Lets a CPU run the code path of a GPU, or of a narrower CPU, which is how the tests reach those.
     if (const int width = qEnvironmentVariableIntValue("FRINGELIGHT_VECTOR_WIDTH"); width > 0)
@@ -68,13 +68,17 @@ cl::Program Compute::build(const ProgramSource& source) const
     return buildProgram(m_context, m_device, kernelText(files), QString::fromStdString(options));
 }
 
+size_t Compute::groupSize(const cl::Kernel& kernel, size_t wanted) const
+{
+    return std::min(wanted, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device));
+}
+
 void Compute::enqueue(cl::Kernel& kernel, size_t items)
 {
     if (items == 0)
         return;
     // PoCL compiles a kernel anew for each size of group, so there is one size and surplus items do nothing.
-    const size_t group =
-        std::min<size_t>(m_isGpu ? 128 : 16, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(m_device));
+    const size_t group = groupSize(kernel, m_isGpu ? 128 : 16);
     m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, (items + group - 1) / group * group, group, nullptr,
                                  &m_running.emplace_back());
 }

@@ -44,7 +44,9 @@ public:
     /// The floats in a kernel's `real`.
     size_t width() const { return m_width; }
     /// How many items keep the whole device busy.
-    size_t wave() const { return m_wave; }
+    size_t wave() const { return m_units * (m_isGpu ? 512 : 16); }
+    /// How many work-groups it runs side by side, at the least.
+    size_t units() const { return m_units; }
     /// How long a launch should take. Longer ones waste less, but a desktop jerks from about 50 ms on.
     double launchMs() const { return m_launchMs; }
     /// Shortens launches, so that a newer scene need hardly wait.
@@ -64,11 +66,18 @@ public:
     template <typename... Arguments>
     void launch(cl::Kernel& kernel, size_t first, size_t end, const Arguments&... arguments)
     {
-        cl_uint index = 0;
-        kernel.setArg(index++, cl_uint(first));
-        kernel.setArg(index++, cl_uint(end));
-        (kernel.setArg(index++, arguments), ...);
+        setArguments(kernel, cl_uint(first), cl_uint(end), arguments...);
         enqueue(kernel, end - first);
+    }
+
+    /// The same, but each item is a whole work-group: of up to `wanted` threads on a GPU, and of one on a CPU.
+    template <typename... Arguments>
+    void launchGroups(cl::Kernel& kernel, size_t wanted, size_t first, size_t end, const Arguments&... arguments)
+    {
+        setArguments(kernel, cl_uint(first), cl_uint(end), arguments...);
+        const size_t group = groupSize(kernel, m_isGpu ? wanted : 1);
+        m_queue.enqueueNDRangeKernel(kernel, cl::NullRange, (end - first) * group, group, nullptr,
+                                     &m_running.emplace_back());
     }
 
     /// Calls `launchPart(first, end)` for parts of `count` things, and between those waits for the device and can be
@@ -99,7 +108,15 @@ public:
     }
 
 private:
+    template <typename... Arguments>
+    static void setArguments(cl::Kernel& kernel, const Arguments&... arguments)
+    {
+        cl_uint index = 0;
+        (kernel.setArg(index++, arguments), ...);
+    }
+
     cl::Program build(const ProgramSource& source) const;
+    size_t groupSize(const cl::Kernel& kernel, size_t wanted) const;
     void enqueue(cl::Kernel& kernel, size_t items);
 
     cl::Device m_device;
@@ -108,7 +125,7 @@ private:
     QString m_name;
     bool m_isGpu;
     size_t m_width;
-    size_t m_wave;
+    size_t m_units;
     double m_launchMs = 40.0;
     std::map<std::string, cl::Program> m_programs;
     std::map<std::string, cl::Kernel> m_kernels;

@@ -37,8 +37,12 @@ QString Geometry::summary() const
                           roundedText(umPerMm * detector.panels.front().fastMm.norm(), 4) + " µm"};
     if (hasDistance)
         parts << "at " + roundedText(detector.meanCornerMm().z(), 4) + " mm";
-    if (energyEv)
+    if (const Radiation* radiation = likelyRadiation(); energyEv && radiation != nullptr && radiation->hasMass())
+        parts << roundedText(evAngstrom / *energyEv, 4) + " Å";
+    else if (energyEv)
         parts << roundedText(*energyEv, 6) + " eV";
+    if (electronVolts)
+        parts << roundedText(*electronVolts / evPerKev, 6) + " kV";
     return parts.join(" · ");
 }
 
@@ -75,12 +79,32 @@ Geometry presetGeometry(const QString& name)
     return geometry;
 }
 
+std::optional<double> Geometry::energyEvIn(const Radiation& radiation) const
+{
+    if (&radiation == &electrons && electronVolts)
+        return electronVolts;
+    return energyEv && radiation.hasMass() ? radiation.energyEvOf(xRays.kOf(*energyEv)) : energyEv;
+}
+
+const Radiation* Geometry::likelyRadiation() const
+{
+    constexpr double hardestXRayEv = 190e3; // which has the wavelength of an electron at 35 kV
+    if (probe != nullptr)
+        return probe;
+    if (electronVolts || energyEv > hardestXRayEv)
+        return &electrons;
+    return polarization.value_or(0.0) != 0.0 ? &xRays : nullptr;
+}
+
 FlightPath flightPathOf(const Physics& physics, const Geometry& geometry)
 {
     constexpr Sensor usual{SensorMaterial::Silicon, 0.45};
     if (physics.beam.radiation->optical)
         return {};
-    FlightPath path{physics.airUpstreamMm, physics.beamStop.diameterMm > 0.0 ? physics.beamStop : BeamStop()};
+    FlightPath path{.stop = physics.beamStop.diameterMm > 0.0 ? physics.beamStop : BeamStop()};
+    if (!physics.beam.radiation->isXRay())
+        return path;
+    path.airUpstreamMm = physics.airUpstreamMm;
     if (const DetectorSettings& detector = physics.detector; detector.sensor)
         path.sensor = {*detector.sensor, detector.sensorMm.value_or(geometry.sensor.value_or(usual).thicknessMm)};
     return path;

@@ -10,14 +10,20 @@ namespace fringelight {
 struct Geometry {
     Detector detector;
     bool hasDistance = true; ///< not if the camera length is in a data file; the panels then have their offsets alone
-    std::optional<double> energyEv;
-    std::optional<Sensor> sensor; ///< the maker's usual one
+    std::optional<double> energyEv; ///< of a photon that has its wavelength
+    std::optional<double> electronVolts;
+    const Radiation* probe = nullptr; ///< if its file names one
+    std::optional<Sensor> sensor;     ///< the maker's usual one
     std::optional<double> bandwidth;
     // These two are no part of the detector. They reach a scene only as keys, which the window sets.
     std::optional<Goniometer> goniometer;
     std::optional<double> polarization;
     Report report;
 
+    std::optional<double> energyEvIn(const Radiation& radiation) const;
+    /// The one that it names. Else electrons, if it has their voltage or a wavelength that only they commonly have;
+    /// else X-rays, if it has a polarisation; else null.
+    const Radiation* likelyRadiation() const;
     /// Its panels and pixels, and its distance and energy if it has those.
     QString summary() const;
 };

@@ -1,6 +1,9 @@
 #include "engine/fit/fit.h"
 
 #include "engine/base/text.h"
+#include "engine/base/units.h"
+#include "engine/fit/discfinder.h"
+#include "engine/fit/discfit.h"
 #include "engine/pipeline/editing.h"
 
 namespace fringelight {
@@ -23,7 +26,35 @@ Experiment experimentToFit(const Scene& scene, Resolver& resolver)
 Indexing indexingOf(const Setup& setup)
 {
     const BravaisLattice lattice(*setup.sample->lattice());
-    return {lattice, arrangementOf(setup, lattice.toQ), Sweep(setup)};
+    Indexing indexing{lattice, arrangementOf(setup, lattice.toQ), Sweep(setup)};
+    if (setup.sample->lattice()->slabAngstrom > 0.0) // a microscope's lenses distort a pattern by a percent or two
+        indexing.clearLead = 15.0;
+    return indexing;
+}
+
+/// Whether its spots are so wide that they are found by their rims.
+bool hasDiscs(const Setup& setup)
+{
+    return setup.sample->lattice()->slabAngstrom > 0.0 &&
+           discRadiusPx(setup.detector->panels.front(), milliradian * setup.beam.convergenceMrad) >= 4.0;
+}
+
+bool isThickness(const Knob& knob)
+{
+    return knob.row->key == "crystal.thickness_nm";
+}
+
+/// Throws KeyError for one that a slab's image cannot give.
+void checkSlabKnobs(const Setup& setup, const std::vector<Knob>& knobs)
+{
+    for (const Knob& knob : knobs) {
+        if (!knob.moves() && !knob.isFluence() && !isThickness(knob))
+            throw KeyError("fit.refine", knob.row->key + " cannot be refined for a slab; leave it out");
+        if (isThickness(knob) &&
+            (!hasDiscs(setup) || setup.beam.precessionDeg > 0.0 || setup.goniometer.rangeDeg > 0.0))
+            throw KeyError("fit.refine", "the thickness follows from the fringes in discs of a beam at rest; give "
+                                         "their beam.convergence_mrad, which must make them 8 pixels wide or more");
+    }
 }
 
 /// From a reflection to its first zero, along the crystal's longest edge.
@@ -36,6 +67,11 @@ double fringePx(const Setup& setup)
 Blur expectedBlur(const Setup& setup, bool hasFringes)
 {
     const Lattice& lattice = *setup.sample->lattice();
+    constexpr double litInSlab = 0.02; // in Å⁻¹ from the sphere, since electrons scatter so strongly
+    if (lattice.slabAngstrom > 0.0)
+        return {.pixels = 0.0,
+                .mosaic = 2e-3 + (setup.beam.precessionDeg * degree + milliradian * setup.beam.convergenceMrad) / 2.0,
+                .block = std::min(litInSlab, 0.15 / lattice.axes.rowwise().norm().maxCoeff())};
     const double cellQ = 1.0 / lattice.axes.rowwise().norm().maxCoeff();
     const double blockQ = 1.0 / lattice.axes.rowwise().norm().cwiseProduct(lattice.cells).mean();
     const double spread =
@@ -85,14 +121,19 @@ std::vector<Peak> braggPeaks(const Setup& setup, const Indexing& indexing, const
 Fit::Fit(Scene scene, Resolver resolver)
     : m_scene(std::move(scene)), m_resolver(std::move(resolver)), m_experiment(experimentToFit(m_scene, m_resolver)),
       m_indexing(indexingOf(m_experiment)), m_knobs(knobsOf(m_scene, suggestions(m_experiment), m_indexing.lattice)),
-      m_hasFringes(!m_scene.offers().rays && fringePx(m_experiment) > 1.5 && !m_indexing.sweep.isWhite()),
+      m_hasFringes(m_scene.offers().farField && fringePx(m_experiment) > 1.5 && !m_indexing.sweep.isWhite()),
       m_stages{{"finding spots", &Fit::findSpots},
                {"searching orientations", &Fit::findOrientation},
                {"looking for a second lattice", &Fit::findSecondLattice},
                {"refining against the image", &Fit::refineImage},
+               {"comparing the discs", &Fit::refineThickness},
                {"scaling", &Fit::scaleFluence}}
 {
     m_result.isLaue = m_indexing.sweep.isWhite();
+    if (m_scene.offers().slab)
+        checkSlabKnobs(m_experiment, m_knobs);
+    if (std::ranges::none_of(m_knobs, isThickness))
+        std::erase_if(m_stages, [](const Stage& stage) { return stage.second == &Fit::refineThickness; });
     if (m_experiment.indexedCell == m_experiment.structureFactors().cell &&
         parameter("crystal.cell").field.get(m_scene) == Value())
         parameter("crystal.cell")
@@ -153,6 +194,8 @@ bool Fit::findSpots(Compute& /*compute*/)
         std::ranges::transform(image.mask, detector.mask(), image.mask.begin(), std::bit_or());
     PeakSearch search = findPeaks(detector, image);
     m_measurement.backdrops = std::move(search.backdrops);
+    if (hasDiscs(m_experiment))
+        search.peaks = findDiscs(detector, image, milliradian * m_experiment.beam.convergenceMrad);
     m_peaks = braggPeaks(m_experiment, m_indexing, search.peaks, m_hasFringes);
     return true;
 }
@@ -171,7 +214,11 @@ bool Fit::findOrientation(Compute& compute)
     m_result.rivals = indexed.rivals;
     chooseSetting(m_solution, m_indexing, m_peaks, m_experiment);
     refinePlaces();
-    if (!m_result.rivals.empty())
+    std::vector rotations{m_solution.rotation};
+    rotations.insert(rotations.end(), m_result.rivals.begin(), m_result.rivals.end());
+    if (m_scene.offers().slab)
+        m_result.zones = distinctZones(m_indexing.lattice, rotations);
+    else if (!m_result.rivals.empty())
         m_result.warnings << "The spots are explained as well by " +
                                  counted(m_result.rivals.size(), "other orientation") +
                                  ", since the cell is nearly more symmetric than it is, or they all lie in one zone.";
@@ -276,7 +323,7 @@ bool Fit::findSecondLattice(Compute& compute)
 {
     constexpr size_t leastSpots = 10;
     const std::vector<Peak> rest = m_solution.unexplained(m_peaks);
-    if (m_hasFringes || rest.size() < std::max(leastSpots, m_result.spots / 8))
+    if (m_hasFringes || hasDiscs(m_experiment) || rest.size() < std::max(leastSpots, m_result.spots / 8))
         return true;
     const Indexing indexing{m_indexing.lattice, arrangementIn(m_scene), m_indexing.sweep};
     const Matrix3 first = m_scene.physics.sampleRotation().matrix();
@@ -302,7 +349,7 @@ bool Fit::refineImage(Compute& compute)
     constexpr size_t mostShapes = 300;
     const std::vector<Knob> knobs =
         knobsWhere([&](const Knob& knob) { return !knob.isFluence() && (m_hasFringes || !knob.moves()); });
-    if (!m_solution.matches.empty() && std::ranges::all_of(knobs, &Knob::moves))
+    if (m_scene.offers().slab || (!m_solution.matches.empty() && std::ranges::all_of(knobs, &Knob::moves)))
         return true;
     const auto pixels = [&] { return PixelComparison(m_resolver.resolve(Request(m_scene, 0, {})), m_measurement); };
     if (!m_imageFit) {
@@ -333,6 +380,25 @@ bool Fit::refineImage(Compute& compute)
     return true;
 }
 
+bool Fit::refineThickness(Compute& compute)
+{
+    const Knob knob = knobsWhere(isThickness).front();
+    const DiscFit fit = fitDiscs(compute, m_resolver.resolve(Request(m_scene, 0, {})), m_measurement.image);
+    if (!(fit.explained > leastFringeShare)) {
+        m_result.warnings
+            << "No thickness explains the fringes, so it stays as it is. Check the structure, the voltage and "
+               "beam.convergence_mrad, switch crystal.absorption on, and start from at least half the thickness.";
+        return true;
+    }
+    knob.turn(m_scene, fit.thicknessAngstrom / angstromPerNm - knob.value(m_scene));
+    m_scene.physics.placeSample(Rotation(fit.rotation));
+    m_result.turnUncertaintyDeg.head<2>() = fit.uncertainty.head<2>().reverse() / degree;
+    m_result.explainedFringes = fit.explained;
+    noteRefined(m_result.keys, m_scene, {knob},
+                Eigen::MatrixXd::Constant(1, 1, std::pow(fit.uncertainty[2] / angstromPerNm, 2)));
+    return true;
+}
+
 bool Fit::scaleFluence(Compute& compute)
 {
     for (const Knob& knob : knobsWhere(&Knob::isFluence)) {
@@ -340,7 +406,7 @@ bool Fit::scaleFluence(Compute& compute)
             brightnessRatio(m_experiment, m_measurement, m_hasFringes ? m_peaks : explainedPeaks(),
                             simulatedPhotons(renderer(compute), m_scene));
         if (!std::isnormal(ratio)) {
-            m_result.warnings << "The simulation has no photons at the spots, so " + knob.row->key +
+            m_result.warnings << "The simulation has no counts at the spots, so " + knob.row->key +
                                      " stays as it is. Give a wider crystal.mosaic_deg.";
             continue;
         }

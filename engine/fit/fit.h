@@ -23,6 +23,9 @@ struct ZoneAxis {
 /// Of the zones with indices up to 3, the nearest to the beam, a short one counting as nearer.
 ZoneAxis nearestZone(const Matrix3& latticeInLab);
 
+/// The zones along which a lattice lies in those orientations, but only one of those that its symmetry exchanges.
+std::vector<Miller> distinctZones(const BravaisLattice& lattice, const std::vector<Matrix3>& rotations);
+
 struct SecondLattice {
     Matrix3 rotation = Matrix3::Identity();
     std::array<double, 3> turnDeg{}; ///< from the first, as crystal.second_turn_deg has it
@@ -39,6 +42,7 @@ struct FitResult {
     Vector3 turnUncertaintyDeg = Vector3::Zero(); ///< about the lab's axes
     std::vector<RefinedKey> keys;
     std::vector<Matrix3> rivals;
+    std::vector<Miller> zones; ///< of a slab: its own, and then those that its spots would suit as well
     std::optional<SecondLattice> second;
     bool isLaue = false;
     QStringList warnings;
@@ -70,6 +74,7 @@ private:
     bool findOrientation(Compute& compute);
     bool findSecondLattice(Compute& compute);
     bool refineImage(Compute& compute);
+    bool refineThickness(Compute& compute);
     bool scaleFluence(Compute& compute);
 
     void refinePlaces();

@@ -35,14 +35,26 @@ bool isSharp(const Solution& solution, const std::vector<Peak>& peaks, const Swe
     return residualPx(solution, peaks, sweep) < leeway * std::max(1.5 * medianRadiusPx(peaks), 2.5);
 }
 
+bool isRival(const Solution& best, const Solution& other, double clearLead)
+{
+    const std::vector<Match> own = best.explained();
+    const auto shared = std::ranges::count_if(
+        other.explained(), [&](const Match& match) { return std::ranges::count(own, match.peak, &Match::peak) > 0; });
+    return other.evidence > best.evidence - clearLead && 2 * shared > std::ssize(own);
+}
+
 /// The best of several must stand out from chance, and from the wrong orientations among them. Partial matches, such as
-/// of one zone, make those score far above chance.
-bool standsOut(const std::vector<Solution>& solutions)
+/// of one zone, make those score far above chance. If it explains nearly all spots, its rivals are not wrong ones.
+bool standsOut(const std::vector<Solution>& solutions, double clearLead)
 {
     constexpr double leastEvidence = 12.0;
     constexpr size_t leastSpots = 5;
     const Solution& best = solutions.front();
-    const double ofWrong = solutions.size() > 2 ? std::max(solutions[solutions.size() / 2].evidence, 0.0) : 0.0;
+    std::vector<double> evidences;
+    for (const Solution& other : solutions)
+        if (&other == &best || best.explainedShare() < 0.85 || !isRival(best, other, clearLead))
+            evidences.push_back(other.evidence);
+    const double ofWrong = evidences.size() > 2 ? std::max(evidences[evidences.size() / 2], 0.0) : 0.0;
     return best.evidence > ofWrong + leastEvidence && best.explained().size() >= leastSpots &&
            best.explainedShare() >= leastShare;
 }
@@ -84,15 +96,6 @@ std::vector<Solution> rankedSolutions(std::vector<Solution> all, const BravaisLa
     return distinct;
 }
 
-bool isRival(const Solution& best, const Solution& other)
-{
-    constexpr double clearLead = 4.0;
-    const std::vector<Match> own = best.explained();
-    const auto shared = std::ranges::count_if(
-        other.explained(), [&](const Match& match) { return std::ranges::count(own, match.peak, &Match::peak) > 0; });
-    return other.evidence > best.evidence - clearLead && 2 * shared > std::ssize(own);
-}
-
 /// Σ|F|² of the orders of a reflection that lie within the band.
 double intensityOf(const Setup& setup, const Miller& hkl, double k)
 {
@@ -128,7 +131,8 @@ Indexed indexPeaks(Compute& compute, const Indexing& indexing, const std::vector
         });
         solutions.insert(solutions.end(), more.begin(), more.end());
         solutions = rankedSolutions(std::move(solutions), indexing.lattice);
-        isFound = !solutions.empty() && standsOut(solutions) && isSharp(solutions.front(), judged, indexing.sweep);
+        isFound = !solutions.empty() && standsOut(solutions, indexing.clearLead) &&
+                  isSharp(solutions.front(), judged, indexing.sweep);
         if (isFound && solutions.front().explainedShare() > mostShare)
             break;
     }
@@ -139,7 +143,7 @@ Indexed indexPeaks(Compute& compute, const Indexing& indexing, const std::vector
         return indexed;
     const Solution& best = solutions.front();
     for (const Solution& other : std::span(solutions).subspan(1))
-        if (isRival(best, other))
+        if (isRival(best, other, indexing.clearLead))
             indexed.rivals.push_back(other.rotation);
     // The inner spots have shown what the cell and the detector are, and from there the outer ones can be indexed.
     const Blur start{std::max(blur.pixels, best.blur.pixels), blur.mosaic, blur.block, 0.003};

@@ -68,10 +68,9 @@ void Knob::turn(Scene& scene, double amount) const
 
 bool Knob::moves() const
 {
-    return QStringList{"crystal.cell",      "detector.distance_mm", "detector.beam_center_px",
-                       "detector.shift_mm", "detector.tilt_deg",    "detector.two_theta_deg",
-                       "detector.pixel_mm", "beam.energy_ev",       "beam.wavelength_angstrom",
-                       "beam.wavelength_nm"}
+    return QStringList{"crystal.cell",      "detector.distance_mm",     "detector.beam_center_px", "detector.shift_mm",
+                       "detector.tilt_deg", "detector.two_theta_deg",   "detector.pixel_mm",       "beam.energy_ev",
+                       "beam.voltage_kv",   "beam.wavelength_angstrom", "beam.wavelength_nm"}
         .contains(row->key);
 }
 

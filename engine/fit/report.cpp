@@ -65,6 +65,36 @@ ZoneAxis nearestZone(const Matrix3& latticeInLab)
     return nearest;
 }
 
+std::vector<Miller> distinctZones(const BravaisLattice& lattice, const std::vector<Matrix3>& rotations)
+{
+    constexpr int highest = 9;
+    const Matrix3 axes = (lattice.toHkl * lattice.toQ.inverse()).transpose();
+    std::vector<Miller> zones;
+    for (const Matrix3& rotation : rotations) {
+        Miller nearest = Miller::Zero();
+        double least = HUGE_VAL;
+        forEachIndex(Miller::Constant(-highest), Miller::Constant(highest), [&](const Miller& uvw) {
+            const Vector3 axis = rotation * axes * uvw.cast<double>();
+            const double rank = (std::atan2(axis.head<2>().norm(), axis.z()) + 0.1 * degree) * axis.squaredNorm();
+            if (!uvw.isZero() && axis.z() > std::cos(4.0 * degree) * axis.norm() && rank < least) {
+                least = rank;
+                nearest = uvw;
+            }
+        });
+        const auto isAlike = [&](const Miller& known) {
+            return std::ranges::any_of(lattice.turns, [&](const Matrix3& turn) {
+                return (turn * axes * known.cast<double>())
+                           .normalized()
+                           .cross((axes * nearest.cast<double>()).normalized())
+                           .norm() < 1e-2;
+            });
+        };
+        if (!nearest.isZero() && std::ranges::none_of(zones, isAlike))
+            zones.push_back(nearest);
+    }
+    return zones;
+}
+
 QString fitJson(const Scene& scene, const FitResult& result)
 {
     QJsonObject refined;
@@ -89,6 +119,11 @@ QString fitJson(const Scene& scene, const FitResult& result)
                      {"zone_axis", QJsonObject{{"uvw", jsonList(zone.uvw)},
                                                {"off_deg", roundedTo(zone.offDeg, 4)},
                                                {"turn_deg", jsonList(zone.turnDeg, 4)}}}};
+    QJsonArray zones;
+    for (const Miller& uvw : result.zones)
+        zones << jsonList(uvw);
+    if (!zones.isEmpty())
+        json["zones"] = zones;
     if (result.explainedFringes)
         json["fringes_explained"] = roundedTo(*result.explainedFringes, 3);
     if (const std::optional<SecondLattice>& second = result.second)
@@ -121,6 +156,13 @@ QString fitSummary(const FitResult& result)
                              .arg(zone.turnDeg[0], 0, 'f', 2)
                              .arg(zone.turnDeg[1], 0, 'f', 2)
                              .replace('-', u'−');
+    QStringList zones;
+    for (const Miller& uvw : result.zones)
+        zones << '[' + indicesText(uvw) + ']';
+    if (!zones.isEmpty())
+        sentences << "The zone is " + zones.takeFirst() + '.';
+    if (!zones.isEmpty())
+        sentences << "The spots' places cannot tell it from " + zones.join(", ") + '.';
     if (result.second)
         sentences << withNumbers("A second lattice explains %1 more.", result.second->spots);
     return (sentences + result.warnings).join(' ');

@@ -91,6 +91,7 @@ std::vector<Start> startsFor(const Indexing& indexing, const std::vector<Peak>& 
     constexpr double mostPoints = 1e6;
     const BravaisLattice& lattice = indexing.lattice;
     std::vector<Anchor> anchors;
+    anchors.reserve(peaks.size());
     for (const Peak& peak : peaks)
         anchors.push_back(anchorOf(indexing, peak, plan.blur, mostStarts / double(plan.anchors)));
     std::ranges::stable_sort(anchors, {}, &Anchor::rank);

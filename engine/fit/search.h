@@ -13,6 +13,7 @@ struct Indexing {
     BravaisLattice lattice;
     Arrangement arrangement;
     Sweep sweep;
+    double clearLead = 4.0; ///< in evidence, past which another orientation is no rival
 };
 
 struct SearchPlan {

@@ -1,5 +1,6 @@
 #include "engine/io/atomrecords.h"
 
+#include "engine/radiation/gemmielement.h"
 #include "engine/structure/neighbors.h"
 #include <QRegularExpression>
 
@@ -118,7 +119,7 @@ std::vector<Atom> atomsOf(const gemmi::Structure& source, InputFile& file, AtomC
         for (const gemmi::const_CRA entry : source.models.front().all()) {
             const gemmi::Atom& given = *entry.atom;
             const auto& u = given.aniso;
-            const Atom atom{.element = given.element.atomic_number(),
+            const Atom atom{.element = fromGemmi(given.element),
                             .positionAngstrom = {given.pos.x, given.pos.y, given.pos.z},
                             .occupancy = given.occ,
                             .b = u.nonzero() ? Matrix3(uToB * symmetric(u.u11, u.u22, u.u33, u.u12, u.u13, u.u23))

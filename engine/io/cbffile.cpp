@@ -83,7 +83,7 @@ ImageFile openCbf(InputFile& file)
         image.read = [=, &file](int /*frame*/) {
             return unpackOffsets(file, QByteArrayView(file.bytes()).sliced(start), count);
         };
-    } else if (!text.contains(QRegularExpression("(?i)conversions\\s*=\\s*\"?x-CBF_(?!NONE)"))) {
+    } else if (!text.contains(QRegularExpression(R"((?i)conversions\s*=\s*"?x-CBF_(?!NONE))"))) {
         const QString type = field("X-Binary-Element-Type");
         const PixelType::Kind kind = type.contains("unsigned") ? PixelType::Unsigned : PixelType::Signed;
         image = plainFrames(file, header, double(start),
@@ -132,7 +132,7 @@ QByteArray cbfBytes(const Instrument& instrument, const Goniometer& goniometer, 
     const Beam& beam = instrument.scene.physics.beam;
     const QByteArray packed = packOffsets(counts);
     const QStringList lines{
-        "###CBF: VERSION 1.5, Fringelight " FRINGELIGHT_VERSION,
+        QStringLiteral("###CBF: VERSION 1.5, Fringelight ") + FRINGELIGHT_VERSION,
         "",
         "data_simulated",
         "",

@@ -216,7 +216,7 @@ private:
         const std::map<int, double> found = atomsPerCell(m_structure);
         const std::map<int, double> formula = statedFormula(m_block);
         for (const auto& [element, count] : found)
-            if (element >= lightest && !formula.empty() && !formula.contains(element) && count > 0.5)
+            if (atomicNumber(element) >= lightest && !formula.empty() && !formula.contains(element) && count > 0.5)
                 m_file.warn(lineOfTag(m_block, {"_chemical_formula_sum"}),
                             "its sites are read as holding " + elementSymbol(element) +
                                 ", which its formula lacks; check their labels and types");
@@ -224,7 +224,7 @@ private:
             const auto differs = [atoms = valueOr(found, element)](double stated) {
                 return std::abs(atoms - stated) > tolerance * (stated + 1.0);
             };
-            if (element >= lightest && units > 0.0 && differs(units * count) &&
+            if (atomicNumber(element) >= lightest && units > 0.0 && differs(units * count) &&
                 differs(count)) { // some give the whole cell's
                 m_file.warn(lineOfTag(m_block, tags), withNumbers("its formula and Z put %1 ", units * count) +
                                                           elementSymbol(element) + " in the cell, but its sites " +

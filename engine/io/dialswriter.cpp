@@ -20,6 +20,7 @@ QJsonObject dialsBeam(const Instrument& given)
     const double angle = beam.polarizationAngleDeg * degree;
     return {{"direction", inDials(-Vector3::UnitZ())},
             {"wavelength", 1.0 / given.spectrum.meanK()},
+            {"probe", beam.radiation->probe},
             {"divergence", 0.0},
             {"sigma_divergence", 0.0},
             {"polarization_normal", inDials({-std::sin(angle), std::cos(angle), 0.0})},

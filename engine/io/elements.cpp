@@ -1,10 +1,10 @@
 #include "engine/io/elements.h"
 
 #include "engine/base/maps.h"
+#include "engine/radiation/gemmielement.h"
 
 #include <QRegularExpression>
 
-#include <gemmi/it92.hpp>
 #include <gemmi/resinfo.hpp>
 
 namespace fringelight {
@@ -12,8 +12,7 @@ namespace {
 
 int elementOfSymbol(const QString& symbol)
 {
-    const int element = symbol.size() > 2 ? 0 : gemmi::Element(symbol.toStdString()).atomic_number();
-    return isKnownElement(element) ? element : 0;
+    return symbol.size() > 2 ? 0 : fromGemmi(gemmi::Element(symbol.toStdString()));
 }
 
 QString leadingLetters(const QString& name)
@@ -43,7 +42,7 @@ bool isOfLightAtoms(const QString& residue)
 
 bool isKnownElement(int element)
 {
-    return element > 0 && element < 119 && gemmi::IT92<double>::has(gemmi::Element(element));
+    return element > 0 && element <= deuterium;
 }
 
 int elementOfType(const QString& type)
@@ -100,7 +99,7 @@ int elementOfPdbName(const QString& name, const QString& residue, bool aligned)
     const int two = letters.size() > 1 && !isOfLightAtoms(residue) ? elementOfSymbol(letters.left(2)) : 0;
     const bool fillsColumns = name.trimmed().size() == 4; // as the names of hydrogens do, which then begin in the first
     const bool hasTwo =
-        aligned && name[0].isLetter() && !(fillsColumns && QStringLiteral("HCNOP").contains(name[0].toUpper()));
+        aligned && name[0].isLetter() && !(fillsColumns && QStringLiteral("HDCNOP").contains(name[0].toUpper()));
     const bool isSafe = (neverOrganic.contains(letters.left(2)) && (name[0].isLetter() || letters.size() == 2)) ||
                         name.contains(QRegularExpression(R"(^ *[A-Z][a-z](?![a-z]))"));
     if (two != 0 && (hasTwo || isSafe || elementOfSymbol(letters.left(1)) == 0))
@@ -117,7 +116,7 @@ bool isVirtualSite(const QString& name)
 
 double covalentRadiusAngstrom(int element)
 {
-    return gemmi::Element(element).covalent_r();
+    return toGemmi(element).covalent_r();
 }
 
 } // namespace fringelight

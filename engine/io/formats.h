@@ -59,6 +59,6 @@ ImageFacts readImageFacts(const QString& path);
 std::vector<Matrix3> readLattices(const QString& path);
 
 /// A CrystFEL .geom for the HDF5 files that we write of this detector.
-QString geometryText(const Detector& detector, double energyEv);
+QString geometryText(const Detector& detector, double energyEv, const Radiation& radiation = xRays);
 
 } // namespace fringelight

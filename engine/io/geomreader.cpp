@@ -305,6 +305,17 @@ std::optional<double> energyOf(const Section& top)
     return std::nullopt;
 }
 
+std::optional<double> voltageOf(const Section& top)
+{
+    const QString key = "electron_voltage";
+    if (!top.has(key) || top.isElsewhere(key))
+        return std::nullopt;
+    const double volts = top.number(key, {{"", 1.0}, {"v", 1.0}, {"kv", 1e3}});
+    if (volts < electrons.energyLimitsEv[0] || volts > electrons.energyLimitsEv[1])
+        throw InputError(top.entry(key).where, "this is no voltage of 1 kV to 10 MV; give the unit, as in 200 kV");
+    return volts;
+}
+
 /// Says what the file holds that does not reach the picture.
 void reportIdleKeys(const Sections& file, InputFile& input)
 {
@@ -313,9 +324,7 @@ void reportIdleKeys(const Sections& file, InputFile& input)
     for (const QString key : {"detector_shift_x", "detector_shift_y", "coffset"})
         if (panel.isElsewhere(key))
             input.warn(lineOf(key), key + " is in a data file, so it is taken as 0; write the number here");
-    if (panel.has("electron_voltage"))
-        input.warn(lineOf("electron_voltage"),
-                   "electron_voltage is not applied, since the beam is one of photons, with the scene's energy");
+
     for (const auto& [key, name] : {std::pair{"adu_per_photon", "adu_per_photon"}, {"adu_per_ev", "adu_per_eV"}})
         if (panel.has(key) && (QString(key) != "adu_per_photon" || toNumber(panel.entry(key).text) != 1.0))
             input.remark(lineOf(key),
@@ -330,7 +339,7 @@ void reportIdleKeys(const Sections& file, InputFile& input)
 Geometry readCrystfelGeometry(InputFile& input)
 {
     const Sections file = parse(input.text(), input.path());
-    Geometry geometry{.energyEv = energyOf(file.top)};
+    Geometry geometry{.energyEv = energyOf(file.top), .electronVolts = voltageOf(file.top)};
     for (const Section& panel : file.panels) {
         geometry.detector.panels.push_back(placePanel(panel));
         geometry.hasDistance = geometry.hasDistance && panel.has("clen") && !panel.isElsewhere("clen");

@@ -76,12 +76,14 @@ QString badRegionText(const BadRegion& region, const Detector& detector, size_t 
 
 } // namespace
 
-QString geometryText(const Detector& detector, double energyEv)
+QString geometryText(const Detector& detector, double energyEv, const Radiation& radiation)
 {
+    QString beam = (&radiation == &electrons ? "electron_voltage = " : "photon_energy = ") + plain(energyEv);
+    if (&radiation == &neutrons)
+        beam = "wavelength = " + plain(1.0 / radiation.kOf(energyEv)) + " A";
     const double clenMm = detector.meanCornerMm().z();
-    QString text = "; Written by Fringelight " FRINGELIGHT_VERSION ", for its HDF5 files of this detector.\n"
-                   "photon_energy = " +
-                   plain(energyEv) + "\nclen = " + plain(clenMm / 1000.0) +
+    QString text = "; Written by Fringelight " FRINGELIGHT_VERSION ", for its HDF5 files of this detector.\n" + beam +
+                   "\nclen = " + plain(clenMm / 1000.0) +
                    "\nadu_per_photon = 1\ndata = /entry/data/data\ndim0 = %\n"
                    "mask = /entry/instrument/detector/pixel_mask\nmask_good = 0x0\nmask_bad = 0xFFFF\n";
     for (const Panel& panel : detector.panels)

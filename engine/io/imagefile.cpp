@@ -118,7 +118,7 @@ std::optional<Geometry> geometryOf(const ImageHeader& header)
         const Vector3 axis = header.goniometer.value_or(Goniometer{{-1.0, 0.0, 0.0}}).direction(); // the arm shares it
         geometry.detector.panels.front().turn(turnBy(header.twoThetaDeg * degree * axis).matrix());
     }
-    if (const double wavelength = header.wavelengthAngstrom.value_or(0.0); wavelength >= 0.01 && wavelength <= 1e6)
+    if (const double wavelength = header.wavelengthAngstrom.value_or(0.0); wavelength >= 0.001 && wavelength <= 1e6)
         geometry.energyEv = evAngstrom / wavelength;
     return geometry;
 }

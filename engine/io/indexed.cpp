@@ -29,7 +29,7 @@ Geometry geometryOfPanels(const InputFile& file, const Rows& panels, double wave
         file.refuse(0, "its detector cannot be used:" + QString(error.what()).section(':', 1));
     }
     Geometry geometry{.detector = detectorOf(scene.physics.detector)};
-    if (wavelengthAngstrom >= 0.01 && wavelengthAngstrom <= 1e6)
+    if (wavelengthAngstrom >= 0.001 && wavelengthAngstrom <= 1e6)
         geometry.energyEv = evAngstrom / wavelengthAngstrom;
     return geometry;
 }
@@ -198,6 +198,8 @@ Geometry readDialsGeometry(InputFile& file)
     }
     const QJsonValue beam = modelOf(list, experiment, "beam");
     Geometry geometry = geometryOfPanels(file, panels, beam["wavelength"].toDouble());
+    for (const Radiation* radiation : atomicRadiations)
+        geometry.probe = beam["probe"].toString() == radiation->probe ? radiation : geometry.probe;
     if (const QJsonValue first = detector["panels"][0]; first["thickness"].toDouble() > 0.0)
         geometry.sensor = {first["material"].toString() == "CdTe" ? SensorMaterial::CadmiumTelluride
                                                                   : SensorMaterial::Silicon,

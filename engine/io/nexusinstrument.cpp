@@ -100,8 +100,9 @@ std::vector<NexusEntry> beamEntries(const Instrument& given)
         return series.frames > 1 &&
                std::ranges::any_of(names, [&](const QString& name) { return series.sweep.startsWith("beam." + name); });
     };
-    const bool keepsColor = (series.frames == 1 || series.energyJitter == 0.0) &&
-                            !sweeps({"energy", "wavelength", "bandwidth", "separation", "upper", "tube", "filter"});
+    const bool keepsColor =
+        (series.frames == 1 || series.energyJitter == 0.0) &&
+        !sweeps({"energy", "voltage", "moderator", "wavelength", "bandwidth", "separation", "upper", "tube", "filter"});
     const bool keepsFlux = !sweeps({"fluence", "photons", "focus"});
     const double k = given.spectrum.meanK();
     const double photons = beam.fluence() * beam.focusAreaM2();
@@ -143,7 +144,9 @@ void writeCxi(const Node& file, const Node& entry, const Instrument& given)
 
 void writeInstrument(const Node& entry, const Instrument& given)
 {
-    entry.group("source", "NXsource").text("name", "simulated");
+    const Node source = entry.group("source", "NXsource");
+    source.text("name", "simulated");
+    source.text("probe", given.scene.physics.beam.radiation->probe);
     const Node instrument = entry.group("instrument", "NXinstrument");
     instrument.text("name", "Fringelight").attribute("short_name", "Fringelight");
     instrument.group("beam", "NXbeam").attribute("flux", "total_flux_integrated").text("profile", "top-hat");

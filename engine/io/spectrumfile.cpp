@@ -20,13 +20,16 @@ const TableForm& spectrumForm()
 }
 
 /// Without one, energies are in eV and wavelengths in Å, as in a scene. Small energies could be in either eV or keV.
-SpectralUnit spectrumUnit(const TextTable& table, const TableBlock& block, const TableColumn& column, InputFile& file)
+SpectralUnit spectrumUnit(const TextTable& table, const TableBlock& block, const TableColumn& column,
+                          const Radiation& radiation, InputFile& file)
 {
     constexpr double leastPlainEv = 100.0;
     if (const std::optional<SpectralUnit> unit = unitOf(block, column, file))
         return *unit;
     if (namesWavelength(column.heading))
         file.refuse(block.headingLine, "the wavelength has no unit; head it \"wavelength (nm)\" or \"wavelength (Å)\"");
+    if (&radiation == &neutrons)
+        file.refuse(block.headingLine, "the first column has no unit; head it \"wavelength (Å)\" or \"energy (meV)\"");
     for (const TableLine& row : block.rows)
         if (const double energy = table.number(row, block.fields(row), column); energy < leastPlainEv)
             file.refuse(row.number, withNumbers("the energy is %1, which may be in eV or keV; head the column "
@@ -36,9 +39,10 @@ SpectralUnit spectrumUnit(const TextTable& table, const TableBlock& block, const
     return {"eV", SpectralUnit::Kind::Energy};
 }
 
-/// The photons for each unit of k go as the column's values times this power of k.
-int powerOfK(const SpectralUnit& unit, const QString& heading, InputFile& file)
+/// The photons for each unit of k go as the column's values times this power of k. A particle's energy goes as k².
+int powerOfK(const SpectralUnit& unit, const QString& heading, const Radiation& radiation, InputFile& file)
 {
+    const int ofEnergy = radiation.hasMass() ? 2 : 1;
     const auto says = [&](const char* pattern) { return heading.contains(QRegularExpression(pattern)); };
     const bool isRelative = says(R"((?i)\d\s*%|%\s*b)");
     const bool isPower = says(R"((?i)power|irradiance|watt|^energy|(?<![a-z])[mµu]?(?-i:W)\s*/)");
@@ -47,11 +51,13 @@ int powerOfK(const SpectralUnit& unit, const QString& heading, InputFile& file)
             .match(heading)
             .captured();
     const SpectralUnit step = unitIn(divisor).value_or(unit);
-    int power = isPower ? -1 : 0;
+    int power = isPower ? -ofEnergy : 0;
     if (isRelative)
         power -= 1;
     else if (step.kind == SpectralUnit::Kind::Wavelength)
         power -= 2;
+    else if (step.kind == SpectralUnit::Kind::Energy)
+        power += ofEnergy - 1;
     if (power != 0)
         file.remark(0, QStringLiteral("the values are taken as %1 for each %2")
                            .arg(isPower ? "power" : "photons", isRelative ? "share of bandwidth" : step.name));
@@ -70,8 +76,9 @@ std::vector<Vector2> readSpectrumRows(InputFile& file, const Radiation& radiatio
     if (&flux > &along + 1 && (&along)[1].isFree)
         file.warn(block.headingLine,
                   "the flux is taken from " + quoted(flux.heading) + ", not from " + quoted((&along)[1].heading));
-    const SpectralUnit unit = spectrumUnit(table, block, along, file);
-    const int power = powerOfK(unit, flux.heading, file);
+    const SpectralUnit unit = spectrumUnit(table, block, along, radiation, file);
+    const int power = powerOfK(unit, flux.heading, radiation, file);
+    const auto [leastEv, mostEv] = radiation.energyLimitsEv;
     std::vector<Vector2> points;
     Eigen::AlignedBox1d range;
     size_t negative = 0;
@@ -80,9 +87,10 @@ std::vector<Vector2> readSpectrumRows(InputFile& file, const Radiation& radiatio
         const double given = table.number(row, fields, along);
         const double value = table.number(row, fields, flux);
         const double k = unit.kOf(given, radiation);
-        if (!(k >= radiation.kOf(0.01) && k <= radiation.kOf(1e6)) || value > 1e200)
-            file.refuse(row.number, withNumbers("found %1 ", given) + unit.name +
-                                        "; give energies from 0.01 to 1e6 eV, and a flux below 1e200");
+        if (!(k >= radiation.kOf(leastEv) && k <= radiation.kOf(mostEv)) || value > 1e200)
+            file.refuse(row.number,
+                        withNumbers("found %1 ", given) + unit.name +
+                            withNumbers("; give energies from %1 to %2 eV, and a flux below 1e200", leastEv, mostEv));
         range.extend(Eigen::Vector<double, 1>(given));
         negative += value < 0.0 ? 1 : 0; // a measured baseline dips below 0
         points.emplace_back(k, std::max(value, 0.0) * std::pow(k, power));

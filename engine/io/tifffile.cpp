@@ -25,7 +25,7 @@ public:
         const auto seek = [](thandle_t handle, toff_t offset, int whence) -> toff_t {
             auto* buffer = static_cast<QBuffer*>(handle);
             const toff_t place = offset + toff_t(std::array<qint64, 3>{0, buffer->pos(), buffer->size()}[whence]);
-            return place <= toff_t(buffer->size()) && buffer->seek(qint64(place)) ? place : toff_t(-1);
+            return std::cmp_less_equal(place, buffer->size()) && buffer->seek(qint64(place)) ? place : toff_t(-1);
         };
         m_tiff = TIFFClientOpen(
             "image", "rm", &m_buffer, read, read, seek, [](thandle_t) { return 0; },

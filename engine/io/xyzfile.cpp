@@ -69,7 +69,7 @@ XyzColumns pastAtomicNumbers(XyzColumns columns, std::span<const XyzRow> rows)
 std::vector<int> xyzElements(const QString& name)
 {
     if (name.toInt() != 0)
-        return {name.toInt()};
+        return {name.toInt() <= californium ? name.toInt() : 0};
     const bool isName = name == name.toUpper() && !isVirtualSite(name);
     return isName ? elementsOfLabel(name) : std::vector{isVirtualSite(name) ? 0 : elementOfType(name)};
 }

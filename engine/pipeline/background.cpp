@@ -14,9 +14,9 @@ constexpr int linesPerBand = 16;
 constexpr double groupRatio = 1.08;
 
 /// The beam's quanta, times the squared length that an amplitude stands for, in m².
-double beamStrength(const Beam& beam)
+double beamStrength(const Beam& beam, const Spectrum& spectrum)
 {
-    return beam.countsPerIntensity() * beam.focusAreaM2();
+    return beam.countsPerIntensity(spectrum.meanK()) * beam.focusAreaM2();
 }
 
 /// Adds `scale` · intensity(sin θ/λ), for each line by its weight.
@@ -68,7 +68,7 @@ cl::Kernel& surroundingsKernel(Compute& compute, const char* name)
 
 bool BackgroundImage::lights(const Experiment& experiment)
 {
-    const bool hasWater = experiment.scene.exposure.waterUm > 0.0 && !experiment.radiation().optical;
+    const bool hasWater = experiment.scene.exposure.waterUm > 0.0 && experiment.radiation().isXRay();
     return hasWater || experiment.secondPhase || experiment.path.airUpstreamMm;
 }
 
@@ -79,12 +79,14 @@ std::vector<float> BackgroundImage::sampleTable(const Inputs& inputs, const std:
     constexpr double metersPerUm = 1e-6;
     constexpr double cubicAngstromsPerM3 = 1e30;
     std::vector<float> table(steps + 1);
-    if (inputs.waterUm > 0.0)
-        addSmooth(table, lines, beamStrength(inputs.beam) * waterMoleculesPerM3 * metersPerUm * inputs.waterUm,
+    if (inputs.waterUm > 0.0 && inputs.beam.radiation->isXRay())
+        addSmooth(table, lines,
+                  beamStrength(inputs.beam, inputs.spectrum) * waterMoleculesPerM3 * metersPerUm * inputs.waterUm,
                   inputs.beam.radiation->waterIntensity);
     if (!inputs.secondPhase)
         return table;
-    const double scale = beamStrength(inputs.beam) * cubicAngstromsPerM3 * metersPerUm * inputs.powderUm;
+    const double scale =
+        beamStrength(inputs.beam, inputs.spectrum) * cubicAngstromsPerM3 * metersPerUm * inputs.powderUm;
     const double byGrain = 1.0 / (std::sqrt(2.0 * pi) * angstromPerNm * inputs.grainNm);
     const double pixelAngle = inputs.target.detector().widestPixelAngle();
     const double radiusPx = inputs.radiusMm / inputs.target.detector().panels.front().fastMm.norm();
@@ -120,7 +122,9 @@ const cl::Buffer& BackgroundImage::image(Compute& compute, const Experiment& exp
     for (const std::vector<Band>& lines : lineGroups(inputs.spectrum, inputs.path)) {
         constexpr double metersPerMm = 1e-3;
         std::vector<float> airTable(inputs.path.airUpstreamMm ? airSteps + 1 : 0);
-        addSmooth(airTable, lines, beamStrength(inputs.beam) * airMoleculesPerM3 * metersPerMm, radiation.airIntensity);
+        if (inputs.path.airUpstreamMm)
+            addSmooth(airTable, lines, beamStrength(inputs.beam, inputs.spectrum) * airMoleculesPerM3 * metersPerMm,
+                      radiation.airIntensity);
         const double k = normalizedSpectrum(lines).meanK();
         compute.launch(kernel, 0, target.length() / compute.width(), target.panels(), target.panelCount(),
                        target.mask(), m_image.buffer(), std::exchange(afresh, 0), polarizationOf(inputs.beam),

@@ -33,6 +33,68 @@ std::optional<std::array<double, 2>> sliderRange(const QString& name)
     return {{slider.low, slider.high}};
 }
 
+/// The counts in a pixel from one carbon atom, for a pixel of a given size in q and a given fluence.
+double scatteringPower(const Radiation& radiation, double k)
+{
+    constexpr int carbon = 6;
+    constexpr double usualQSquared = 0.1;
+    return std::norm(radiation.lorentzFactor(k) * radiation.amplitudeM *
+                     radiation.formFactor(carbon, {}).at(usualQSquared) / k);
+}
+
+/// Takes the nearest wavelength that the new radiation's sources offer, and the distance and the flux that then give
+/// much the same picture. `shown` has the old radiation.
+void changeRadiation(Scene& scene, const Scene& shown)
+{
+    constexpr double largestSinTheta = 0.5;
+    Beam& beam = scene.physics.beam;
+    const Radiation& old = *shown.physics.beam.radiation;
+    const Radiation& radiation = *beam.radiation;
+    const Parameter& energy = parameter("beam.energy_ev");
+    if (old.optical || !shown.physics.beam.wavelengthAngstrom) { // nothing has been shown
+        energy.assign(scene, Numbers{radiation.typicalEnergyEv});
+        return;
+    }
+    if (&old == &radiation) { // it was chosen again, or is back before the other was shown
+        if (const double shownEv = shown.physics.beam.energyEv.value_or(0.0);
+            std::abs(beam.meanEnergyEv().value_or(shownEv) / shownEv - 1.0) > 1e-4) {
+            energy.assign(scene, Numbers{shownEv});
+            scene.physics.detector.distanceMm = shown.physics.detector.distanceMm;
+        }
+        return;
+    }
+    Scene before = scene;
+    before.physics.beam.radiation = &old;
+    const double oldK = 1.0 / *shown.physics.beam.wavelengthAngstrom;
+    const auto [leastEv, mostEv] = radiation.usualEnergiesEv;
+    const double energyEv = std::clamp(radiation.energyEvOf(oldK), leastEv, mostEv);
+    if (&radiation == &neutrons)
+        parameter("beam.wavelength_angstrom").assign(scene, Numbers{roundedTo(1.0 / radiation.kOf(energyEv), 3)});
+    else
+        energy.assign(scene, Numbers{roundedTo(energyEv, 3)});
+    const double k = radiation.kOf(beam.meanEnergyEv().value_or(energyEv));
+    if (DetectorSettings& detector = scene.physics.detector;
+        detector.panels.empty() && std::abs(k / oldK - 1.0) > 0.01) {
+        const DetectorSettings& seen = shown.physics.detector;
+        const double radiusMm = std::min(seen.pixels[0], seen.pixels[1]) * seen.pixelMm[0] / 2.0;
+        const double sinTheta = oldK / k * std::sin(std::atan(radiusMm / seen.distanceMm.value_or(radiusMm)) / 2.0);
+        detector.distanceMm = roundedTo(radiusMm / std::tan(2.0 * std::asin(std::min(sinTheta, largestSinTheta))), 3);
+        detector.twoThetaDeg = 0.0;
+    }
+    if (const Parameter& flux = parameter(beam.photons ? "beam.photons" : "beam.fluence_per_m2");
+        scene.exposure.noise) {
+        const double now = Coding<double>::decode(flux.effective(scene));
+        flux.assign(scene,
+                    Numbers{std::min(roundedTo(now * scatteringPower(old, oldK) / scatteringPower(radiation, k), 2),
+                                     flux.limits.high)});
+    }
+    scene.look.view.rangePhotons.reset();
+    kindOf(scene).completeEdit(scene, parameter("beam.radiation"), shown);
+    for (const Parameter& row : parameters())
+        if (row.belongsTo(scene) && !row.required && row.applies(before) && !row.applies(scene))
+            row.field.set(scene, row.field.get(Scene()));
+}
+
 } // namespace
 
 Captions captionsOf(const Experiment& experiment)
@@ -49,6 +111,9 @@ Captions captionsOf(const Experiment& experiment)
     Captions captions = kindOf(experiment.scene).captions(experiment);
     captions.insert(
         {{"sampling.tolerance", qualityWords(experiment.sampling.tolerance)}, {"detector.distance_mm", distance}});
+    captions["beam.voltage_kv"] = "λ = " + roundedText(100.0 / k, 3) + " pm";
+    captions["beam.wavelength_angstrom"] =
+        &experiment.radiation() == &neutrons ? roundedText(1e3 * neutrons.energyEvOf(k), 3) + " meV" : "";
     for (const Parameter& row : parameters())
         if (row.isFile() && !row.isLook())
             captions.try_emplace(row.key, valueOr(experiment.understood, row.key));
@@ -69,12 +134,18 @@ QStringList filesUnderstood(const Experiment& experiment)
 Scene suggestions(const Experiment& experiment)
 {
     constexpr double daylightKelvin = 6500.0;
+    constexpr double roomKelvin = 300.0;
     Scene scene;
     kindOf(experiment.scene).suggest(experiment, scene);
     Physics& physics = scene.physics;
     physics.beam.energyEv = roundedTo(experiment.nominalEnergyEv, 6);
     physics.beam.wavelengthNm = roundedTo(wavelengthNm(experiment.spectrum.meanK()), 3);
     physics.beam.whiteKelvin = daylightKelvin;
+    physics.beam.moderatorKelvin = roomKelvin;
+    physics.beam.radiation = &experiment.radiation();
+    physics.beam.voltageKv = roundedTo(experiment.nominalEnergyEv / evPerKev, 6);
+    physics.detector.pixels = {experiment.canvas->size.x(), experiment.canvas->size.y()};
+    physics.detector.pixelMm.fill(experiment.detector->panels.front().fastMm.norm());
     physics.orientation.zoneAxis = {0, 0, 1};
     physics.orientation.diffracting = {1, 1, 1};
     physics.beam.verticalDivergenceMrad = experiment.beam.divergenceMrad;
@@ -92,13 +163,19 @@ void completeEdit(Scene& scene, const Parameter& edited, const Scene& suggested)
 {
     constexpr double usualScanStepDeg = 0.5;
     Physics& physics = scene.physics;
+    if (edited.key == "beam.radiation")
+        changeRadiation(scene, suggested);
     if (!physics.beam.hasSpectrum() && (physics.detector.geometry.isEmpty() || edited.group == "color"))
         (scene.isOptical() ? physics.beam.wavelengthNm : physics.beam.energyEv) =
             scene.isOptical() ? suggested.physics.beam.wavelengthNm : suggested.physics.beam.energyEv;
     if (edited.key == "beam.white_kelvin" && physics.beam.whiteKelvin && !physics.beam.radiation->isVector)
         scene.look.view.aspect.trueColor = true;
-    if (edited.key == "orientation.zone_axis" && physics.orientation.zoneAxis)
+    if (edited.key == "orientation.zone_axis" && physics.orientation.zoneAxis) {
         physics.orientation.quaternion = Orientation().quaternion;
+        physics.holderDeg = {};
+    }
+    if (edited.key == "overlay.kinematic")
+        scene.look.measured.place = MeasuredPlace::Beside;
     if (physics.detector.isSimple() && !physics.detector.distanceMm)
         physics.detector.distanceMm = suggested.physics.detector.distanceMm;
     if (edited.key == "series.orientation" && scene.series.orientation == SeriesOrientation::Scan &&

@@ -200,7 +200,7 @@ void Export::prepare(const Resolver& resolver)
         if (isScene(file.finalPath()))
             file.write(sceneText(m_scene, file.finalPath()).toUtf8());
         if (isGeometry(file.finalPath()))
-            file.write(geometryText(*first.detector, first.nominalEnergyEv).toUtf8());
+            file.write(geometryText(*first.detector, first.nominalEnergyEv, first.radiation()).toUtf8());
     }
     const Series& series = m_scene.series;
     const bool instrumentVaries =
@@ -325,7 +325,7 @@ void Export::storeCbf(const FrameData& data)
                                        },
                                        *data.image);
     if (!experiment.scene.exposure.noise)
-        note({"A CBF holds whole numbers, so the expected photons are rounded. Set exposure.noise for counts.", true});
+        note({"A CBF holds whole numbers, so the expected counts are rounded. Set exposure.noise to draw them.", true});
     if (turnsAgainstCbf(m_scene))
         note({"DIALS and XDS take a CBF's scan to turn about -x. Give goniometer.axis = [-1, 0, 0], or import these "
               "with "

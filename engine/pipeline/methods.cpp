@@ -28,6 +28,8 @@ QString spectrumWords(const Scene& scene)
         return "the spectrum in " + sourceName(beam.spectrumFile);
     if (beam.whiteKelvin)
         return withNumbers("the visible spectrum of a black body at %1 K", *beam.whiteKelvin);
+    if (beam.moderatorKelvin)
+        return withNumbers("the Maxwellian spectrum of a moderator at %1 K", *beam.moderatorKelvin);
     if (const std::optional<Tube> tube = beam.tube())
         return "the spectrum of a " + choiceWord(scene, "beam.anode") +
                withNumbers(" tube at %1 kV after Ebel (1999)", tube->kilovolts) +
@@ -44,24 +46,37 @@ QString spectrumWords(const Scene& scene)
     return "no bandwidth";
 }
 
+QString illuminationSentence(const Experiment& experiment)
+{
+    const Beam& beam = experiment.beam;
+    return withNumbers("It was lit by %1 electrons at %2 kV (%3 Å), in a ", beam.fluence() * beam.focusAreaM2(),
+                       experiment.energyEv / evPerKev, 1.0 / experiment.spectrum.meanK()) +
+           (beam.convergenceMrad > 0.0 ? withNumbers("cone with a half angle of %1 mrad", beam.convergenceMrad)
+                                       : "parallel beam") +
+           (beam.precessionDeg > 0.0 ? withNumbers(" that precessed at %1°.", beam.precessionDeg) : ".");
+}
+
 QString beamSentence(const Experiment& experiment)
 {
     const Beam& beam = experiment.beam;
     const Radiation& radiation = experiment.radiation();
     const double k = experiment.spectrum.meanK();
+    if (experiment.scene.offers().slab)
+        return illuminationSentence(experiment);
     QString text = radiation.optical
                        ? withNumbers("The light had a wavelength of %1 nm in vacuum, ", wavelengthNm(k))
-                       : withNumbers("The beam had a mean energy of %1 eV (%2 Å), ", radiation.energyEvOf(k), 1.0 / k);
+                       : QStringLiteral("The ") + (radiation.hasMass() ? radiation.quanta : "beam") +
+                             withNumbers(" had a mean energy of %1 eV (%2 Å), ", radiation.energyEvOf(k), 1.0 / k);
     text += spectrumWords(experiment.scene);
     if (beam.verticalDivergenceMrad && experiment.scene.offers().orientation)
         text += withNumbers(", a divergence of %1 × %2 mrad FWHM (horizontal × vertical)", beam.divergenceMrad,
                             *beam.verticalDivergenceMrad);
     else if (beam.divergenceMrad > 0.0)
         text += withNumbers(", a divergence of %1 mrad FWHM", beam.divergenceMrad);
-    if (radiation.optical ? radiation.isVector : beam.polarizationFactor)
+    if (radiation.isVector || (radiation.isXRay() && beam.polarizationFactor))
         text += withNumbers(", a linear polarisation of %1% at %2° from x", 100.0 * beam.degreeOfPolarization(),
                             beam.polarizationAngleDeg);
-    else
+    else if (!radiation.hasMass())
         text += ", no polarisation factor";
     return text + withNumbers(" and a fluence of %1 ", beam.fluence()) + radiation.quanta + "/m².";
 }
@@ -92,8 +107,9 @@ QString samplingSentence(const Frame& frame)
     if (experiment.showsField())
         return "The picture shows " + experiment.legend.title + " at each pixel's centre, at the mean wavelength.";
     if (experiment.converges())
-        return withNumbers("Intensities were integrated over each pixel and the spectrum to a tolerance of %1%",
-                           100.0 * sampling.tolerance) +
+        return (experiment.scene.offers().slab ? "Beams and directions were chosen"
+                                               : "Intensities were integrated over each pixel and the spectrum") +
+               withNumbers(" to a tolerance of %1%", 100.0 * sampling.tolerance) +
                (frame.progress.final && frame.progress.error
                     ? withNumbers(" (estimated error %1%).", roundedTo(100.0 * *frame.progress.error, 2))
                     : ".");
@@ -121,20 +137,20 @@ QStringList flightPathSentences(const FlightPath& path)
     return text;
 }
 
-QStringList exposureSentences(const Exposure& exposure)
+QStringList exposureSentences(const Exposure& exposure, const Radiation& radiation)
 {
     QStringList text;
     if (!exposure.powder.isEmpty())
         text << withNumbers("The rings of %1 µm of ", exposure.powderUm) + sourceName(exposure.powder) +
                     withNumbers(", in grains of %1 nm, were added.", exposure.powderGrainNm);
-    if (exposure.waterUm > 0.0)
+    if (exposure.waterUm > 0.0 && radiation.isXRay())
         text << withNumbers("The scattering of %1 µm of water was added.", exposure.waterUm);
     if (exposure.pointSpreadPx > 0.0)
         text << withNumbers("The image was blurred by a Gaussian of %1 pixels FWHM.", exposure.pointSpreadPx);
     if (exposure.noise)
         text << QStringLiteral("Counts were drawn from Poisson's distribution (seed %1).").arg(exposure.seed);
     if (exposure.saturationPhotons)
-        text << withNumbers("Pixels saturated at %1 photons.", *exposure.saturationPhotons);
+        text << withNumbers("Pixels saturated at %1 ", *exposure.saturationPhotons) + radiation.quanta + '.';
     return text;
 }
 
@@ -151,7 +167,7 @@ QString methodsText(const Frame& frame)
     else
         text << detectorSentence(experiment) << samplingSentence(frame);
     if (!experiment.showsField())
-        text << flightPathSentences(experiment.path) << exposureSentences(scene.exposure);
+        text << flightPathSentences(experiment.path) << exposureSentences(scene.exposure, experiment.radiation());
     if (scene.series.frames > 1)
         text << withNumbers("These are the values of frame %1 in a series of %2.", experiment.frame,
                             scene.series.frames);

@@ -9,6 +9,7 @@
 
 #include <QFileInfo>
 
+#include "engine/scene/rows.h"
 #include <ranges>
 
 namespace fringelight {
@@ -31,21 +32,29 @@ Goniometer forwards(const Goniometer& given)
 void takeGeometry(Scene& scene, const QString& path, const Geometry& geometry)
 {
     constexpr double usualDistanceMm = 150.0;
-    constexpr double usualEnergyEv = 9000.0;
+
     parameter("detector.geometry").assign(scene, path);
     scene.physics.detector.beamCenterPx.reset();
     scene.physics.detector.shiftMm = {};
     scene.physics.detector.tiltDeg = {};
-    if (geometry.polarization)
+    if (geometry.likelyRadiation() != nullptr && !scene.isOptical())
+        scene.physics.beam.radiation = geometry.likelyRadiation();
+    else if (geometry.energyEv && scene.physics.beam.radiation == &electrons)
+        scene.physics.beam.radiation = &xRays;
+    const Radiation& radiation = *scene.physics.beam.radiation;
+    if (!hasElectrons(scene) && scene.offers().slab)
+        kindOf(scene).completeEdit(scene, parameter("beam.radiation"), {});
+    if (geometry.polarization && !radiation.hasMass())
         scene.physics.beam.polarization = geometry.polarization;
     if (const std::optional<Goniometer> goniometer = geometry.goniometer; goniometer && isUsable(*goniometer))
         scene.physics.goniometer = forwards(*goniometer);
     scene.physics.beam.bandwidth = geometry.bandwidth.value_or(scene.physics.beam.bandwidth);
     std::optional<double>& distanceMm = scene.physics.detector.distanceMm;
     distanceMm = geometry.hasDistance ? std::nullopt : std::optional(distanceMm.value_or(usualDistanceMm));
-    if (geometry.energyEv || !scene.physics.beam.hasSpectrum())
-        parameter("beam.energy_ev").assign(scene, Numbers{geometry.energyEv.value_or(usualEnergyEv)});
-    if (geometry.sensor && !scene.isOptical()) {
+    if (const std::optional<double> energyEv = geometry.energyEvIn(radiation);
+        energyEv || !scene.physics.beam.hasSpectrum())
+        parameter("beam.energy_ev").assign(scene, Numbers{energyEv.value_or(radiation.typicalEnergyEv)});
+    if (geometry.sensor && radiation.isXRay()) {
         scene.physics.detector.sensor = geometry.sensor->material;
         scene.physics.detector.sensorMm.reset();
     }
@@ -58,11 +67,15 @@ void clearExperiment(Scene& scene)
 {
     constexpr double usualFluencePerM2 = 1e18;
     const Physics before = scene.physics;
-    const bool isAtomic = !scene.isOptical();
-    scene.physics = {.sample = before.sample,
-                     .beam = {.energyEv = isAtomic ? before.beam.meanEnergyEv().value_or(9000.0) : 9000.0,
-                              .fluencePerM2 = usualFluencePerM2},
-                     .detector = {.pixelMm = {0.1, 0.1}, .distanceMm = 100.0}};
+    const bool seesAtoms = !scene.isOptical();
+    const Radiation& radiation = seesAtoms ? *before.beam.radiation : xRays;
+    scene.physics = {
+        .sample = before.sample,
+        .beam = {.radiation = &radiation,
+                 .energyEv =
+                     (seesAtoms ? before.beam.meanEnergyEv() : std::nullopt).value_or(radiation.typicalEnergyEv),
+                 .fluencePerM2 = usualFluencePerM2},
+        .detector = {.pixelMm = {0.1, 0.1}, .distanceMm = &radiation == &electrons ? 1000.0 : 100.0}};
     scene.exposure = {};
     scene.series = {};
     scene.look = {.title = scene.look.title, .view = scene.look.view.colorsAlone(), .figure = scene.look.figure};
@@ -100,7 +113,7 @@ QString takeImage(Scene& scene, GivenFiles& files, Resolver& resolver)
         takeGeometry(scene, path, *facts.geometry);
     else
         scene.physics.detector.pixels = facts.pixels;
-    if (facts.geometry && facts.geometry->hasDistance && facts.geometry->energyEv)
+    if (facts.geometry && facts.geometry->hasDistance && facts.geometry->energyEvIn(*scene.physics.beam.radiation))
         return {};
     scene.look.overlay.ruler = {0.5, 0.5, 0.75, 0.35};
     return QFileInfo(path).fileName() +
@@ -117,7 +130,7 @@ std::optional<std::array<double, 2>> contrastOf(const MeasuredImage& image)
         if (image.mask[i] == 0)
             some.push_back(image.photons[i]);
     const double brightest = quantile(some, 0.99995);
-    const double low = std::max(0.7 * quantile(some, 0.5), std::min(0.3, 1e-3 * brightest));
+    const double low = std::max(0.7 * quantile(some, 0.15), std::min(0.3, 1e-3 * brightest));
     return low > 0.0 && brightest > low
                ? std::optional(std::array{roundedTo(low, 2), roundedTo(std::max<double>(brightest, 1.2 * low), 2)})
                : std::nullopt;

@@ -27,6 +27,7 @@ public:
     void render(const Request& request);
 
     Compute& compute() { return m_compute; }
+    Resolver& resolver() { return m_resolver; }
     /// Of the last request's kind of sample.
     Model& model() { return *m_model; }
     bool hasImage() const { return m_shown != nullptr; }

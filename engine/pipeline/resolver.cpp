@@ -20,6 +20,13 @@ std::vector<Note> setupNotes(const Experiment& experiment)
             {"This beam is fully polarised, and a tube's is not. Set beam.polarization to 0, or give beam.tube_kv.",
              true});
 
+    constexpr double thinForElectronsUm = 0.02;
+    if (experiment.secondPhase && beam.radiation == &electrons &&
+        experiment.scene.exposure.powderUm > thinForElectronsUm)
+        notes.push_back(
+            {"Electrons cannot cross so thick a second phase and scatter only once, so its rings are far too "
+             "strong. Give an exposure.powder_um such as 0.005.",
+             true});
     const auto hidesStop = [&](const Panel& panel) {
         const std::optional<Vector2> met = panel.meet(Vector3::UnitZ());
         return met && panel.contains(*met) && panel.at(met->x(), met->y()).z() < experiment.path.stop.distanceMm;
@@ -75,7 +82,7 @@ const Geometry& Resolver::geometry(const QString& path)
 void Resolver::addSpectrum(Experiment& experiment)
 {
     const Scene& scene = experiment.scene;
-    Beam beam = scene.physics.beam;
+    Beam beam = experiment.beam;
     if (!beam.spectrumFile.isEmpty()) {
         const SpectrumFile& file = m_spectrum.get({FileStamp(beam.spectrumFile), beam.radiation},
                                                   [&] { return readSpectrum(beam.spectrumFile, *beam.radiation); });
@@ -84,16 +91,21 @@ void Resolver::addSpectrum(Experiment& experiment)
         return;
     }
     const Geometry& given = geometry(scene.physics.detector.geometry);
+    if (given.electronVolts && beam.radiation != &electrons)
+        experiment.notes.push_back(
+            {R"(The geometry's electron_voltage is not applied. For that, give beam.radiation = "electron".)", true});
     if (given.bandwidth > 0.0 && beam.hasBand() && beam.bandwidth == 0.0)
         experiment.notes.push_back(
             {withNumbers("The geometry's bandwidth of %1 is not applied. Give it as beam.bandwidth.",
                          given.bandwidth.value_or(0.0)),
              true});
     if (!beam.hasSpectrum())
-        beam.energyEv = given.energyEv;
+        beam.energyEv = given.energyEvIn(*beam.radiation);
     if (!beam.hasSpectrum())
-        throw KeyError("beam.energy_ev", "missing, and the geometry has no photon energy of its own (an "
-                                         "electron_voltage is none); give it, such as 9000");
+        throw KeyError("beam.energy_ev", QStringLiteral("missing, and the geometry has none for ") +
+                                             beam.radiation->quanta +
+                                             (given.electronVolts ? ", only an electron_voltage" : "") +
+                                             withNumbers("; give it, such as %1", beam.radiation->typicalEnergyEv));
     experiment.spectrum = spectrumOf(
         beam, [&] { return Random(scene.exposure.seed, ForSpikes, scene.series.newSpikes ? experiment.frame : 0); });
 }
@@ -142,6 +154,8 @@ Experiment Resolver::withoutSample(const Request& request)
     Experiment experiment{{}, sceneOfFrame(request), request.frame};
     const Scene& scene = experiment.scene;
     const Physics& physics = scene.physics;
+    if (!request.series.sweep.isEmpty() && !scene.isOptical()) // it may take a key where the radiation cannot follow
+        validate(scene);
     if (!physics.orientation.file.isEmpty())
         takeIndexedCrystal(experiment);
     experiment.rotation = physics.sampleRotation().matrix();
@@ -149,6 +163,11 @@ Experiment Resolver::withoutSample(const Request& request)
     experiment.beam = physics.beam;
     if (!scene.offers().orientation)
         experiment.beam.verticalDivergenceMrad.reset();
+    if (scene.offers().slab) { // it is lit at one energy, by a cone with a sharp edge
+        experiment.beam.bandwidth = experiment.beam.divergenceMrad = 0.0;
+        experiment.beam.spectrum = SpectrumShape::TopHat;
+        experiment.beam.verticalDivergenceMrad.reset();
+    }
     experiment.sampling = physics.sampling;
     if (physics.converges())
         experiment.sampling.mode = SamplingMode::Auto;
@@ -193,6 +212,8 @@ Experiment Resolver::finished(Experiment experiment)
     if (!experiment.scene.exposure.powder.isEmpty() && !experiment.radiation().optical)
         addSecondPhase(experiment);
     experiment.add(setupNotes(experiment));
+    for (Note& note : experiment.notes)
+        note.text = experiment.radiation().inOwnWords(note.text);
     const Flip flip = experiment.scene.look.view.aspect.flip;
     experiment.canvas = m_canvas.get({experiment.detector, experiment.plane, flip}, [&] {
         return std::make_shared<Canvas>(experiment.target().canvas().flipped(flip));

@@ -26,6 +26,18 @@ bool StudyRunner::step(Renderer& renderer, const Questions& questions)
     return m_findings.complete || advance(*next, renderer);
 }
 
+std::shared_ptr<const Picture> StudyRunner::kinematicPicture(Renderer& renderer)
+{
+    return m_kinematic.get(m_findings.frame.experiment, [&] {
+        Request request = m_findings.frame.request;
+        kindOf(request.scene()).scatterOnce(request.physics.sample);
+        Renderer twin(renderer.compute(),
+                      m_kinematicResolver ? *m_kinematicResolver : m_kinematicResolver.emplace(renderer.resolver()));
+        twin.render(request);
+        return std::make_shared<Picture>(twin.readPicture());
+    });
+}
+
 bool StudyRunner::takePictures(Renderer& renderer)
 {
     const std::shared_ptr<const Experiment>& experiment = m_findings.frame.experiment;
@@ -42,7 +54,11 @@ bool StudyRunner::takePictures(Renderer& renderer)
             return {.problem = error.what()};
         }
     };
-    const MeasuredPicture& measured = m_measured.get({wanted, FileStamp(wanted.file), experiment->canvas}, read);
+    MeasuredPicture measured = m_measured.get({wanted, FileStamp(wanted.file), experiment->canvas}, read);
+    m_findings.isKinematic =
+        m_findings.questions.overlay.kinematic && wanted.file.isEmpty() && experiment->scene.offers().multiple;
+    if (m_findings.isKinematic)
+        measured.picture = kinematicPicture(renderer);
     m_findings.problem = measured.problem;
     m_findings.measuredFrames = measured.frames;
     const bool subtracts = measured.picture && m_findings.questions.measured.place == MeasuredPlace::Difference;

@@ -35,6 +35,7 @@ private:
 
     /// Returns whether the measured one has changed.
     bool takePictures(Renderer& renderer);
+    std::shared_ptr<const Picture> kinematicPicture(Renderer& renderer);
     Inputs inputsOf(const Study& study) const;
     bool isWanted(const Study& study) const;
     bool advance(const Study& study, Renderer& renderer);
@@ -42,6 +43,8 @@ private:
     Findings m_findings;
     Memo<std::shared_ptr<const Experiment>, std::shared_ptr<const Picture>> m_picture;
     Memo<std::tuple<Measured, FileStamp, std::shared_ptr<const Canvas>>, MeasuredPicture> m_measured;
+    Memo<std::shared_ptr<const Experiment>, std::shared_ptr<const Picture>> m_kinematic;
+    std::optional<Resolver> m_kinematicResolver; ///< which leaves the renderer's own tables as they are
     Memo<std::array<std::shared_ptr<const Picture>, 2>, std::shared_ptr<const Picture>> m_difference;
     std::map<Subject, Inputs> m_done; ///< of each finding that is whole
     std::optional<std::pair<Subject, Inputs>> m_running;

@@ -1,7 +1,7 @@
 // X-rays, which each electron scatters by Thomson's formula, and light, which sees only a refractive index.
 // The form factors are those of neutral atoms. f′ and f″ of hydrogen and helium are too small to be tabulated.
 #include "engine/base/units.h"
-#include "engine/radiation/radiation.h"
+#include "engine/radiation/gemmielement.h"
 
 #include <gemmi/fprime.hpp>
 #include <gemmi/it92.hpp>
@@ -28,9 +28,10 @@ double photonEnergyEv(double k)
 
 FormFactor xRayFormFactor(int element, std::optional<double> anomalousEv)
 {
-    const auto& f = gemmi::IT92<double>::get(gemmi::Element(element));
+    const auto& f = gemmi::IT92<double>::get(toGemmi(element));
     double absorption = 0.0;
-    const double dispersion = anomalousEv ? gemmi::cromer_liberman(element, *anomalousEv, &absorption) : 0.0;
+    const double dispersion =
+        anomalousEv ? gemmi::cromer_liberman(atomicNumber(element), *anomalousEv, &absorption) : 0.0;
     return {{f.a(0), f.a(1), f.a(2), f.a(3), std::complex(f.c() + dispersion, absorption)},
             {f.b(0), f.b(1), f.b(2), f.b(3)}};
 }
@@ -79,8 +80,7 @@ double airIntensity(double s)
 /// Of photoabsorption and scattering together. xraylib's tables go from 0.1 to 800 keV, and up to californium.
 double xRayAttenuation(int element, double energyEv)
 {
-    constexpr int californium = 98;
-    return CS_Total(std::min(element, californium), std::clamp(energyEv / evPerKev, 0.11, 790.0), nullptr);
+    return CS_Total(atomicNumber(element), std::clamp(energyEv / evPerKev, 0.11, 790.0), nullptr);
 }
 
 } // namespace
@@ -99,7 +99,8 @@ const Radiation xRays{.kOf = photonK,
                       .airIntensity = airIntensity,
                       .massAttenuation = xRayAttenuation};
 
-const Radiation visibleLight{.kOf = photonK,
+const Radiation visibleLight{.probe = "visible light",
+                             .kOf = photonK,
                              .energyEvOf = photonEnergyEv,
                              .usualEnergiesEv = {0.05, 6.0},
                              .lengthUnit = {"µm", angstromPerUm},
@@ -107,19 +108,12 @@ const Radiation visibleLight{.kOf = photonK,
                              .optical = true,
                              .isVector = true};
 
-const Radiation scalarLight{.kOf = photonK,
+const Radiation scalarLight{.probe = visibleLight.probe,
+                            .kOf = photonK,
                             .energyEvOf = photonEnergyEv,
                             .usualEnergiesEv = visibleLight.usualEnergiesEv,
                             .lengthUnit = visibleLight.lengthUnit,
                             .amplitudeM = visibleLight.amplitudeM,
                             .optical = true};
-
-std::complex<double> FormFactor::at(double qSquared) const
-{
-    std::complex<double> f;
-    for (size_t i = 0; i < a.size(); ++i)
-        f += a[i] * std::exp(-b[i] * qSquared / 4.0);
-    return f;
-}
 
 } // namespace fringelight

@@ -1,12 +1,14 @@
 // How a beam's quanta are shared among wavelengths.
 #pragma once
 
+#include "engine/radiation/radiation.h"
+
 #include <algorithm>
 #include <vector>
 
 namespace fringelight {
 
-/// A part of the spectrum, in k = 1/λ (Å⁻¹), which is proportional to the photon energy.
+/// A part of the spectrum, in k = 1/λ (Å⁻¹), which for photons is proportional to the energy.
 struct Band {
     double k = 0.0;              ///< its middle
     double width = 0.0;          ///< from end to end; a line has none
@@ -36,11 +38,17 @@ struct Spectrum {
 
     /// Between the outermost places that are half as strong as the strongest.
     double widthAtHalfMaximum() const;
-    /// Each band cut into `parts` equal parts, and each of those as a line at its middle.
-    std::vector<Band> lines(int parts) const;
+    /// Each band cut into `parts` that are equal in that radiation's energy, and each of those as a line at its middle.
+    std::vector<Band> lines(int parts, const Radiation& radiation = xRays) const;
 };
 
 /// Of those bands that have any weight, with the weights and the profiles scaled as a Spectrum has them.
 Spectrum normalizedSpectrum(std::vector<Band> bands);
+
+/// From a band that has energies in eV in the place of k.
+Band inWaveNumber(const Band& ofEnergy, const Radiation& radiation);
+
+/// The neutrons that leave a moderator, whose flux goes as E·exp(−E/kT) for each unit of energy.
+Spectrum maxwellSpectrum(double kelvin);
 
 } // namespace fringelight

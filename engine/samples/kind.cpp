@@ -35,7 +35,8 @@ void changeKind(Scene& scene, const SampleKind& kind)
 {
     if (&scene.physics.sample.kind() == &kind)
         return;
-    if (scene.physics.beam.radiation != &kind.usualRadiation())
+    if (const Radiation& usual = kind.usualRadiation();
+        usual.optical ? scene.physics.beam.radiation != &usual : scene.isOptical())
         scene = exampleOf(kind);
     scene.physics.sample = kind.defaults();
     scene.series.sweep.clear();
@@ -78,7 +79,9 @@ QString choiceWord(const Scene& scene, const QString& key)
 
 QString formFactorWords(const Radiation& radiation, bool anomalous)
 {
-    return QStringLiteral(" with the form factors of ") + radiation.formFactorSource +
+    return QString(&radiation == &neutrons ? " with the bound coherent scattering lengths of "
+                                           : " with the form factors of ") +
+           radiation.formFactorSource +
            (anomalous ? QStringLiteral(", anomalous scattering after ") + radiation.anomalousSource : "");
 }
 

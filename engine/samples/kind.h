@@ -71,6 +71,12 @@ struct FieldName {
     QString nexusUnit;
 };
 
+/// That of atoms, in the unit of the scene's radiation.
+inline FieldName atomicField(const QString& symbol, const Scene& scene)
+{
+    return {symbol, scene.physics.beam.radiation->amplitudeSymbol, scene.physics.beam.radiation->amplitudeUnit};
+}
+
 /// A whole experiment as it is usually done, to which a scene's sample can be moved.
 struct SetUp {
     QString name;
@@ -86,6 +92,8 @@ public:
     virtual std::unique_ptr<SpecimenSource> makeSource() const = 0;
     virtual std::unique_ptr<Model> makeModel(Compute& compute) const = 0;
     virtual std::vector<Study> studies() const { return {}; }
+    /// Makes a sample that offers multiple scattering scatter only once.
+    virtual void scatterOnce(Sample& /*sample*/) const {}
     /// Besides the counts and the far field. It may resolve requests to find out. Throws InputError.
     virtual std::vector<Dataset> datasets(const Scene& /*scene*/, int /*frame*/, const Resolve& /*resolve*/) const
     {
@@ -122,7 +130,7 @@ inline const Kind& kindOf(const Scene& scene)
     return **std::ranges::find(kinds(), &scene.physics.sample.kind());
 }
 
-/// Goes over to a kind's defaults, unless the scene is of that kind. Beam and detector stay if the radiation does.
+/// Goes over to a kind's defaults, unless the scene is of that kind. Beam and detector stay if they suit it.
 void changeKind(Scene& scene, const SampleKind& kind);
 
 /// Chooses energy and distance so that the nearer edge of a simple detector is at that spacing, in Å.

@@ -49,6 +49,7 @@ Band sase(double k, double fwhm, double spikeFwhm, Random random)
     return band;
 }
 
+/// Their widths are fractions of the energy, so `k` must be proportional to that.
 std::vector<Band> bandsAbout(double k, const Beam& beam, const std::function<Random()>& spikes)
 {
     const double width = beam.bandwidth * k;
@@ -69,11 +70,20 @@ Spectrum spectrumOf(const Beam& beam, const std::function<Random()>& spikes)
         return tubeSpectrum(*tube);
     if (beam.whiteKelvin)
         return whiteLight(*beam.whiteKelvin);
+    if (beam.moderatorKelvin)
+        return maxwellSpectrum(*beam.moderatorKelvin);
     std::vector<Band> bands;
     for (const auto& [wavelengthAngstrom, weight] : beam.sharpLines())
         bands.push_back({.k = 1.0 / wavelengthAngstrom, .weight = weight});
-    return normalizedSpectrum(
-        bands.empty() ? bandsAbout(beam.radiation->kOf(beam.meanEnergyEv().value_or(0.0)), beam, spikes) : bands);
+    if (!bands.empty())
+        return normalizedSpectrum(bands);
+    const Radiation& radiation = *beam.radiation;
+    const double energyEv = beam.meanEnergyEv().value_or(0.0);
+    if (!radiation.hasMass())
+        return normalizedSpectrum(bandsAbout(radiation.kOf(energyEv), beam, spikes));
+    for (const Band& ofEnergy : bandsAbout(energyEv, beam, spikes))
+        bands.push_back(inWaveNumber(ofEnergy, radiation));
+    return normalizedSpectrum(bands);
 }
 
 } // namespace fringelight

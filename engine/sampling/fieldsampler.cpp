@@ -150,15 +150,15 @@ bool FieldSampler::visit(const std::vector<cl_float4>& points, double weightBefo
             m_source.evaluate(m_rays.buffer(), (last - first) * width * points.size(), m_field.buffer());
             if (setup.inColor)
                 m_compute.launch(kernel("addColor"), first, last, m_points.buffer(), pointCount, m_field.buffer(),
-                                 components, toFloat4(setup.beam.countsPerIntensity() * linearRgbOf(m_waves[m_wave].k)),
+                                 components, toFloat4(setup.countsPerIntensity() * linearRgbOf(m_waves[m_wave].k)),
                                  m_target->field(), cl_uint(m_target->length()), cl_uint(weightBefore == 0.0));
             else if (setup.keepsField())
                 m_compute.launch(kernel("keepField"), first, last, m_field.buffer(), components, m_target->field(),
                                  cl_uint(m_target->length()));
             else
                 m_compute.launch(kernel("addIntensity"), first, last, m_rays.buffer(), m_field.buffer(), components,
-                                 pointCount, m_target->mask(), m_target->photons(),
-                                 float(setup.beam.countsPerIntensity()), cl_uint(weightBefore == 0.0));
+                                 pointCount, m_target->mask(), m_target->photons(), float(setup.countsPerIntensity()),
+                                 cl_uint(weightBefore == 0.0));
         });
     m_item %= items;
     return m_item == 0;

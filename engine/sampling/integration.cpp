@@ -90,7 +90,7 @@ std::pair<std::vector<kernel::Band>, std::vector<float>> kernelBands(const Spect
 
 kernel::Polarization polarizationOf(const Beam& beam)
 {
-    const bool applies = beam.polarizationFactor && !beam.radiation->optical;
+    const bool applies = beam.polarizationFactor && beam.radiation->isXRay();
     const PolarizationLoss loss =
         applies ? beam.radiation->polarizationLoss(beam.degreeOfPolarization()) : PolarizationLoss();
     return {.x = float(std::cos(beam.polarizationAngleDeg * degree)),

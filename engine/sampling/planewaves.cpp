@@ -160,7 +160,7 @@ PlaneWaves::PlaneWaves(const Setup& setup, const Detector& detector, int doublin
         return;
     }
     subpixels = midpointRule(setup.sampling.subpixels).nodes;
-    lines = nodesOf(setup.spectrum.lines(setup.sampling.wavelengths));
+    lines = nodesOf(setup.spectrum.lines(setup.sampling.wavelengths, setup.radiation()));
     std::erase_if(lines, [](const QuadratureNode& node) { return node.weight == 0.0; });
     tilts.resize(setup.hasTilts() ? setup.sampling.tilts : 1);
     for (int i = 0; Tilt & tilt : tilts)

@@ -16,6 +16,8 @@ struct Lattice {
     std::shared_ptr<const StructureFactors> factors;
     Matrix3 axes = Matrix3::Identity(); ///< rows a, b, c in the sample's frame, in Å
     Vector3 cells = Vector3::Ones();    ///< along each, which sets the width of a peak
+    double slabAngstrom = 0.0;          ///< in their place, the thickness of a slab that faces the beam
+    bool scattersOnce = true;
 
     bool operator==(const Lattice&) const = default;
 };
@@ -60,6 +62,7 @@ struct Setup {
     Setup filling(const Target& other) const;
 
     const Radiation& radiation() const { return *beam.radiation; }
+    double countsPerIntensity() const { return beam.countsPerIntensity(spectrum.meanK()); }
     bool keepsField() const { return fieldComponents > 0; }
     /// Whether its image is made by a FieldViewer, from so many planes.
     bool showsField() const { return fieldPlanes() > 0; }

@@ -8,7 +8,7 @@ namespace {
 using enum Placement;
 
 const Condition hasAnode{"beam.anode", [](const Scene& scene) { return scene.physics.beam.anode.has_value(); }};
-const Condition hasTube = isAtomic && hasAnode && Condition{"beam.tube_kv", [](const Scene& scene) {
+const Condition hasTube = hasXRays && hasAnode && Condition{"beam.tube_kv", [](const Scene& scene) {
                                                                 return scene.physics.beam.tubeKv.has_value();
                                                             }};
 const Condition isTwoColor = hasBand && Condition{R"(beam.spectrum = "two_color")", [](const Scene& scene) {
@@ -17,6 +17,7 @@ const Condition isTwoColor = hasBand && Condition{R"(beam.spectrum = "two_color"
 const Condition isShaped{"a beam.bandwidth above 0",
                          [](const Scene& scene) { return scene.physics.beam.bandwidth > 0.0 || isTwoColor(scene); }};
 const Condition feelsPolarization =
+    Condition{"X-rays or light", [](const Scene& scene) { return !scene.physics.beam.radiation->hasMass(); }} &&
     Condition{"a sample that feels it, unlike an aperture",
               [](const Scene& scene) { return !scene.isOptical() || scene.physics.beam.radiation->isVector; }} &&
     Condition{"beam.polarization_factor = true",
@@ -27,19 +28,49 @@ const Condition isPolarized{"a beam.polarization other than 0", [](const Scene& 
                             }};
 
 const Condition feelsFocus{
-    "beam.photons, a mosaic crystal, or water, air or a powder in the beam", [](const Scene& scene) {
+    "beam.photons, a mosaic crystal, or water, air or a powder in the beam; or, for a slab, a fluence",
+    [](const Scene& scene) {
         const Physics& physics = scene.physics;
-        return physics.beam.photons || physics.beam.focusUm == 1.0 || scene.offers().rays || physics.airUpstreamMm ||
-               scene.exposure.waterUm > 0.0 || !scene.exposure.powder.isEmpty();
+        if (isSlab(scene)) // all of the beam meets it
+            return !physics.beam.photons || physics.beam.focusUm == 1.0;
+        return physics.beam.photons || physics.beam.focusUm == 1.0 || scene.offers().rays ||
+               (hasXRays(scene) && (physics.airUpstreamMm || scene.exposure.waterUm > 0.0)) ||
+               !scene.exposure.powder.isEmpty();
     }};
+
+/// Light is no choice: it comes with the kind of sample.
+Parameter radiationRow()
+{
+    Parameter row{.key = "beam.radiation",
+                  .field = {.kind = ValueType::Choice, .whole = true},
+                  .label = "Radiation",
+                  .help = "X-rays see the atoms' electrons, electrons their potential, and neutrons their nuclei. The "
+                          "spots keep their indices, and change in strength. Keys that say photons count these.",
+                  .placement = InSight,
+                  .applies = isAtomic};
+    for (const Radiation* radiation : atomicRadiations) {
+        row.choices << radiation->name;
+        row.choiceTitles << radiation->title;
+    }
+    row.field.get = [](const Scene& scene) {
+        const auto* found = std::ranges::find(atomicRadiations, scene.physics.beam.radiation);
+        return Coding<ptrdiff_t>::encode(found != atomicRadiations.end() ? found - atomicRadiations.begin() : 0);
+    };
+    row.field.set = [](Scene& scene, const Value& value) {
+        const auto index = Coding<size_t>::decode(value);
+        scene.physics.beam.radiation =
+            index > 0 ? atomicRadiations[index] : &scene.physics.sample.kind().usualRadiation();
+    };
+    return row;
+}
 
 QString linesObjection(const Value& value)
 {
     const Rows& lines = std::get<Rows>(value);
     if (lines.size() > mostRows)
         return QStringLiteral("found %1 lines; give at most %2").arg(lines.size()).arg(mostRows);
-    if (std::ranges::any_of(lines, [](const Numbers& line) { return line[0] < 0.01 || line[0] > 1e6; }))
-        return "each line is [wavelength in Å, weight], with a wavelength from 0.01 to 1000000";
+    if (std::ranges::any_of(lines, [](const Numbers& line) { return line[0] < 0.001 || line[0] > 1e6; }))
+        return "each line is [wavelength in Å, weight], with a wavelength from 0.001 to 1000000";
     return std::ranges::any_of(lines, [](const Numbers& line) { return line[1] > 0.0; })
                ? ""
                : "the beam has no photons; give a line with a weight above 0";
@@ -57,6 +88,45 @@ Table beamRows()
         };
     };
     return {
+        radiationRow(),
+        {.key = "beam.voltage_kv",
+         .field = member(&Beam::voltageKv),
+         .label = "Voltage",
+         .unit = "kV",
+         .help = "An electron microscope's voltage, in place of the energy. A higher one flattens the Ewald sphere, "
+                 "and the "
+                 "electrons cross a thicker crystal before they scatter again.",
+         .placement = InSight,
+         .limits = {1, 1e4},
+         .slider = {20, 1000},
+         .logarithmic = true,
+         .group = "color",
+         .offered = hasElectrons,
+         .implied =
+             [](const Scene& scene) {
+                 const std::optional<double> energyEv = scene.physics.beam.meanEnergyEv();
+                 return energyEv ? Value(Numbers{*energyEv / evPerKev}) : Value();
+             }},
+        {.key = "beam.convergence_mrad",
+         .field = member(&Beam::convergenceMrad),
+         .label = "Convergence",
+         .unit = "mrad",
+         .help = "The half angle of an evenly filled cone of electrons. Each spot opens into a disc, which maps its "
+                 "strength against the tilt.",
+         .placement = InSight,
+         .limits = {0, 100},
+         .slider = {0, 15},
+         .applies = isSlab},
+        {.key = "beam.precession_deg",
+         .field = member(&Beam::precessionDeg),
+         .label = "Precession",
+         .unit = "°",
+         .help = "The tilt of a beam that circles the axis, and is tilted back below the crystal so that spots stay in "
+                 "place. More of them are lit, and their strengths come nearer to |F|².",
+         .placement = InSight,
+         .limits = {0, 5},
+         .slider = {0, 3},
+         .applies = isSlab},
         {.key = "beam.bandwidth",
          .field = member(&Beam::bandwidth),
          .label = "Bandwidth",
@@ -73,13 +143,14 @@ Table beamRows()
          .field = member(&Beam::energyEv),
          .label = "Energy",
          .unit = "eV",
-         .help = "The photon energy. A higher one shrinks the pattern and brings finer detail onto the detector.",
+         .help = "The energy of a photon, or the kinetic energy of an electron or a neutron. A higher one shrinks the "
+                 "pattern and brings finer detail onto the detector. Photons have from 0.01 to 1e6 eV.",
          .placement = InSight,
-         .limits = {0.01, 1e6},
+         .limits = {1e-5, 1e7},
          .slider = {500, 5e4},
          .logarithmic = true,
          .group = "color",
-         .offered = isAtomic,
+         .offered = hasXRays,
          .implied =
              [](const Scene& scene) {
                  return Coding<std::optional<double>>::encode(scene.physics.beam.meanEnergyEv());
@@ -89,12 +160,26 @@ Table beamRows()
          .label = "Wavelength",
          .unit = "Å",
          .help = "The wavelength, in place of the energy. A longer one spreads the pattern.",
-         .limits = {0.01, 1e6},
+         .limits = {0.001, 1e6},
          .slider = {0.25, 25},
          .logarithmic = true,
          .group = "color",
-         .offered = isAtomic,
-         .implied = fromK([](double k) { return 1.0 / k; })},
+         .offered = [](const Scene& scene) { return isAtomic(scene) && !hasElectrons(scene); },
+         .implied = fromK([](double k) { return 1.0 / k; }),
+         .unfolds = hasNeutrons},
+        {.key = "beam.moderator_kelvin",
+         .field = member(&Beam::moderatorKelvin),
+         .label = "White beam",
+         .unit = "K",
+         .help = "All the neutrons of a moderator at this temperature, in place of one wavelength: 300 K for thermal "
+                 "ones, and 25 K for cold ones. A crystal at rest then gives a Laue pattern.",
+         .placement = InSight,
+         .limits = {4, 3000},
+         .slider = {20, 2000},
+         .logarithmic = true,
+         .group = "color",
+         .switchable = true,
+         .offered = hasNeutrons},
         {.key = "beam.wavelength_nm",
          .field = member(&Beam::wavelengthNm),
          .label = "Wavelength",
@@ -127,7 +212,7 @@ Table beamRows()
          .choices = {"cr", "co", "cu", "ga", "mo", "ag", "w"},
          .choiceTitles = {"Cr", "Co", "Cu", "Ga", "Mo", "Ag", "W"},
          .group = "color",
-         .offered = isAtomic},
+         .offered = hasXRays},
         {.key = "beam.tube_kv",
          .field = member(&Beam::tubeKv),
          .label = "Tube",
@@ -137,7 +222,7 @@ Table beamRows()
          .limits = {5, 300},
          .slider = {10, 100},
          .switchable = true,
-         .applies = isAtomic && hasAnode},
+         .applies = hasXRays && hasAnode},
         {.key = "beam.filter",
          .field = member(&Beam::filter),
          .label = "Filter",
@@ -163,7 +248,8 @@ Table beamRows()
                  "scale.",
          .role = FileRole::Spectrum,
          .fileFilter = "Spectra (*.txt *.dat *.csv *.gz)",
-         .group = "color"},
+         .group = "color",
+         .offered = isNoSlab},
         {.key = "beam.spectrum",
          .field = member(&Beam::spectrum),
          .label = "Spectrum",
@@ -206,7 +292,8 @@ Table beamRows()
          .help = "The full width at half height of a Gaussian spread of the beam's direction. It widens every spot.",
          .limits = {0, 100},
          .slider = {0.01, 30},
-         .logarithmic = true},
+         .logarithmic = true,
+         .applies = isNoSlab},
         {.key = "beam.vertical_divergence_mrad",
          .field = member(&Beam::verticalDivergenceMrad),
          .label = "Vertical",
@@ -216,7 +303,7 @@ Table beamRows()
          .slider = {0.01, 30},
          .logarithmic = true,
          .switchable = true,
-         .applies = hasOrientation},
+         .applies = hasOrientation && isNoSlab},
         {.key = "beam.lines",
          .field = member(&Beam::lines),
          .label = "Lines",
@@ -264,7 +351,7 @@ Table beamRows()
          .field = member(&Beam::polarizationFactor),
          .label = "Polarisation factor",
          .help = "Whether polarisation dims the pattern at wide angles. Off, P = 1.",
-         .applies = isAtomic},
+         .applies = hasXRays},
         {.key = "beam.polarization",
          .field = member(&Beam::polarization),
          .label = "Polarisation",

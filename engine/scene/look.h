@@ -65,6 +65,9 @@ struct Overlay {
     bool outline = true;
     bool scaleBar = true;
     bool predicted = false;
+    bool kikuchi = false;
+    bool kinematic = false;
+    std::vector<std::array<double, 3>> beams; ///< to plot against thickness
     std::optional<std::array<int, 3>> spot;
     std::optional<std::array<double, 4>> ruler;
     std::optional<std::array<double, 4>> cut;
@@ -89,6 +92,12 @@ struct Measured {
     /// Just what decides its pixels.
     Measured source() const { return {file, dataset, frame, gain}; }
 };
+
+/// Of a picture, and of the one that it is compared with.
+inline QStringList comparedNames(bool isKinematic)
+{
+    return isKinematic ? QStringList{"dynamical", "kinematic"} : QStringList{"simulated", "measured"};
+}
 
 struct FitSettings {
     QString refine; ///< keys, with commas between them

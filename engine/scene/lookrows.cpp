@@ -153,6 +153,18 @@ Table viewRows()
     };
 }
 
+QString beamsObjection(const Value& value)
+{
+    constexpr size_t mostPlotted = 8;
+    const Rows& beams = std::get<Rows>(value);
+    const auto isWhole = [](const Numbers& hkl) {
+        return std::ranges::all_of(hkl, [](double x) { return x == std::round(x); });
+    };
+    return beams.size() <= mostPlotted && std::ranges::all_of(beams, isWhole)
+               ? ""
+               : "give at most 8 beams, with whole indices";
+}
+
 Table overlayRows()
 {
     const auto member = [](auto pointer) { return field(&Scene::look, &Look::overlay, pointer); };
@@ -195,8 +207,35 @@ Table overlayRows()
         {.key = "overlay.scale_bar",
          .field = member(&Overlay::scaleBar),
          .label = "Scale bar",
-         .help = "Draws a bar in µm on a slice or a microscope's image.",
-         .applies = {"a slice or a microscope's image", std::not_fn(&Scene::showsDetector)}},
+         .help = "Draws a bar in µm on a slice or a microscope's image, and in nm⁻¹ on a pattern of electrons.",
+         .applies = {"a slice, a microscope's image or electrons",
+                     [](const Scene& scene) { return !scene.showsDetector() || hasElectrons(scene); }}},
+        {.key = "overlay.kikuchi",
+         .field = member(&Overlay::kikuchi),
+         .label = "Kikuchi lines",
+         .help =
+             "Draws where each strong reflection would be at its Bragg angle, and names the zones around. The lines "
+             "turn with the crystal. A click on a zone's name goes there.",
+         .placement = InSight,
+         .applies = hasSpots && hasElectrons},
+        {.key = "overlay.kinematic",
+         .field = member(&Overlay::kinematic),
+         .label = "Kinematic pattern beside it",
+         .help = "Shows what the same slab would give if each electron scattered only once.",
+         .placement = InSight,
+         .applies = offering(&Offers::multiple, R"(crystal.method = "dynamical")") &&
+                    Condition{"measured.file to be left out",
+                              [](const Scene& scene) { return scene.look.measured.file.isEmpty(); }}},
+        {.key = "overlay.beams",
+         .field = member(&Overlay::beams),
+         .label = "Beams",
+         .help = "The reflections that are plotted against thickness, beside the direct beam and overlay.spot: "
+                 "[[h, k, l], ...]. Ctrl and a click on a spot adds it or takes it out.",
+         .placement = Nowhere,
+         .limits = {-1e4, 1e4},
+         .components = {"h", "k", "l"},
+         .applies = isSlab,
+         .objection = beamsObjection},
         {.key = "overlay.spot",
          .field = member(&Overlay::spot),
          .label = "Spot",
@@ -271,6 +310,8 @@ Table measuredRows()
 {
     const auto member = [](auto pointer) { return field(&Scene::look, &Look::measured, pointer); };
     const Condition compares{"measured.file", [](const Scene& scene) { return !scene.look.measured.file.isEmpty(); }};
+    const Condition hasTwo{"measured.file",
+                           [=](const Scene& scene) { return compares(scene) || scene.showsKinematic(); }};
     return {
         {.key = "measured.file",
          .field = member(&Measured::file),
@@ -289,16 +330,16 @@ Table measuredRows()
          .placement = Nowhere,
          .choices = {"beside", "under", "wipe", "difference", "alone"},
          .choiceTitles = {"side by side", "one over the other", "wipe", "difference", "measured alone"},
-         .applies = compares},
+         .applies = hasTwo},
         {.key = "measured.wipe",
          .field = member(&Measured::wipe),
          .label = "Wipe at",
          .help = "Where the measured image begins, as a fraction of the width that is seen. Drag the line.",
          .placement = Nowhere,
          .limits = {0, 1},
-         .applies = compares &&
-                    Condition{R"(measured.place = "wipe")",
-                              [](const Scene& scene) { return scene.look.measured.place == MeasuredPlace::Wipe; }}},
+         .applies =
+             hasTwo && Condition{R"(measured.place = "wipe")",
+                                 [](const Scene& scene) { return scene.look.measured.place == MeasuredPlace::Wipe; }}},
         {.key = "measured.gain",
          .field = member(&Measured::gain),
          .label = "Gain",

@@ -51,6 +51,32 @@ void checkNumbers(const Parameter& row, const Numbers& numbers)
     }
 }
 
+/// Some ways to give a spectrum belong to one radiation, and each radiation has its own range of energies.
+void checkRadiation(const Scene& scene)
+{
+    const Beam& beam = scene.physics.beam;
+    const Radiation& radiation = *beam.radiation;
+    const SampleKind& kind = scene.physics.sample.kind();
+    if (radiation.optical != kind.usualRadiation().optical)
+        throw KeyError("beam.radiation", "a [" + kind.heading() + "] is lit by light; leave this key out");
+    for (const auto& [key, suits] : {std::pair{"beam.voltage_kv", &radiation == &electrons},
+                                     {"beam.moderator_kelvin", &radiation == &neutrons},
+                                     {"beam.anode", !radiation.hasMass()},
+                                     {"beam.white_kelvin", !radiation.hasMass()}})
+        if (!suits && parameter(key).field.get(scene) != Value())
+            throw KeyError(key, "it belongs to another beam.radiation; change that, or give beam.energy_ev");
+    const auto [leastEv, mostEv] = radiation.energyLimitsEv;
+    const double leeway = radiation.hasMass() || beam.energyEv ? 1.0 : 1.24; // a photon's wavelength may be 0.01 Å
+    if (const std::optional<double> energyEv = beam.meanEnergyEv();
+        energyEv && (*energyEv < leastEv || *energyEv > leeway * mostEv)) {
+        const auto given = std::ranges::find_if(parameters(), [&](const Parameter& row) {
+            return row.group == "color" && row.field.get(scene) != Value();
+        });
+        throw KeyError(given->key, withNumbers("found an energy of %1 eV; give ", *energyEv) + radiation.quanta +
+                                       withNumbers(" from %1 to %2 eV", leastEv, mostEv));
+    }
+}
+
 } // namespace
 
 std::optional<QString> Parameter::builtinTitle(const QString& builtin) const
@@ -64,6 +90,12 @@ std::optional<QString> Parameter::builtinTitle(const QString& builtin) const
 bool Parameter::isLook() const
 {
     return QStringList{"view", "overlay", "measured", "fit", "figure", "lesson"}.contains(section());
+}
+
+QString Parameter::labelIn(const Scene& scene) const
+{
+    const Radiation& radiation = *scene.physics.beam.radiation;
+    return &radiation == &electrons && !microscopeLabel.isEmpty() ? microscopeLabel : radiation.inOwnWords(label);
 }
 
 Value Parameter::effective(const Scene& scene) const
@@ -137,11 +169,14 @@ std::map<QString, QStringList> idleKeys(const Scene& scene, const std::function<
 void validate(const Scene& scene)
 {
     const Physics& physics = scene.physics;
+    checkRadiation(scene);
     physics.sample.kind().validate(scene);
     if (!physics.beam.hasSpectrum() && physics.detector.geometry.isEmpty())
         throw scene.isOptical()
             ? KeyError("beam.wavelength_nm", "missing; give it, such as 532")
-            : KeyError("beam.energy_ev", "missing; give it, such as 9000, or beam.wavelength_angstrom or beam.lines");
+            : KeyError("beam.energy_ev",
+                       withNumbers("missing; give it, such as %1, or beam.wavelength_angstrom or beam.lines",
+                                   physics.beam.radiation->typicalEnergyEv));
     if (physics.detector.isSimple() && !physics.detector.distanceMm)
         throw KeyError("detector.distance_mm", "missing; give the distance from the sample, such as 100");
     const Series& series = scene.series;

@@ -88,6 +88,8 @@ struct Parameter {
     std::function<Value(const Scene&)> implied;
     /// When the window shows it although it is Folded.
     Condition::Test unfolds;
+    /// What an electron microscopist calls it, if not by its label.
+    QString microscopeLabel;
     /// What is wrong with a value whose numbers are each within the limits; empty if nothing.
     std::function<QString(const Value&)> objection;
     /// For a key that only some scene files must give: what to tell one that lacks it; empty if it may.
@@ -102,6 +104,9 @@ struct Parameter {
     bool isOffered(const Scene& scene) const { return belongsTo(scene) && (offered ? offered(scene) : applies(scene)); }
     /// Whether it changes only how the result is shown, and so, but for view.aspect, is no part of a Request.
     bool isLook() const;
+
+    /// In the words of the scene's radiation.
+    QString labelIn(const Scene& scene) const;
 
     /// The value that holds in the scene: its own, or else the implied one.
     Value effective(const Scene& scene) const;

@@ -43,6 +43,7 @@ enum class SpectrumShape { TopHat, Gaussian, TwoColor, Sase };
 struct Beam {
     const Radiation* radiation = &xRays;
     std::optional<double> energyEv;
+    std::optional<double> voltageKv;
     std::optional<double> wavelengthAngstrom;
     std::optional<double> wavelengthNm;
     std::vector<std::array<double, 2>> lines; ///< wavelength in Å, weight
@@ -52,6 +53,7 @@ struct Beam {
     double filterUm = 20.0;
     QString spectrumFile;
     std::optional<double> whiteKelvin;
+    std::optional<double> moderatorKelvin;
     double bandwidth = 0.0;
     SpectrumShape spectrum = SpectrumShape::TopHat;
     double separation = 0.02;
@@ -59,6 +61,8 @@ struct Beam {
     double spikeWidth = 5e-5;
     double divergenceMrad = 0.0;
     std::optional<double> verticalDivergenceMrad;
+    double convergenceMrad = 0.0;
+    double precessionDeg = 0.0;
     std::optional<double> fluencePerM2;
     std::optional<double> photons;
     std::optional<double> focusUm;
@@ -76,22 +80,32 @@ struct Beam {
     /// none.
     std::optional<double> meanEnergyEv() const;
     /// Whether the spectrum is a band about one energy, rather than lines or a file.
-    bool hasBand() const { return lines.empty() && !anode && spectrumFile.isEmpty() && !whiteKelvin; }
+    bool hasBand() const
+    {
+        return lines.empty() && !anode && spectrumFile.isEmpty() && !whiteKelvin && !moderatorKelvin;
+    }
     /// Whether it gives its own spectrum, in any way.
-    bool hasSpectrum() const { return meanEnergyEv() || !spectrumFile.isEmpty() || anode || whiteKelvin; }
+    bool hasSpectrum() const { return !hasBand() || meanEnergyEv(); }
 
     /// The standard deviations of its direction along x and y, in radians.
     Vector2 divergence() const;
     /// The greater of the two full widths.
     double widestDivergenceMrad() const { return std::max(divergenceMrad, verticalDivergenceMrad.value_or(0.0)); }
-    double degreeOfPolarization() const { return polarization.value_or(tube() ? 0.0 : 1.0); }
+    double degreeOfPolarization() const
+    {
+        return radiation->hasMass() ? 0.0 : polarization.value_or(tube() ? 0.0 : 1.0);
+    }
 
     double focusDiameterUm() const { return focusUm.value_or(1.0); }
     double focusAreaM2() const { return pi * std::pow(0.5e-6 * focusDiameterUm(), 2); }
     /// In photons per m², in whichever way it was given.
     double fluence() const { return photons ? *photons / focusAreaM2() : fluencePerM2.value_or(1e24); }
     /// What a squared amplitude is multiplied by to give counts per steradian, before polarisation.
-    double countsPerIntensity() const { return fluence() * radiation->amplitudeM * radiation->amplitudeM; }
+    double countsPerIntensity(double k) const
+    {
+        const double lengthM = radiation->lorentzFactor(k) * radiation->amplitudeM;
+        return fluence() * lengthM * lengthM;
+    }
 };
 
 struct DetectorSettings {
@@ -152,11 +166,16 @@ struct Physics {
     BeamStop beamStop;
     DetectorSettings detector;
     Sampling sampling;
+    std::array<double, 2> holderDeg{}; ///< α and β
 
     bool operator==(const Physics&) const = default;
 
     /// From the sample's frame to the lab's, in the middle of the exposure.
-    Rotation sampleRotation() const { return goniometer.middle() * orientation.rotation(); }
+    Rotation sampleRotation() const { return mount() * orientation.rotation(); }
+    /// The part of that which the goniometer and a slab's holder make.
+    Rotation mount() const;
+    /// Tilts the holder until what now lies along that direction of the lab lies along the beam.
+    void tiltHolderTo(const Vector3& direction);
     /// Turns the sample further about the lab's axes, by moving the sliders.
     void turnSample(const Rotation& turn);
     /// Makes this the sampleRotation(), with the sliders at 0.
@@ -168,7 +187,7 @@ struct Physics {
         return sample.offers().mosaic || beam.widestDivergenceMrad() > 0.0 || goniometer.rangeDeg > 0.0;
     }
     /// Whether the sample can be taken on a regular grid of sub-pixels and wavelengths.
-    bool offersGrid() const { return sample.offers().orientation && !sample.offers().rays; }
+    bool offersGrid() const { return sample.offers().orientation && !sample.offers().rays && !sample.offers().slab; }
     /// Whether the pattern is integrated to a tolerance.
     bool converges() const { return sampling.mode == SamplingMode::Auto || !offersGrid(); }
 };

@@ -41,15 +41,26 @@ inline Condition viewing(ViewPlane plane, const QString& name)
     return {"view.plane = \"" + name + '"', [plane](const Scene& scene) { return scene.plane() == plane; }};
 }
 
-inline const Condition isAtomic{"X-rays", std::not_fn(&Scene::isOptical)};
+inline Condition litBy(const Radiation& radiation, const QString& need)
+{
+    return {need, [&radiation](const Scene& scene) { return scene.physics.beam.radiation == &radiation; }};
+}
+
+inline const Condition isAtomic{"X-rays, electrons or neutrons", std::not_fn(&Scene::isOptical)};
+inline const Condition hasXRays{"X-rays", [](const Scene& scene) { return scene.physics.beam.radiation->isXRay(); }};
+inline const Condition hasElectrons = litBy(electrons, R"(beam.radiation = "electron")");
+inline const Condition hasNeutrons = litBy(neutrons, R"(beam.radiation = "neutron")");
+inline const Condition isSlab = offering(&Offers::slab, R"(a slab in electrons, as of crystal.method = "dynamical")");
+inline const Condition isNoSlab{R"(crystal.method = "kinematic")", std::not_fn(isSlab)};
 inline const Condition hasOrientation = offering(&Offers::orientation, "a sample that is no powder");
 inline const Condition hasFarField =
-    offering(&Offers::farField, "one coherent sample, and no powder or mosaic crystal");
+    offering(&Offers::farField, "one coherent sample, and no powder, slab or mosaic crystal");
 inline const Condition hasSpots{"a single crystal", [](const Scene& scene) { return scene.offers().spots(); }};
 inline const Condition showsDetector = viewing(ViewPlane::Detector, "detector");
 inline const Condition isSeries{"series.frames above 1", [](const Scene& scene) { return scene.series.frames > 1; }};
-inline const Condition hasBand{"one energy or wavelength, rather than lines, an anode, white light or a spectrum file",
-                               [](const Scene& scene) { return scene.physics.beam.hasBand(); }};
+inline const Condition hasBand =
+    isNoSlab && Condition{"one energy or wavelength, rather than lines, an anode, white light or a spectrum file",
+                          [](const Scene& scene) { return scene.physics.beam.hasBand(); }};
 inline const Condition isSase = hasBand && Condition{R"(beam.spectrum = "sase")", [](const Scene& scene) {
                                                          return scene.physics.beam.spectrum == SpectrumShape::Sase;
                                                      }};

@@ -21,6 +21,8 @@ struct Offers {
     bool latticeTable = false;  ///< its lattice factor is a product over three axes, which a table can hold
     bool mosaic = false;        ///< its parts are turned against each other
     bool rays = false;          ///< its reflections are traced as rays, from all over a ball
+    bool slab = false;          ///< it is a thin crystal in an electron microscope's holder, which sends out beams
+    bool multiple = false;      ///< and these scatter into each other
     bool farField = false;      ///< its complex amplitude is known in every direction
     bool nearField = false;     ///< and its field at every point, for a slice or a microscope
     bool crossSections = false; ///< it takes a known share out of the beam

@@ -59,6 +59,8 @@ struct Scene {
     Offers offers() const { return physics.sample.offers(); }
     bool isOptical() const { return physics.beam.radiation->optical; }
 
+    /// Whether the pattern of single scattering stands where a measured image would.
+    bool showsKinematic() const { return look.overlay.kinematic && offers().multiple && look.measured.file.isEmpty(); }
     ViewPlane plane() const { return offers().nearField ? look.view.aspect.plane : ViewPlane::Detector; }
     bool showsDetector() const { return plane() == ViewPlane::Detector; }
     /// Of the complex field in that plane.

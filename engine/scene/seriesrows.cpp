@@ -18,7 +18,7 @@ const Condition isTurned{"goniometer.range_deg or goniometer.start_deg", [](cons
                              return scene.physics.goniometer.rangeDeg != 0.0 ||
                                     scene.physics.goniometer.startDeg != 0.0;
                          }};
-const Condition offersGrid{"a sample that has a fixed grid, unlike a powder or a mosaic crystal",
+const Condition offersGrid{"a sample that has a fixed grid, unlike a powder, a slab or a mosaic crystal",
                            [](const Scene& scene) { return scene.physics.offersGrid(); }};
 const Condition isFixed = offersGrid && Condition{R"(sampling.mode = "fixed")",
                                                   [](const Scene& scene) { return !scene.physics.converges(); }};
@@ -29,9 +29,9 @@ const Condition hasTilts{"a mosaic spread, a divergence or an oscillation",
 // To ask for one wavelength of one is no mistake.
 const Condition hasWidth{"a band or a spectrum of some width", [](const Scene& scene) {
                              const Beam& beam = scene.physics.beam;
-                             return (beam.hasBand()
-                                         ? beam.bandwidth > 0.0
-                                         : beam.tube() || beam.whiteKelvin || !beam.spectrumFile.isEmpty()) ||
+                             return (beam.hasBand() ? beam.bandwidth > 0.0
+                                                    : beam.tube() || beam.whiteKelvin || beam.moderatorKelvin ||
+                                                          !beam.spectrumFile.isEmpty()) ||
                                     scene.physics.sampling.wavelengths == 1;
                          }};
 
@@ -50,18 +50,32 @@ QString quaternionObjection(const Value& value)
 Table orientationRows()
 {
     return {
+        {.key = "orientation.holder_deg",
+         .field = field(&Scene::physics, &Physics::holderDeg),
+         .label = "Tilt",
+         .unit = "°",
+         .help = "The angles of a double-tilt holder, after the other turns and before the goniometer's: α about its "
+                 "rod, which lies along the "
+                 "lab's x, "
+                 "and β about the cradle's y, which tilts with α. A drag on the pattern moves them.",
+         .placement = InSight,
+         .limits = {-180, 180},
+         .slider = {-45, 45},
+         .playSeconds = 240.0,
+         .components = {"α", "β"},
+         .applies = isSlab},
         {.key = "orientation.turn_deg",
          .field = field(&Scene::physics, &Physics::orientation, &Orientation::turnDeg),
          .label = "Turn",
          .unit = "°",
          .help = "Right-handed turns about the lab's x, then y (up), then z (the beam), after the quaternion. They "
                  "bring other spots into diffraction.",
-         .placement = InSight,
          .limits = {-1e6, 1e6},
          .slider = {-180, 180},
          .playSeconds = 120.0,
          .components = {"x", "y", "z"},
-         .applies = hasOrientation},
+         .applies = hasOrientation,
+         .unfolds = isNoSlab},
         {.key = "orientation.quaternion",
          .field = field(&Scene::physics, &Physics::orientation, &Orientation::quaternion),
          .label = "Quaternion",

@@ -19,7 +19,7 @@ double displacedVolume(int element)
 FormFactor formFactorOf(int element, const Scattering& scattering)
 {
     FormFactor f = scattering.radiation->formFactor(element, scattering.anomalousEv);
-    const double volume = displacedVolume(element);
+    const double volume = displacedVolume(atomicNumber(element));
     f.a.back() = -scattering.solventDensity * volume;
     f.b.back() = 4.0 * pi * std::cbrt(volume * volume);
     return f;
@@ -48,12 +48,32 @@ std::vector<Note> formFactorNotes(const std::vector<int>& elements, const Scatte
     if (!lacking.isEmpty())
         notes.push_back(
             {"There are no f′ and f″ for " + lacking.join(", ") + ", so that anomalous scattering is missing.", true});
+    for (const int element : elements)
+        if (radiation.formFactor(element, {}).at(0.0) == 0.0)
+            notes.push_back({"The table has no scattering length for " + elementSymbol(element) +
+                                 ", whose isotopes differ widely, so those atoms are left out.",
+                             true});
     if (q > 2.0 * radiation.formFactorMostS && !elements.empty())
         notes.push_back({"The detector reaches " + roundedText(1.0 / q, 2) + " Å, but the form factors hold only to " +
-                             roundedText(0.5 / radiation.formFactorMostS, 2) +
-                             " Å, and may be far too large past that. " + remedy,
+                             roundedText(0.5 / radiation.formFactorMostS, 2) + " Å, and may be far off past that. " +
+                             remedy,
                          true});
     return notes;
+}
+
+double absorptiveFormFactor(int element, double b, double q)
+{
+    const FormFactor f = electrons.formFactor(element, {});
+    const auto overlap = [&](double one, double other) { // of two Gaussians in the plane, q apart
+        return 4.0 * pi / (one + other) * std::exp(-one * other / (one + other) * q * q / 4.0);
+    };
+    double sum = 0.0;
+    for (size_t i = 0; i < f.a.size(); ++i)
+        for (size_t j = 0; j < f.a.size(); ++j)
+            if (const double height = (f.a[i] * f.a[j]).real(); height != 0.0)
+                sum +=
+                    height * (std::exp(-b * q * q / 4.0) * overlap(f.b[i], f.b[j]) - overlap(f.b[i] + b, f.b[j] + b));
+    return sum / 2.0;
 }
 
 std::vector<int> elementsAmong(const std::vector<Atom>& atoms)

@@ -17,7 +17,7 @@ struct Scattering {
     bool operator==(const Scattering&) const = default;
 };
 
-/// By atomic number.
+/// By element.
 using FormFactors = std::map<int, FormFactor>;
 
 FormFactors formFactors(const std::vector<Atom>& atoms, const Scattering& scattering);
@@ -26,6 +26,11 @@ FormFactors formFactors(const std::vector<Atom>& atoms, const Scattering& scatte
 /// `remedy` says how to stay within the form factors.
 std::vector<Note> formFactorNotes(const std::vector<int>& elements, const Scattering& scattering, double q,
                                   const QString& remedy);
+
+/// What thermal diffuse scattering takes from electrons, for an atom that vibrates by itself (Hall and Hirsch, 1965;
+/// Bird and King, 1990). Times γλ, it is the imaginary part of the form factor, the Debye–Waller factor included:
+///     ½ ∫ d²p f(p) f(q − p) · [exp(−B q²/4) − exp(−B p²/4 − B (q − p)²/4)]
+double absorptiveFormFactor(int element, double b, double q);
 
 /// Each once.
 std::vector<int> elementsAmong(const std::vector<Atom>& atoms);

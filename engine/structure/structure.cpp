@@ -4,7 +4,7 @@
 
 #include <QStringList>
 
-#include <gemmi/elem.hpp>
+#include "engine/radiation/gemmielement.h"
 
 #include <map>
 
@@ -33,7 +33,7 @@ std::map<int, double> atomsPerCell(const Structure& structure)
 
 QString elementSymbol(int element)
 {
-    return gemmi::Element(element).name();
+    return toGemmi(element).name();
 }
 
 bool fitsCell(const Symmetry& symmetry, const Cell& cell, double tolerance)
@@ -137,7 +137,7 @@ double daltons(const Structure& structure)
 {
     double sum = 0.0;
     for (const auto& [element, count] : atomsPerCell(structure))
-        sum += count * gemmi::Element(element).weight();
+        sum += count * toGemmi(element).weight();
     return sum;
 }
 
@@ -150,8 +150,8 @@ Material materialOf(const Structure& structure)
 {
     Material material;
     for (const auto& [element, count] : atomsPerCell(structure))
-        material.gramsPerCm3[element] = daltonPerCubicAngstrom * std::max(count, 0.0) *
-                                        gemmi::Element(element).weight() / cellAxes(cellOf(structure)).determinant();
+        material.gramsPerCm3[element] = daltonPerCubicAngstrom * std::max(count, 0.0) * toGemmi(element).weight() /
+                                        cellAxes(cellOf(structure)).determinant();
     return material;
 }
 

@@ -30,7 +30,7 @@ struct Symmetry {
 };
 
 struct Atom {
-    int element = 0; ///< its atomic number
+    int element = 0; ///< its atomic number, or `deuterium`
     Vector3 positionAngstrom = Vector3::Zero();
     double occupancy = 1.0;      ///< of each symmetry image, so reduced on a special position
     Matrix3 b = Matrix3::Zero(); ///< 8π²U in Å², on the sample's axes

@@ -179,6 +179,34 @@ Amplitudes atomAmplitudes(const Structure& structure, double qMax, const Scatter
                                                     : gridTransform(structure, factors, qMax));
 }
 
+Amplitudes absorptiveAmplitudes(const Structure& structure, double qMax, double overallB)
+{
+    constexpr double steps = 512.0;
+    const auto kindOfAtom = [](const Atom& atom) { return std::pair(atom.element, atom.b.trace() / 3.0); };
+    std::map<std::pair<int, double>, std::vector<double>> tables; // over |q|
+    std::vector<const std::vector<double>*> ofAtom;
+    for (const Atom& atom : structure.atoms) {
+        const auto [element, b] = kindOfAtom(atom);
+        std::vector<double>& table = tables[kindOfAtom(atom)];
+        while (double(table.size()) < steps + 2.0)
+            table.push_back(
+                absorptiveFormFactor(element, std::max(b + overallB, 0.0), qMax * double(table.size()) / steps));
+        ofAtom.push_back(&table);
+    }
+    return wholeCell(structure, qMax, [&, toQ = Matrix3(cellAxes(cellOf(structure)).inverse())](const Miller& hkl) {
+        const Vector3 q = toQ * hkl.cast<double>();
+        const double place = std::min(q.norm() / qMax, 1.0) * steps;
+        const auto below = size_t(place);
+        Complex sum;
+        for (size_t i = 0; const Atom& atom : structure.atoms) {
+            const std::vector<double>& f = *ofAtom[i++];
+            sum += atom.occupancy * std::lerp(f[below], f[below + 1], place - double(below)) *
+                   std::polar(1.0, 2.0 * pi * q.dot(atom.positionAngstrom));
+        }
+        return sum;
+    });
+}
+
 Amplitudes solventAmplitudes(const Structure& structure, double qMax)
 {
     const Cell cell = cellOf(structure);
@@ -202,7 +230,8 @@ Amplitudes solventAmplitudes(const Structure& structure, double qMax)
         const gemmi::Position position(atom.positionAngstrom[0], atom.positionAngstrom[1], atom.positionAngstrom[2]);
         if (atom.occupancy > 0.0)
             mask.use_points_around<true>(
-                mask.unit_cell.fractionalize(position), gemmi::Element(atom.element).vdw_r() + masker.rprobe,
+                mask.unit_cell.fractionalize(position),
+                gemmi::Element(atomicNumber(atom.element)).vdw_r() + masker.rprobe,
                 [](int8_t& point, double) { point = 0; }, false);
     }
     if (spacing < masker.rshrink)

@@ -18,7 +18,8 @@ struct StructureFactors {
     Cell cell{};
     /// Beyond its box the value at the edge holds, which is 0 unless F is constant.
     Amplitudes amplitudes{Miller::Zero(), Miller::Zero()};
-    bool phased = true;                         ///< measured reflections have no phases, and their F is real
+    Amplitudes absorptive{Miller::Zero(), Miller::Zero()}; ///< see absorptiveAmplitudes; 0 unless a slab absorbs
+    bool phased = true;                                    ///< measured reflections have no phases, and their F is real
     double firstQ = 0.0;                        ///< |q| of the first reflection that the symmetry allows, in Å⁻¹
     double lastQ = HUGE_VAL;                    ///< where the data end
     std::shared_ptr<const Structure> structure; ///< in this cell; it may have no atoms
@@ -39,6 +40,9 @@ Vector3 highestIndices(const Cell& cell, double qMax);
 /// F of every reflection with |q| ≤ `qMax`.
 Amplitudes atomAmplitudes(const Structure& structure, double qMax, const Scattering& scattering = {},
                           Summation summation = Summation::Cheaper);
+
+/// The same sum of each atom's absorptiveFormFactor, with its isotropic B and that much more.
+Amplitudes absorptiveAmplitudes(const Structure& structure, double qMax, double overallB);
 
 /// F, at 1 e/Å³, of the space that the atoms leave to the solvent (Jiang and Brünger, J. Mol. Biol. 243, 100, 1994).
 Amplitudes solventAmplitudes(const Structure& structure, double qMax);

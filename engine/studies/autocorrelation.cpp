@@ -68,7 +68,7 @@ Study autocorrelationStudy()
     const auto find = [](const Evidence& evidence) {
         if (evidence.experiment.showsField())
             throw NoFinding(
-                "The autocorrelation is that of a detector's photons. Show their intensity (view.quantity).");
+                "The autocorrelation is that of a detector's counts. Show their intensity (view.quantity).");
         return autocorrelationOf(evidence.experiment, *evidence.findings.picture);
     };
     return {.name = "autocorrelation", .title = "Autocorrelation", .form = StudyForm::Image, .start = inOneStep(find)};

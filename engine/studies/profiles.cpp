@@ -9,9 +9,9 @@ Curve curveOfPictures(const Evidence& evidence, Curve curve,
 {
     const Findings& findings = evidence.findings;
     curve.logarithmic = evidence.experiment.legend.range == Legend::Range::Positive;
-    curve.traces.push_back({findings.measured ? "simulated" : "", read(*findings.picture)});
+    curve.traces.push_back({findings.measured ? comparedNames(findings.isKinematic)[0] : "", read(*findings.picture)});
     if (findings.measured)
-        curve.traces.push_back({"measured", read(*findings.measured)});
+        curve.traces.push_back({comparedNames(findings.isKinematic)[1], read(*findings.measured)});
     return curve;
 }
 

@@ -61,12 +61,13 @@ Miller reflectionAt(const Experiment& experiment, const Vector2& point)
     return best;
 }
 
-QString readout(const Experiment& experiment, const Vector2& point, const Picture* simulated, const Picture* measured)
+QString readout(const Experiment& experiment, const Vector2& point, const Picture* simulated, const Picture* measured,
+                bool isKinematic)
 {
     QStringList parts = experiment.fillsPlane() ? placeReadout(experiment, point) : rayReadout(experiment, point);
     const QString hidden = experiment.fillsPlane() ? "in the substrate" : "masked";
     const QString unit = QString(' ' + experiment.legend.unit).replace(" °", "°");
-    for (const auto& [picture, word] : {std::pair{simulated, unit}, {measured, " measured"}})
+    for (const auto& [picture, word] : {std::pair{simulated, unit}, {measured, ' ' + comparedNames(isKinematic)[1]}})
         if (const float value = picture != nullptr ? picture->at(point) : noPanel; value != noPanel)
             parts << (value == maskedPixel ? hidden : amount(value) + word);
     return parts.join("    ");

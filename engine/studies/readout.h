@@ -11,7 +11,8 @@ namespace fringelight {
 Miller reflectionAt(const Experiment& experiment, const Vector2& point);
 
 /// What there is to say of a point of the canvas, in one line. The pictures may be missing.
-QString readout(const Experiment& experiment, const Vector2& point, const Picture* simulated, const Picture* measured);
+QString readout(const Experiment& experiment, const Vector2& point, const Picture* simulated, const Picture* measured,
+                bool isKinematic = false);
 
 /// What a ruler says of its two ends, and of the two together.
 std::array<QString, 3> rulerReadings(const Experiment& experiment, const Vector2& first, const Vector2& second);

@@ -75,7 +75,7 @@ private:
             throw NoFinding("No spot is picked. Click on one (overlay.spot).");
         m_hkl = Miller(evidence.overlay.spot->data());
         const Eigen::AngleAxisd toBragg = turnToBragg(experiment, m_hkl);
-        if (experiment.structureFactors().intensity(m_hkl) == 0.0)
+        if (experiment.structureFactors().intensity(m_hkl) == 0.0 && !experiment.scene.offers().multiple)
             throw NoFinding(indicesText(m_hkl) +
                             " has no intensity: it is absent, or beyond the data or the detector's reach.");
         m_axis = toBragg.axis();

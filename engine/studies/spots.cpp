@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/units.h"
+#include "engine/sampling/slab.h"
 
 namespace fringelight {
 namespace {
@@ -68,10 +69,24 @@ Matrix3 peakSpread(const Matrix3& turn, const Matrix3& peak, const Vector3& q, d
            tilt * tilt * (q.squaredNorm() * Matrix3::Identity() - turn * q * (turn * q).transpose());
 }
 
+/// All beams that are likely to be seen, forbidden ones too.
+Excitations excitedInSlab(const Setup& setup, double qMax)
+{
+    constexpr double leastShare = 1e-5;
+    const Slab slab(setup);
+    Excitations excited;
+    for (const SlabBeam& beam : slab.beams())
+        if (!beam.hkl.isZero() && beam.share > leastShare && beam.g.norm() <= qMax)
+            excited.push_back({beam.hkl, (beam.g + slab.k * Vector3::UnitZ()).normalized(), beam.share});
+    return excited;
+}
+
 } // namespace
 
 Excitations excitedReflections(const Setup& setup, double qMax)
 {
+    if (setup.sample->lattice()->slabAngstrom > 0.0)
+        return excitedInSlab(setup, qMax);
     const StructureFactors& factors = setup.structureFactors();
     const Matrix3 peak = peakAxes(setup);
     const double tilt = tiltSpread(setup);
@@ -118,6 +133,9 @@ double tiltSpread(const Setup& setup)
 
 Matrix3 peakAxes(const Setup& setup)
 {
+    constexpr double dynamicalWidth = 0.005; // in Å⁻¹: that of a strong reflection, however thick the slab
+    if (const double thickness = setup.sample->lattice()->slabAngstrom; thickness > 0.0)
+        return Vector3(1e-4, 1e-4, std::max(1.0 / thickness, dynamicalWidth)).asDiagonal();
     return setup.latticeInLab().inverse() * setup.sample->lattice()->cells.cwiseInverse().asDiagonal();
 }
 
@@ -131,7 +149,8 @@ double spotRadius(const Setup& setup, const Miller& hkl)
     const double halfwayToNeighbor = toQ.colwise().norm().minCoeff() / 2.0;
     const double radiusQ =
         std::min(zeros * peakAxes(setup).colwise().norm().maxCoeff() + blurWidths * blur, halfwayToNeighbor);
-    return radiusQ / setup.spectrum.meanK();
+    const bool isSlab = setup.sample->lattice()->slabAngstrom > 0.0;
+    return radiusQ / setup.spectrum.meanK() + (isSlab ? milliradian * setup.beam.convergenceMrad : 0.0);
 }
 
 double detectedQMax(const Setup& setup)

@@ -10,7 +10,7 @@ namespace fringelight {
 struct Excitation {
     Miller hkl;
     Vector3 ray;           ///< towards the brightest point of its spot
-    double strength = 0.0; ///< |F|², less for one that is only grazed; good for ranking
+    double strength = 0.0; ///< |F|², less for one that is only grazed, or a slab's rough share; good for ranking
 };
 
 using Excitations = std::vector<Excitation>;

@@ -58,6 +58,7 @@ struct Findings {
     std::shared_ptr<const Picture> picture; ///< at the target's own resolution
     std::shared_ptr<const Picture> measured;
     std::shared_ptr<const Picture> difference; ///< that less the simulated one, if it is to be shown
+    bool isKinematic = false; ///< whether the pattern of single scattering stands in for the measured one
     int measuredFrames = 0;
     QString problem; ///< why there is no measured picture
     std::map<Subject, Finding> found;

@@ -27,17 +27,19 @@ INLINE Complex blurredTransform(Vec q, global const float* data, const Transform
 
 #else
 
-#define GAUSSIANS 6     // of a form factor
-#define CONSTANT_TERM 4 // the one whose b is 0
+#define GAUSSIANS 6 // of a form factor
 
 // f(s) = Σ a·exp(−b s²)
 INLINE real formFactor(global const AtomRun* run, real sSquared)
 {
-    real f = run->a[CONSTANT_TERM];
+    real f = 0.0f;
 #pragma unroll
-    for (int i = 0; i < GAUSSIANS; ++i)
-        if (i != CONSTANT_TERM && run->a[i] != 0.0f)
+    for (int i = 0; i < GAUSSIANS; ++i) {
+        if (run->b[i] == 0.0f)
+            f += run->a[i];
+        else if (run->a[i] != 0.0f)
             f += run->a[i] * expMinus(run->b[i] * sSquared);
+    }
     return f;
 }
 

@@ -12,9 +12,9 @@ namespace fringelight {
 /// 7 × 5 pixels that tell their own place, with steps of every size that a packing knows.
 inline std::vector<int32_t> sampleCounts()
 {
-    std::vector<int32_t> counts;
+    std::vector<int32_t> counts(35);
     for (int i = 0; i < 35; ++i)
-        counts.push_back(10 * (i / 7) + i % 7);
+        counts[i] = 10 * (i / 7) + i % 7;
     counts[9] = 300;
     counts[20] = 40'000;
     return counts;

@@ -16,7 +16,9 @@ struct Domain {
 class Crystal : public Specimen {
 public:
     Crystal(const CrystalSettings& given, const std::shared_ptr<const UnitCell>& unit, double tableQMax)
-        : settings(given), unitCell(unit), qMax(tableQMax), m_lattice{unit, cellAxes(unit->cell), toVector(given.cells)}
+        : settings(given), unitCell(unit), qMax(tableQMax),
+          m_lattice{unit, cellAxes(unit->cell), toVector(given.cells),
+                    given.isSlab() ? angstromPerNm * given.thicknessNm : 0.0, given.method != CrystalMethod::Dynamical}
     {
     }
 

@@ -5,6 +5,7 @@
 #include "engine/samples/aliasing.h"
 #include "engine/samples/crystal/crystal.h"
 #include "engine/samples/kind.h"
+#include "engine/sampling/slab.h"
 
 namespace fringelight {
 namespace {
@@ -23,7 +24,7 @@ std::optional<Note> emptyDetectorNote(const Setup& setup)
             QStringLiteral("No reflection exists at this energy: the widest lattice spacing, %1, needs more than "
                            "%2 eV. Raise the energy.")
                 .arg(spacing(unit.firstQ))
-                .arg(setup.radiation().energyEvOf(unit.firstQ / 2.0), 0, 'f', 0),
+                .arg(roundedText(setup.radiation().energyEvOf(unit.firstQ / 2.0), 4)),
             true};
     if (unit.firstQ > greatest)
         return Note{
@@ -91,10 +92,43 @@ std::vector<Note> reachNotes(const Setup& setup)
         notes.push_back({"The detector reaches " + spacing(greatest) + ", past the measured data, which end at " +
                          spacing(unit.measuredQ) + '.'});
     if (unit.isCapped)
-        notes.push_back({"The negative overall B takes some F past 1e9 electrons, where they are clamped.", true});
+        notes.push_back({"The negative overall B takes some F past 1e9, where they are clamped.", true});
     if (setup.showsField() && !unit.phased && !crystalOf(setup).settings.constantF)
         notes.push_back({"Measured reflections have no phases, so the field is that of |F|.", true});
     return notes;
+}
+
+std::vector<Note> slabNotes(const Setup& setup)
+{
+    const Crystal& crystal = crystalOf(setup);
+    std::vector<Note> notes = reachNotes(setup);
+    for (Note& note : notes) // a higher Laue zone lies past the form factors as a rule
+        note.warning = note.warning && !note.text.contains("form factors");
+    if (const std::optional<Note> note = emptyDetectorNote(setup))
+        notes.push_back(*note);
+    if (crystal.lattice()->axes.determinant() > mostDynamicalVolume)
+        notes.push_back({"This cell is too large for Bloch waves, so electrons scatter only once in it."});
+    const auto isAtRest = [&](const Atom& atom) { return atom.b.trace() / 3.0 + crystal.settings.overallB <= 0.0; };
+    if (crystal.settings.absorption && !crystal.lattice()->scattersOnce &&
+        std::ranges::any_of(crystal.unitCell->structure->atoms, isAtRest))
+        notes.push_back({"Some atoms have no B, and crystal.absorption takes nothing from an atom at rest. Give each "
+                         "its B, or a crystal.overall_b_angstrom2 such as 0.5.",
+                         true});
+    return notes;
+}
+
+/// Of what single scattering leaves out.
+std::optional<Note> extinctionNote(const Setup& setup)
+{
+    constexpr double thinForElectrons = 50.0; // Å
+    const double size = std::cbrt(crystalOf(setup).edgesAngstrom().prod());
+    if (&setup.radiation() == &electrons && size > thinForElectrons && !crystalOf(setup).settings.powder)
+        return Note{
+            R"(Past a few nanometres, electrons scatter many times. For that, set crystal.method to "dynamical".)"};
+    if (size > angstromPerUm)
+        return Note{
+            "Past a micrometre, extinction, which is left out here, would weaken a perfect crystal's strong spots."};
+    return std::nullopt;
 }
 
 QString edgesText(const Crystal& crystal)
@@ -144,6 +178,8 @@ QString solventWords(const CrystalSettings& settings)
 
 std::vector<Note> crystalNotes(const Setup& setup)
 {
+    if (crystalOf(setup).settings.isSlab())
+        return slabNotes(setup);
     std::vector<Note> notes = reachNotes(setup);
     for (const std::optional<Note>& note :
          {emptyDetectorNote(setup), aliasingNote(setup), focusNote(setup), tileNote(setup)})
@@ -166,9 +202,8 @@ std::vector<Note> crystalNotes(const Setup& setup)
     if (crystalOf(setup).unitCell->synthetic)
         notes.push_back({"The cell is photosystem I's, but the intensities are synthetic."});
 
-    if (std::cbrt(crystalOf(setup).edgesAngstrom().prod()) > angstromPerUm)
-        notes.push_back(
-            {"Past a micrometre, extinction, which is left out here, would weaken a perfect crystal's strong spots."});
+    if (const std::optional<Note> note = extinctionNote(setup))
+        notes.push_back(*note);
     return notes;
 }
 
@@ -182,10 +217,18 @@ QStringList crystalSentences(const Experiment& experiment)
         (settings.shape == CrystalShape::Ellipsoid ? "an " : "a ") + choiceWord(experiment.scene, "crystal.shape");
     if (settings.isMosaic())
         body = withNumbers("a ball of %1 µm, made of mosaic blocks", settings.sizeUm.value_or(0.0));
+    body += withNumbers(" of %1 × %2 × %3 unit cells", na, nb, nc);
+    if (settings.isSlab())
+        body = withNumbers("a slab of %1 nm that faced the beam", settings.thicknessNm);
+    const bool isDynamical = settings.method == CrystalMethod::Dynamical;
     QStringList text{
-        "The crystal was " + body + withNumbers(" of %1 × %2 × %3 unit cells", na, nb, nc) +
+        "The crystal was " + body +
         withNumbers(" (a = %1 Å, b = %2 Å, c = %3 Å, α = %4°, β = %5°, γ = %6°", a, b, c, alpha, beta, gamma) +
-        (settings.constantF ? "" : ", " + unit.spaceGroup) + "), in the kinematic approximation."};
+        (settings.constantF ? "" : ", " + unit.spaceGroup) +
+        (isDynamical ? "), solved by Bloch waves, higher Laue zones included." : "), in the kinematic approximation.")};
+    if (isDynamical && settings.absorption)
+        text
+            << "Thermal diffuse scattering absorbed, in Einstein's model (Hall and Hirsch, 1965; Bird and King, 1990).";
     if (settings.constantF)
         text << withNumbers("All reflections had |F| = %1.", *settings.constantF);
     else if (!settings.reflections.isEmpty())

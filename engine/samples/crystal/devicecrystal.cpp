@@ -67,7 +67,7 @@ void DeviceCrystal::load(Compute& compute, const Setup& setup)
                    .mosaic = float(setup.sample->mosaicDeg() * degree / fwhmPerSigma),
                    .divergenceX = float(setup.beam.divergence().x()),
                    .divergenceY = float(setup.beam.divergence().y()),
-                   .scale = float(setup.beam.countsPerIntensity() * cells.prod())};
+                   .scale = float(setup.countsPerIntensity() * cells.prod())};
     setAxes(m_arguments, m_lattice);
     const Matrix3 toQ = m_lattice.inverse();
     for (int i = 0; i < 3; ++i)

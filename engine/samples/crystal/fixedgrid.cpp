@@ -74,7 +74,7 @@ void FixedGrid::start(const Setup& setup, const DeviceTarget& target, Quality qu
     m_quality = quality;
     m_sampling = samplingFor(setup, quality);
     std::vector<cl_float2> lines;
-    for (const Band& line : setup.spectrum.lines(m_sampling.wavelengths))
+    for (const Band& line : setup.spectrum.lines(m_sampling.wavelengths, setup.radiation()))
         lines.push_back({{float(line.k),
                           float(line.weight / m_sampling.tilts / toVector(crystalOf(setup).settings.cells).prod())}});
     std::ranges::sort(lines, {}, [](const cl_float2& line) { return line.s[0]; });

@@ -6,6 +6,7 @@
 #include "engine/io/formats.h"
 #include "engine/samples/crystal/model.h"
 #include "engine/samples/crystal/setups.h"
+#include "engine/scene/rows.h"
 #include "engine/structure/symmetry.h"
 #include "engine/studies/spots.h"
 
@@ -49,6 +50,16 @@ private:
     {
         CrystalSettings settings = experiment.scene.physics.sample.as<CrystalSettings>();
         settings.indexedCell = experiment.indexedCell;
+        if (!experiment.radiation().isXRay()) {
+            settings.anomalous = false;
+            settings.solventDensity = 0.0;
+            settings.absorption = settings.absorption && settings.isSlab();
+        }
+        if (settings.isSlab()) { // its cells serve only the width of a diffractogram's lines
+            settings.mosaicDeg = 0.0;
+            settings.shape = CrystalShape::Box;
+            settings.cells.fill(int(std::ceil(2.0 * settings.thicknessNm)));
+        }
         return settings;
     }
 
@@ -56,6 +67,9 @@ private:
     static double qMaxOf(const Experiment& experiment)
     {
         const CrystalSettings settings = settingsOf(experiment);
+        if (settings.isSlab())
+            return steppedUp(experiment.tableQMax() +
+                             experiment.spectrum.meanK() * milliradian * experiment.beam.convergenceMrad);
         if (!settings.isMosaic())
             return experiment.tableQMax();
         const double radiusPx =
@@ -94,8 +108,11 @@ Record recordLattice(const FrameData& data)
     const std::array<int, 3>& cells = crystal.settings.cells;
     Record record{{{"/entry/sample/unit_cell_abc", std::vector{a, b, c}, {3}, "angstrom", true},
                    {"/entry/sample/unit_cell_alphabetagamma", std::vector{alpha, beta, gamma}, {3}, "deg", true},
-                   matrixEntry("/entry/simulation/lattice", data.experiment().latticeInLab(), "angstrom"),
-                   {"/entry/simulation/cells", std::vector(cells.begin(), cells.end()), {3}}}};
+                   matrixEntry("/entry/simulation/lattice", data.experiment().latticeInLab(), "angstrom")}};
+    if (crystal.settings.isSlab())
+        record.entries.push_back({"/entry/simulation/thickness", std::vector{crystal.settings.thicknessNm}, {}, "nm"});
+    else
+        record.entries.push_back({"/entry/simulation/cells", std::vector(cells.begin(), cells.end()), {3}});
     if (crystal.settings.isMosaic())
         record.entries.push_back({"/entry/simulation/size", std::vector{2.0 * umPerMm * crystal.radiusMm()}, {}, "um"});
     return record;
@@ -144,7 +161,7 @@ bool wantsExperiment(const GivenFiles& files, const Scene& scene)
     const bool isBrought = files.paths.contains(FileRole::Scene) || files.paths.contains(FileRole::Geometry) ||
                            !scene.look.measured.file.isEmpty() ||
                            !(detector.isSimple() || isBuiltin(detector.geometry));
-    return !isBrought && !crystal.powder;
+    return !isBrought && !crystal.powder && scene.physics.beam.radiation->isXRay();
 }
 
 bool bringsCrystal(const GivenFiles& files)
@@ -212,6 +229,57 @@ void completeAtoms(CrystalSettings& crystal, const QString& key, const CrystalSe
         crystal.spaceGroup.isEmpty() ? cell : constrained(cell, spaceGroup(crystal.spaceGroup, cell, key), edited);
 }
 
+/// Throws KeyError.
+void checkSlab(const Scene& scene)
+{
+    constexpr double widestOscillationDeg = 5.0; // within which the spots stay in place
+    const auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    if (!hasElectrons(scene))
+        throw KeyError("crystal.method",
+                       R"(a slab is for electrons; give beam.radiation = "electron", or "kinematic" here)");
+    if (crystal.powder)
+        throw KeyError("crystal.method", R"(a powder is no slab; give "kinematic", or leave crystal.powder out)");
+    if (crystal.method == CrystalMethod::Dynamical && !crystal.hasAtoms())
+        throw KeyError(
+            "crystal.method",
+            R"(Bloch waves need the atoms, for the phases of F; give crystal.structure alone, or "single_scattering" here)");
+    if (!scene.physics.beam.hasBand())
+        throw KeyError("crystal.method", "a slab is lit at one energy; give beam.voltage_kv in place of a spectrum");
+    if (scene.physics.goniometer.rangeDeg > widestOscillationDeg)
+        throw KeyError("goniometer.range_deg",
+                       "a slab turns by at most 5° in a frame; give less, and more series.frames");
+    if (scene.physics.goniometer.rangeDeg > 0.0 && std::abs(scene.physics.goniometer.direction().z()) > 0.02)
+        throw KeyError("goniometer.axis",
+                       "a slab oscillates only about an axis across the beam; give one such as [1, 0, 0]");
+}
+
+/// Keeps the method in step with what it needs.
+void completeMethod(Scene& scene, const QString& key)
+{
+    auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    if (key == "crystal.method" && crystal.isSlab()) {
+        mountSlab(scene);
+        return;
+    }
+    if (!hasElectrons(scene) || crystal.powder)
+        crystal.method = CrystalMethod::Kinematic;
+    if (crystal.method == CrystalMethod::Dynamical && !crystal.hasAtoms())
+        crystal.method = CrystalMethod::SingleScattering;
+    if (!crystal.isSlab() && scene.physics.holderDeg != Physics().holderDeg) { // the crystal stays as the holder had it
+        Physics held = scene.physics;
+        held.sample = CrystalSettings{.method = CrystalMethod::Dynamical};
+        scene.physics.turnSample(held.mount() * scene.physics.mount().inverse());
+        scene.physics.holderDeg = {};
+    }
+    if (!crystal.isSlab() && QStringList{"crystal.method", "crystal.powder", "beam.radiation"}.contains(key)) {
+        scene.physics.beam.convergenceMrad = scene.physics.beam.precessionDeg = 0.0;
+        crystal.thicknessNm = CrystalSettings().thicknessNm;
+        crystal.absorption = crystal.absorption && crystal.isMosaic();
+        scene.look.overlay.kinematic = false;
+        scene.look.overlay.beams.clear();
+    }
+}
+
 class CrystalKind : public Kind {
 public:
     QString heading() const override { return "crystal"; }
@@ -221,12 +289,15 @@ public:
     Offers offers(const Sample& sample) const override
     {
         const auto& crystal = sample.as<CrystalSettings>();
+        const bool isPerfect = !crystal.powder && !crystal.isMosaic() && !crystal.isSlab();
         return {.orientation = !crystal.powder,
                 .lattice = true,
-                .latticeTable = !crystal.powder && !crystal.isMosaic() && crystal.shape == CrystalShape::Box,
-                .mosaic = crystal.mosaicDeg > 0.0,
+                .latticeTable = isPerfect && crystal.shape == CrystalShape::Box,
+                .mosaic = crystal.mosaicDeg > 0.0 && !crystal.isSlab(),
                 .rays = crystal.isMosaic(),
-                .farField = !crystal.powder && !crystal.isMosaic()};
+                .slab = crystal.isSlab(),
+                .multiple = crystal.method == CrystalMethod::Dynamical,
+                .farField = isPerfect};
     }
 
     QString fileOf(const Sample& sample) const override
@@ -242,6 +313,8 @@ public:
             throw KeyError("crystal.structure",
                            "missing; give a structure file, or crystal.atoms, or crystal.reflections, or "
                            "crystal.cell with crystal.constant_f");
+        if (crystal.isSlab())
+            checkSlab(scene);
     }
 
     std::unique_ptr<SpecimenSource> makeSource() const override { return std::make_unique<CrystalSource>(); }
@@ -251,6 +324,10 @@ public:
     }
 
     std::vector<Study> studies() const override { return reflectionStudies(); }
+    void scatterOnce(Sample& sample) const override
+    {
+        sample.as<CrystalSettings>().method = CrystalMethod::SingleScattering;
+    }
 
     std::vector<Dataset> datasets(const Scene& scene, int frame, const Resolve& /*resolve*/) const override
     {
@@ -261,7 +338,7 @@ public:
         return all;
     }
 
-    FieldName fieldName(const Scene& /*scene*/) const override { return {"A", "e", "electrons"}; }
+    FieldName fieldName(const Scene& scene) const override { return atomicField("A", scene); }
     QStringList sampleSentences(const Frame& frame) const override { return crystalSentences(*frame.experiment); }
     Captions captions(const Experiment& experiment) const override { return crystalCaptions(crystalOf(experiment)); }
 
@@ -285,7 +362,9 @@ public:
         const QString reflections = files[FileRole::Reflections];
         const std::optional<Cell> dataCell = reflections.isEmpty() ? std::nullopt : readReflections(reflections).cell;
         if (!files.structure.atoms.empty() || dataCell)
-            crystal = {.cells = crystal.cells,
+            crystal = {.method = crystal.method,
+                       .thicknessNm = crystal.thicknessNm,
+                       .cells = crystal.cells,
                        .sizeUm = crystal.sizeUm,
                        .transform = crystal.transform.value_or(CellTransform::Auto),
                        .mosaicDeg = crystal.mosaicDeg,
@@ -304,8 +383,13 @@ public:
         if (files.structure.atoms.empty() && crystal.reflections.isEmpty())
             crystal.constantF = crystal.constantF > 0.0 ? crystal.constantF : usualConstantF;
         const std::optional<Cell> cell = files.structure.cell ? files.structure.cell : dataCell;
+        completeMethod(scene, {});
         if (!cell)
             return;
+        if (crystal.isSlab() && scene.look.measured.file.isEmpty()) {
+            fitSlabToCell(scene, *cell);
+            return;
+        }
         // One that is chosen in the window, not dropped, stays in the experiment if it can. A lesson's always does.
         const bool isChosen = files.key != nullptr;
         const bool isAlike = isChosen && suitsSameExperiment(before, *cell, resolve);
@@ -352,12 +436,14 @@ public:
             crystal.constantF = usualConstantF;
             mountForMeasurement(scene, *crystal.cell);
         }
+        completeMethod(scene, edited.key);
         if (edited.key == "crystal.powder" && crystal.powder)
             crystal.sizeUm.reset();
         if (crystal.structure.isEmpty() && !crystal.cell && suggested.physics.sample.is<CrystalSettings>())
             crystal.cell = suggested.physics.sample.as<CrystalSettings>().cell;
         if (!crystal.hasStructure() && crystal.reflections.isEmpty())
             crystal.constantF = crystal.constantF.value_or(usualConstantF);
+        completeMethod(scene, {});
     }
 };
 

@@ -7,13 +7,14 @@
 #include "engine/samples/crystal/powder.h"
 #include "engine/samples/crystal/raytracer.h"
 #include "engine/samples/crystal/reflectionstudies.h"
+#include "engine/samples/crystal/slabpattern.h"
 
 namespace fringelight {
 
 class CrystalModel : public Model {
 public:
     explicit CrystalModel(Compute& compute)
-        : m_fixedGrid(compute, m_crystal), m_rayTracer(compute, m_crystal),
+        : m_slab(compute), m_fixedGrid(compute, m_crystal), m_rayTracer(compute, m_crystal),
           m_autoSampler(compute, m_crystal, m_rayTracer), m_powder(compute, m_crystal), m_field(compute, m_crystal),
           m_fieldSampler(compute, m_field)
     {
@@ -21,6 +22,8 @@ public:
 
     Integration& integrationFor(const Setup& setup, Audience /*audience*/) override
     {
+        if (crystalOf(setup).settings.isSlab())
+            return m_slab;
         if (setup.showsField())
             return m_fieldSampler;
         if (crystalOf(setup).settings.powder)
@@ -34,12 +37,15 @@ public:
 
     std::map<QString, double> statistics(const Setup& setup) override
     {
+        if (crystalOf(setup).settings.isSlab())
+            return m_slab.statistics();
         return crystalOf(setup).settings.isMosaic() ? m_rayTracer.statistics() : Model::statistics(setup);
     }
 
     FamilySource families;
 
 private:
+    SlabPattern m_slab;
     DeviceCrystal m_crystal;
     FixedGrid m_fixedGrid;
     RayTracer m_rayTracer;

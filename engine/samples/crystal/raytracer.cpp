@@ -60,8 +60,7 @@ double photonsPerWeight(const Mosaic& mosaic)
     const Lattice& lattice = *setup.sample->lattice();
     const double cellVolume = lattice.axes.determinant();
     const double litVolume = pi * std::pow(mosaic.litRadiusMm, 2) * std::pow(angstromPerMm, 3);
-    return setup.beam.countsPerIntensity() * (mosaic.isPerfect ? lattice.cells.prod() : litVolume / cellVolume) /
-           cellVolume;
+    return setup.countsPerIntensity() * (mosaic.isPerfect ? lattice.cells.prod() : litVolume / cellVolume) / cellVolume;
 }
 
 } // namespace

@@ -48,7 +48,8 @@ const Families& familiesIn(const Evidence& evidence, double k)
 double lineIntensity(const Family& family, double k, const Beam& beam)
 {
     const double theta = twoThetaDegOf(family.q, k) * degree / 2.0;
-    const double polarization = beam.polarizationFactor ? (1.0 + std::pow(std::cos(2.0 * theta), 2)) / 2.0 : 1.0;
+    const double polarization =
+        beam.polarizationFactor && beam.radiation->isXRay() ? (1.0 + std::pow(std::cos(2.0 * theta), 2)) / 2.0 : 1.0;
     return family.multiplicity * std::norm(family.f) * polarization /
            (std::pow(k, 3) * std::pow(std::sin(theta), 2) * std::cos(theta));
 }
@@ -171,6 +172,7 @@ const Families& FamilySource::get(const Experiment& experiment, double qMax)
 {
     CrystalSettings settings = crystalOf(experiment).settings;
     settings.transform = CellTransform::Nearest;
+    settings.method = CrystalMethod::Kinematic;
     const std::shared_ptr<const UnitCell> unit =
         m_cells.get(settings, experiment.radiation(), steppedUp(qMax), experiment.energyEv);
     return m_families.get({unit, qMax}, [&] { return Families(*unit, qMax * (1.0 + 1e-9)); });
@@ -179,7 +181,8 @@ const Families& FamilySource::get(const Experiment& experiment, double qMax)
 std::vector<Study> reflectionStudies()
 {
     const auto ofSpot = [](const Overlay& overlay) { return Overlay{.spot = overlay.spot}; };
-    return {{.name = reflectionsSubject,
+    return {thicknessStudy(),
+            {.name = reflectionsSubject,
              .title = "Table of reflections",
              .form = StudyForm::Chart,
              .start = inOneStep(reflectionTable),

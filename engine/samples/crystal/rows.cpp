@@ -1,4 +1,5 @@
 // The keys of a crystal.
+#include "engine/scene/rows.h"
 #include "engine/base/text.h"
 #include "engine/samples/crystal/settings.h"
 #include "engine/structure/symmetry.h"
@@ -17,7 +18,7 @@ const Condition isSingle{"a single crystal; a powder's grains are crystal.cells"
                          [](const Scene& scene) { return !crystalIn(scene).powder; }};
 const Condition isMosaic{"a mosaic crystal, of crystal.size_um",
                          [](const Scene& scene) { return crystalIn(scene).isMosaic(); }};
-const Condition isPerfect{"a perfect crystal, without crystal.size_um", std::not_fn(isMosaic)};
+const Condition isPerfect = isNoSlab && Condition{"a perfect crystal, without crystal.size_um", std::not_fn(isMosaic)};
 const Condition hasReflections{"crystal.constant_f to be left out",
                                [](const Scene& scene) { return !crystalIn(scene).constantF; }};
 const Condition hasAtoms = hasReflections && Condition{"the atoms' own F, without crystal.reflections",
@@ -27,6 +28,11 @@ const Condition usesList{"crystal.constant_f to be left out", [](const Scene& sc
                                     (!crystalIn(scene).cell && !crystalIn(scene).hasStructure());
                          }};
 const Condition hasOwnAtoms{"crystal.atoms", [](const Scene& scene) { return !crystalIn(scene).atoms.empty(); }};
+const Condition absorbsRays = hasXRays && isMosaic && Condition{"crystal.structure", [](const Scene& scene) {
+                                                                    return crystalIn(scene).hasStructure();
+                                                                }};
+const Condition canAbsorb{"a mosaic crystal with crystal.structure in X-rays, or a dynamical slab",
+                          [](const Scene& scene) { return absorbsRays(scene) || scene.offers().multiple; }};
 const Condition hasFlatSolvent{
     "crystal.solvent_e_per_angstrom3 and the nearest reflection's F",
     [](const Scene& scene) { return crystalIn(scene).solventDensity > 0.0 && !crystalIn(scene).isExact(); }};
@@ -38,12 +44,10 @@ QString twinObjection(const Value& value)
                : R"(this is no twin law; give the twin's three indices, such as "k,h,-l")";
 }
 
-constexpr int heaviestElement = 98; // that has a form factor
-
 QStringList elementSymbols()
 {
     QStringList symbols;
-    for (int element = 1; element <= heaviestElement; ++element)
+    for (int element = 1; element <= deuterium; ++element)
         symbols << elementSymbol(element);
     return symbols;
 }
@@ -56,8 +60,8 @@ QString atomsObjection(const Value& value)
     for (size_t i = 0; i < atoms.size(); ++i) {
         const Numbers& atom = atoms[i];
         const QString which = withNumbers("atom %1: ", i + 1);
-        if (atom[0] < 1.0 || atom[0] > heaviestElement || atom[0] != std::round(atom[0]))
-            return which + withNumbers("its atomic number must be a whole one from 1 to %1", heaviestElement);
+        if (atom[0] < 1.0 || atom[0] > deuterium || atom[0] != std::round(atom[0]))
+            return which + withNumbers("its atomic number must be a whole one from 1 to %1", californium);
         if (Vector3(&atom[1]).cwiseAbs().maxCoeff() > 10.0)
             return which + "its position is far outside the cell; give fractions of the cell's edges, not Å";
         if (atom[4] < 0.0 || atom[4] > 1.001)
@@ -154,6 +158,30 @@ Table crystalRows()
          .switchable = true,
          .unfolds = hasOwnAtoms,
          .objection = cellObjection},
+        {.key = "crystal.method",
+         .field = member(&CrystalSettings::method),
+         .label = "Method",
+         .help =
+             "A kinematic crystal has edges, and scatters once. The other two are a slab without edges that faces the "
+             "beam. In a dynamical one, electrons scatter many times, as they do in all but the thinnest crystals.",
+         .placement = InSight,
+         .choices = {"kinematic", "dynamical", "single_scattering"},
+         .choiceTitles = {"kinematic crystal", "dynamical slab", "slab, scattering once"},
+         .applies = hasElectrons},
+        {.key = "crystal.thickness_nm",
+         .field = member(&CrystalSettings::thicknessNm),
+         .label = "Thickness",
+         .unit = "nm",
+         .help =
+             "How far the electrons go through the slab. On the way they pass back and forth between the beams, and "
+             "the fringes in a disc get closer.",
+         .placement = InSight,
+         .limits = {0.01, 5000},
+         .slider = {1, 300},
+         .playSeconds = 60.0,
+         .isSize = true,
+         .required = true,
+         .applies = isSlab},
         {.key = "crystal.size_um",
          .field = member(&CrystalSettings::sizeUm),
          .label = "Size",
@@ -167,8 +195,8 @@ Table crystalRows()
          .slider = {1e-3, 3000},
          .logarithmic = true,
          .isSize = true,
-         .applies = isSingle,
-         .offered = Condition()},
+         .applies = isSingle && isNoSlab,
+         .offered = isNoSlab},
         {.key = "crystal.cells",
          .field = member(&CrystalSettings::cells),
          .label = "Cells",
@@ -180,7 +208,8 @@ Table crystalRows()
          .components = {"a", "b", "c"},
          .linkable = true,
          .isSize = true,
-         .required = true},
+         .required = true,
+         .applies = isNoSlab},
         {.key = "crystal.shape",
          .field = member(&CrystalSettings::shape),
          .label = "Shape",
@@ -205,13 +234,14 @@ Table crystalRows()
          .limits = {0, 10},
          .slider = {0.001, 3},
          .logarithmic = true,
-         .applies = isSingle},
+         .applies = isSingle && isNoSlab},
         {.key = "crystal.absorption",
          .field = member(&CrystalSettings::absorption),
          .label = "Absorption",
-         .help = "Weakens each ray on its way into and out of a mosaic crystal, by its atoms and its solvent.",
-         .applies = isMosaic &&
-                    Condition{"crystal.structure", [](const Scene& scene) { return crystalIn(scene).hasStructure(); }}},
+         .help = "Weakens each ray on its way into and out of a mosaic crystal, by its atoms and its solvent. In a "
+                 "dynamical slab, it takes out the electrons that the atoms' vibration scatters diffusely.",
+         .applies = canAbsorb,
+         .unfolds = isSlab},
         {.key = "crystal.twin_law",
          .field = member(&CrystalSettings::twinLaw),
          .label = "Twin law",
@@ -262,8 +292,8 @@ Table crystalRows()
         {.key = "crystal.constant_f",
          .field = member(&CrystalSettings::constantF),
          .label = "Constant F",
-         .unit = "e",
-         .help = "The same amplitude for every reflection, which shows the lattice and the crystal's shape alone.",
+         .help = "The same amplitude for every reflection, which shows the lattice and the crystal's shape alone. It "
+                 "is in electrons for X-rays, in Å for electrons, and in fm for neutrons.",
          .limits = {0, 1e9},
          .slider = {1, 1e4},
          .logarithmic = true,
@@ -290,7 +320,7 @@ Table crystalRows()
          .field = member(&CrystalSettings::anomalous),
          .label = "Anomalous scattering",
          .help = "Adds each element's f′ and f″ at the beam's mean energy, which makes Friedel pairs unequal.",
-         .applies = hasAtoms},
+         .applies = hasAtoms && hasXRays},
         {.key = "crystal.solvent_e_per_angstrom3",
          .field = member(&CrystalSettings::solventDensity),
          .label = "Solvent",
@@ -299,7 +329,7 @@ Table crystalRows()
              "Fills the space between molecules with this density; water has 0.334. It weakens the innermost spots.",
          .limits = {0, 5},
          .slider = {0, 0.6},
-         .applies = hasAtoms},
+         .applies = hasAtoms && hasXRays},
         {.key = "crystal.solvent_b_angstrom2",
          .field = member(&CrystalSettings::solventB),
          .label = "Solvent B",
@@ -307,7 +337,7 @@ Table crystalRows()
          .help = "Softens the solvent's edge, which confines its effect to lower angles.",
          .limits = {0, 1e4},
          .slider = {0, 200},
-         .applies = hasAtoms && hasFlatSolvent},
+         .applies = hasAtoms && hasXRays && hasFlatSolvent},
         {.key = "diffractogram.range_deg",
          .field = member(&CrystalSettings::twoThetaRangeDeg),
          .label = "2θ range",

@@ -9,6 +9,8 @@ namespace fringelight {
 enum class CellTransform { Nearest, Exact, Auto };
 enum class CrystalShape { Box, Ellipsoid, HexagonalPrism };
 
+enum class CrystalMethod { Kinematic, Dynamical, SingleScattering };
+
 struct CrystalSettings {
     static const SampleKind& kind();
     QString structure;
@@ -17,6 +19,8 @@ struct CrystalSettings {
     QString reflections;
     std::optional<double> constantF;
     std::optional<Cell> cell;
+    CrystalMethod method = CrystalMethod::Kinematic;
+    double thicknessNm = 30.0;
     std::array<int, 3> cells{10, 10, 10};
     std::optional<double> sizeUm;
     CrystalShape shape = CrystalShape::Box;
@@ -41,10 +45,12 @@ struct CrystalSettings {
 
     bool hasStructure() const { return !structure.isEmpty() || !atoms.empty(); }
     bool hasAtoms() const { return !constantF && reflections.isEmpty(); }
+    /// Whether it is a thin sheet without edges, in a beam of electrons.
+    bool isSlab() const { return method != CrystalMethod::Kinematic; }
     /// Whether it is a ball of blocks, each of `cells`.
-    bool isMosaic() const { return sizeUm && !powder; }
+    bool isMosaic() const { return sizeUm && !powder && !isSlab(); }
     /// Whether F could be the cell's continuous transform, which takes atoms and one perfect crystal.
-    bool mayBeExact() const { return hasAtoms() && !powder && !isMosaic(); }
+    bool mayBeExact() const { return hasAtoms() && !powder && !isMosaic() && !isSlab(); }
     /// Whether it is so thin that the fringes between its spots show.
     bool isThin() const { return std::ranges::min(cells) <= 20; }
     bool isExact() const

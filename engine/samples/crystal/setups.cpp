@@ -4,6 +4,8 @@
 #include "engine/base/text.h"
 #include "engine/base/units.h"
 #include "engine/io/examples.h"
+#include "engine/sampling/slab.h"
+#include "engine/scene/rows.h"
 
 namespace fringelight {
 namespace {
@@ -159,6 +161,56 @@ void setUpPowder(Scene& scene, const Cell& cell)
                               .beamStopMm = 3.0};
 }
 
+/// A white beam from a reactor's thermal moderator, and an image plate behind the crystal.
+void setUpNeutronLaue(Scene& scene, const Cell& cell)
+{
+    const bool large = isMacromolecular(cell);
+    CrystalSettings& crystal = clearBench(scene);
+    crystal = {.structure = crystal.structure,
+               .atoms = crystal.atoms,
+               .spaceGroup = crystal.spaceGroup,
+               .reflections = crystal.reflections,
+               .constantF = crystal.constantF,
+               .cell = crystal.cell,
+               .cells = cellsAcross(cell, 0.5),
+               .sizeUm = 1500.0,
+               .mosaicDeg = 0.15,
+               .resolutionAngstrom =
+                   crystal.constantF ? std::nullopt : std::optional(large ? usualResolution(cell) * 1.5 : 0.4),
+               .overallB = crystal.overallB};
+    turnOffAxis(scene);
+    scene.physics.beam = {
+        .radiation = &neutrons, .moderatorKelvin = large ? 25.0 : 300.0, .divergenceMrad = 4.0, .fluencePerM2 = 1e15};
+    scene.physics.detector = {
+        .pixels = {1000, 1000}, .pixelMm = {0.4, 0.4}, .distanceMm = large ? 200.0 : 110.0, .beamStopMm = 5.0};
+}
+
+/// At 200 kV, along the zone that the scene names, or else along [001].
+void setUpMicroscope(Scene& scene, const Cell& cell)
+{
+    CrystalSettings& crystal = clearBench(scene);
+    crystal.method = crystal.hasAtoms() ? CrystalMethod::Dynamical : CrystalMethod::SingleScattering;
+    crystal.anomalous = false;
+    crystal.solventDensity = 0.0;
+    crystal.absorption = crystal.hasAtoms();
+    scene.physics.orientation = {.zoneAxis = scene.physics.orientation.zoneAxis.value_or(std::array{0, 0, 1})};
+    scene.physics.beam = {.radiation = &electrons, .voltageKv = 200.0, .photons = 1e8};
+    scene.physics.detector = {.pixels = {768, 768}, .pixelMm = {0.05, 0.05}};
+    mountSlab(scene);
+    fitSlabToCell(scene, cell);
+}
+
+/// The discs of the shortest reflections nearly touch, unless the lattice is centred.
+void setUpConvergentBeam(Scene& scene, const Cell& cell)
+{
+    setUpMicroscope(scene, cell);
+    const double shortestQ = cellAxes(cell).inverse().colwise().norm().minCoeff();
+    scene.physics.sample.as<CrystalSettings>().thicknessNm = 80.0;
+    scene.physics.beam.convergenceMrad = roundedTo(0.48 * shortestQ / electrons.kOf(200e3) / milliradian, 2);
+    scene.physics.detector.distanceMm = 2.0 * scene.physics.detector.distanceMm.value_or(0.0);
+    scene.exposure.pointSpreadPx = 0.0;
+}
+
 /// Reads the crystal's files for a detector that sees next to nothing, which is quick.
 Cell cellIn(const Scene& scene, const Resolve& resolve)
 {
@@ -187,6 +239,41 @@ SetUp fitted(const QString& name, const QString& title, void (*setUp)(Scene&, co
 
 } // namespace
 
+void mountSlab(Scene& scene)
+{
+    constexpr double spotPx = 4.0;
+    auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    crystal.powder = false;
+    crystal.method = crystal.hasAtoms() ? crystal.method : CrystalMethod::SingleScattering;
+    Beam& beam = scene.physics.beam;
+    if (!beam.hasBand())
+        parameter("beam.voltage_kv").assign(scene, Numbers{electrons.typicalEnergyEv / evPerKev});
+    if (scene.physics.goniometer.rangeDeg > 5.0)
+        scene.physics.goniometer.rangeDeg = 0.0;
+    if (beam.convergenceMrad == 0.0 && scene.exposure.pointSpreadPx == 0.0)
+        scene.exposure.pointSpreadPx = spotPx;
+    Scene kinematic = scene;
+    kinematic.physics.sample.as<CrystalSettings>().method = CrystalMethod::Kinematic;
+    for (const Parameter& row : parameters())
+        if (row.belongsTo(scene) && !row.required && row.applies(kinematic) && !row.applies(scene))
+            row.field.set(scene, row.field.get(Scene()));
+    scene.look.view.rangePhotons.reset();
+}
+
+void fitSlabToCell(Scene& scene, const Cell& cell)
+{
+    auto& crystal = scene.physics.sample.as<CrystalSettings>();
+    if (cellAxes(cell).determinant() > mostDynamicalVolume)
+        crystal.method = CrystalMethod::SingleScattering;
+    crystal.transform.reset();
+    crystal.absorption = crystal.absorption && crystal.method == CrystalMethod::Dynamical;
+    DetectorSettings& detector = scene.physics.detector;
+    const double edgeQ = std::min(1.6, 12.0 / meanEdge(cell));
+    const double k = electrons.kOf(scene.physics.beam.meanEnergyEv().value_or(electrons.typicalEnergyEv));
+    if (detector.isSimple())
+        detector.distanceMm = roundedTo(std::ranges::min(detector.pixels) * detector.pixelMm[0] / 2.0 * k / edgeQ, 2);
+}
+
 std::array<int, 3> cellsAcross(const Cell& cell, double um)
 {
     const auto along = [&](double edge) { return int(std::clamp(std::round(um * angstromPerUm / edge), 1.0, 1e6)); };
@@ -202,6 +289,15 @@ void mountForMeasurement(Scene& scene, const Cell& cell)
 {
     auto& crystal = scene.physics.sample.as<CrystalSettings>();
     crystal.powder = false;
+    if (hasElectrons(scene)) {
+        const bool isSmall = cellAxes(cell).determinant() <= mostDynamicalVolume;
+        crystal.method = isSmall ? CrystalMethod::Dynamical : CrystalMethod::SingleScattering;
+        mountSlab(scene);
+        if (scene.look.fit.refine.isEmpty() && !scene.look.measured.file.isEmpty() &&
+            scene.physics.detector.movesWithBeamCenter())
+            scene.look.fit.refine = "detector.distance_mm, detector.beam_center_px";
+        return;
+    }
     crystal.shape = CrystalShape::Box;
     crystal.sizeUm = crystal.sizeUm.value_or(150.0);
     crystal.cells = cellsAcross(cell, std::min(0.3, *crystal.sizeUm));
@@ -225,7 +321,11 @@ std::vector<SetUp> crystalSetUps()
     return {fitted("synchrotron", "Synchrotron Rotation", setUpSynchrotron),
             fitted("diffractometer", "Laboratory Diffractometer", setUpDiffractometer),
             fitted("laue", "Back-Reflection Laue Camera", setUpLaueCamera),
-            fitted("laser", "Free-Electron Laser", setUpFreeElectronLaser), fitted("powder", "Powder", setUpPowder)};
+            fitted("laser", "Free-Electron Laser", setUpFreeElectronLaser),
+            fitted("powder", "Powder", setUpPowder),
+            fitted("saed", "Selected-Area Electron Diffraction", setUpMicroscope),
+            fitted("cbed", "Convergent-Beam Electron Diffraction", setUpConvergentBeam),
+            fitted("neutrons", "Neutron Laue Camera", setUpNeutronLaue)};
 }
 
 } // namespace fringelight

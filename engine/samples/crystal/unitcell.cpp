@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 #include "engine/io/formats.h"
 #include "engine/samples/kind.h"
+#include "engine/sampling/slab.h"
 #include "engine/structure/symmetry.h"
 
 namespace fringelight {
@@ -178,6 +179,9 @@ UnitCellSource::Inputs::Inputs(const CrystalSettings& settings, const Radiation&
         return;
     scattering = {&radiation, settings.anomalous ? std::optional(energyEv) : std::nullopt};
     exact = settings.isExact();
+    dynamical = settings.method == CrystalMethod::Dynamical;
+    absorptive = dynamical && settings.absorption;
+    qMax = dynamical ? 0.0 : qMax;
     solventDensity = settings.solventDensity;
     solventB = settings.solventB;
 }
@@ -198,7 +202,9 @@ std::shared_ptr<const UnitCell> UnitCellSource::standIn(const CrystalSettings& s
     const Inputs inputs(settings, radiation, qMax, energyEv);
     const bool alike = inputs.structure == m_inputs.structure && inputs.reflections == m_inputs.reflections &&
                        inputs.cell == m_inputs.cell && inputs.indexedCell == m_inputs.indexedCell &&
-                       inputs.exact == m_inputs.exact && !inputs.constantF && !m_inputs.constantF;
+                       inputs.exact == m_inputs.exact && inputs.dynamical == m_inputs.dynamical &&
+                       inputs.scattering.radiation == m_inputs.scattering.radiation && !inputs.constantF &&
+                       !m_inputs.constantF;
     constexpr size_t smallTable = 20'000; // which is made anew at once
     return m_unitCell && alike && inputs != m_inputs && m_unitCell->amplitudes.values.size() > smallTable ? m_unitCell
                                                                                                           : nullptr;
@@ -211,6 +217,7 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
         m_contents.clear();
         m_atoms.clear();
         m_solvent.clear();
+        m_absorptive.clear();
     }
     const bool measured = !inputs.reflections.path.isEmpty();
     const Structure& given =
@@ -257,8 +264,12 @@ UnitCell UnitCellSource::make(const Inputs& inputs)
     const double cutQ = inputs.resolutionAngstrom ? (1.0 + 1e-12) / *inputs.resolutionAngstrom : HUGE_VAL;
     unit.measuredQ = measured ? lastMeasuredQ(reflections, cell) : HUGE_VAL;
     unit.lastQ = std::min(unit.measuredQ, cutQ);
-    const double qMax = std::min(inputs.qMax + roundingQ(cell), cutQ);
+    const double qMax = std::min(inputs.dynamical ? potentialQMax(cell) : inputs.qMax + roundingQ(cell), cutQ);
     unit.amplitudes = measured ? fromList(reflections, centering, cell, qMax) : fromAtoms(inputs, structure, qMax);
+    if (inputs.absorptive)
+        unit.absorptive = *m_absorptive.get({{inputs.structure, cell, qMax, {}}, inputs.overallB}, [&] {
+            return std::make_shared<Amplitudes>(absorptiveAmplitudes(structure, qMax, inputs.overallB));
+        });
     unit.isCapped = inputs.overallB != 0.0 && applyOverallB(unit.amplitudes, cell, inputs.overallB);
     if (!std::ranges::all_of(unit.amplitudes.values, [](ComplexFloat f) { return std::isfinite(std::norm(f)); }))
         throw InputError(

@@ -72,6 +72,8 @@ private:
         double solventB = 0.0;
         double overallB = 0.0;
         bool exact = false;
+        bool dynamical = false; ///< which sets its own qMax
+        bool absorptive = false;
 
         bool operator==(const Inputs&) const = default;
     };
@@ -87,6 +89,7 @@ private:
     Memo<std::pair<Origin, Cell>, Cluster> m_contents;
     Shared<AmplitudeKey, Amplitudes> m_atoms;
     Shared<AmplitudeKey, Amplitudes> m_solvent;
+    Shared<std::pair<AmplitudeKey, double>, Amplitudes> m_absorptive; ///< with the overall B
     Inputs m_inputs;
     std::shared_ptr<const UnitCell> m_unitCell;
 };

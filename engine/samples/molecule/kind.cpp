@@ -26,21 +26,22 @@ public:
         return std::make_unique<MoleculeModel>(compute);
     }
 
-    FieldName fieldName(const Scene& /*scene*/) const override { return {"F", "e", "electrons"}; }
+    FieldName fieldName(const Scene& scene) const override { return atomicField("F", scene); }
 
     QStringList sampleSentences(const Frame& frame) const override
     {
         const Experiment& experiment = *frame.experiment;
         const auto& settings = experiment.scene.physics.sample.as<MoleculeSettings>();
         const QString assembly = settings.assembly.isEmpty() ? "" : "assembly " + settings.assembly + " of ";
+        const Scattering& scattering = moleculeOf(experiment).cluster.scattering;
         const QString solvent =
-            settings.solventDensity > 0.0
-                ? withNumbers(", and each atom displacing a solvent of %1 e/Å³", settings.solventDensity)
+            scattering.solventDensity > 0.0
+                ? withNumbers(", and each atom displacing a solvent of %1 e/Å³", scattering.solventDensity)
                 : "";
         return {"The sample was " + assembly + sourceName(settings.structure) +
                 QStringLiteral(" (%1 atoms)").arg(moleculeOf(experiment).cluster.atoms->size()) +
                 ", whose scattering was computed by the " + frame.progress.activity +
-                formFactorWords(experiment.radiation(), settings.anomalous) + solvent + '.'};
+                formFactorWords(experiment.radiation(), scattering.anomalousEv.has_value()) + solvent + '.'};
     }
 
     Captions captions(const Experiment& experiment) const override

@@ -14,10 +14,11 @@ std::vector<Bead> beadsOf(const Cluster& cluster)
     std::vector<Bead> beads;
     if (cluster.atoms->size() <= mostBeads) {
         for (const Atom& atom : *cluster.atoms)
-            beads.push_back(
-                {atom.positionAngstrom,
-                 atom.element == 1 ? 0.45 : 0.3 * std::cbrt(std::max(atom.occupancy, 1.0) * (atom.element + 12.0)),
-                 atom.element});
+            beads.push_back({atom.positionAngstrom,
+                             atomicNumber(atom.element) == 1
+                                 ? 0.45
+                                 : 0.3 * std::cbrt(std::max(atom.occupancy, 1.0) * (atom.element + 12.0)),
+                             atom.element});
         return beads;
     }
     const size_t stride = cluster.atoms->size() / 50'000 + 1;
@@ -88,9 +89,11 @@ void MoleculeSource::complete(Experiment& experiment)
     molecule.atoms = m_atoms.get({FileStamp(settings.structure), settings.assembly},
                                  [&] { return std::make_shared<MoleculeAtoms>(readAtoms(settings)); });
     molecule.cluster = molecule.atoms->cluster;
-    molecule.cluster.scattering = {physics.beam.radiation,
-                                   settings.anomalous ? std::optional(experiment.energyEv) : std::nullopt,
-                                   settings.solventDensity};
+    molecule.cluster.scattering = {physics.beam.radiation};
+    if (physics.beam.radiation->isXRay())
+        molecule.cluster.scattering = {physics.beam.radiation,
+                                       settings.anomalous ? std::optional(experiment.energyEv) : std::nullopt,
+                                       settings.solventDensity};
     molecule.method = settings.method;
     molecule.qMax = experiment.tableQMax();
     molecule.pointsPerFrame = pointsPerFrame(physics, *experiment.detector);

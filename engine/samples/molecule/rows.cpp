@@ -1,4 +1,5 @@
 // The keys of a single molecule.
+#include "engine/scene/rows.h"
 #include "engine/base/files.h"
 #include "engine/samples/molecule/settings.h"
 
@@ -43,12 +44,14 @@ Table moleculeRows()
                  "pattern.",
          .placement = InSight,
          .limits = {0, 5},
-         .slider = {0, 0.6}},
+         .slider = {0, 0.6},
+         .applies = hasXRays},
         {.key = "molecule.anomalous",
          .field = member(&MoleculeSettings::anomalous),
          .label = "Anomalous scattering",
          .help = "Adds each element's f′ and f″ at the beam's mean energy, which makes opposite sides of the pattern "
-                 "unequal."},
+                 "unequal.",
+         .applies = hasXRays},
     };
 }
 

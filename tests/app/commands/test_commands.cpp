@@ -1,6 +1,7 @@
 #include "engine/io/nexus.h"
 #include "engine/io/scenefile.h"
 #include "tests/app/program.h"
+#include "tests/support/photographs.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -34,6 +35,23 @@ private slots:
             QCOMPARE(run({"render", scratchPath(exported), "-o", scratchPath("again.h5")}).status, 0);
             QCOMPARE(readNumbers(scratchPath("again.h5"), "/entry/data/data").values, expected.data);
         }
+    }
+
+    void fitPrintsItsResultAndWritesTheFittedScene()
+    {
+        Random random(1);
+        Scene scene = proteinStill();
+        scene.look.measured.file = photograph(exposed(scene), 3.0, random);
+        scene.physics.orientation = {};
+        const Outcome fitted =
+            run({"fit", saveScene(scene), "-o", scratchPath("fitted.h5"), "-o", scratchPath("fitted.toml")});
+        QVERIFY2(fitted.status == 0, qPrintable(fitted.messages));
+        QCOMPARE_GT(QJsonDocument::fromJson(fitted.output.toUtf8())["spots_explained"].toInt(), 50);
+        QVERIFY(loadScene(scratchPath("fitted.toml")).scene.physics.orientation != Orientation());
+        const Outcome wrong =
+            run({"fit", saveScene(scene), "-o", scratchPath("wrong.h5"), "--set", "crystal.cell=[45,45,45,90,90,90]"});
+        QVERIFY(wrong.status == 1 && wrong.messages.contains("no orientation") &&
+                !QFile::exists(scratchPath("wrong.h5")));
     }
 
     void aSeriesSplitsIntoEqualParts()

@@ -11,12 +11,12 @@
 namespace fringelight {
 namespace {
 
-/// The share of pixels that differ by more than sampling to a lesson's tolerance could explain.
+/// The share of the lit pixels that differ by more than sampling to a lesson's tolerance could explain.
 double changedPixels(const Picture& one, const Picture& other)
 {
     const auto differ = [](float a, float b) { return std::abs(a - b) > 0.1F * std::max(std::abs(a), std::abs(b)); };
     return std::inner_product(one.values.begin(), one.values.end(), other.values.begin(), 0.0, std::plus(), differ) /
-           double(one.values.size());
+           double(std::ssize(one.values) - std::ranges::count(one.values, 0.0F));
 }
 
 class TestTeacher : public QObject {
@@ -36,6 +36,8 @@ private slots:
             viewer.document().amend(miniature(scene));
             for (const auto& [name, key] : {std::pair{"lesson/slider1", scene.look.lesson.slider},
                                             {"lesson/slider2", scene.look.lesson.secondSlider}}) {
+                if (key.isEmpty() && !scene.look.lesson.slider.isEmpty())
+                    continue;
                 const QByteArray where = (scene.look.title + ": " + name).toUtf8();
                 auto* slider = viewer.findChild<QSlider*>(name);
                 QVERIFY2(slider != nullptr && slider->isVisible() && slider->isEnabled(), where);

@@ -35,7 +35,7 @@ private slots:
             QVERIFY(!viewer.settled().isNull());
             const Levels levels = viewer.pattern().shown().value_or(Shown()).info.levels;
             QCOMPARE_GT(levels.faint, 0.0);
-            QCOMPARE_GT(levels.bright, 100.0 * levels.faint);
+            QCOMPARE_GT(levels.bright, (example.physics.beam.convergenceMrad > 0.0 ? 10.0 : 100.0) * levels.faint);
             QCOMPARE(viewer.notice("problem") + viewer.notice("warning"), "");
         }
         QTRY_VERIFY(viewer.status().contains("converged"));
@@ -200,7 +200,8 @@ private slots:
     {
         Viewer viewer;
         viewer.trigger("exportFigure");
-        const QStringList inFilesOnly{"beam.lines", "detector.panel", "view.center", "measured.wipe", "measured.frame"};
+        const QStringList inFilesOnly{"beam.lines",    "detector.panel", "view.center",
+                                      "measured.wipe", "measured.frame", "overlay.beams"};
         for (const Parameter& row : parameters())
             QVERIFY2((viewer.findChild<QObject*>(row.key) != nullptr) != inFilesOnly.contains(row.key),
                      qPrintable(row.key));

@@ -1,5 +1,7 @@
+#include "engine/base/text.h"
 #include "engine/fit/fit.h"
 #include "tests/support/photographs.h"
+#include "tests/support/slabs.h"
 
 namespace fringelight {
 namespace {
@@ -334,6 +336,75 @@ private slots:
         QCOMPARE_GE(right, 0.95 * std::floor(trials() / 4.0));
     }
 
+    void aZoneAxisPatternIsIndexed()
+    {
+        const QStringList structures{"silicon", "quartz", "perovskite", "hcp", "zinc-blende", "gold"};
+        const std::array<std::array<int, 3>, 7> zones{
+            {{1, 1, 0}, {0, 0, 1}, {1, 1, 1}, {1, 1, 2}, {0, 1, 3}, {1, 0, 0}, {1, 2, 3}}};
+        int right = 0;
+        for (int trial = 0; trial < trials(); ++trial) {
+            Random random(11, trial);
+            const std::array zone = zones[trial % zones.size()];
+            Scene truth = with(siliconSlab(zone), {"crystal.structure=builtin:" + structures[trial % structures.size()],
+                                                   "detector.pixels=512", "detector.distance_mm=600",
+                                                   "exposure.point_spread_px=3", "sampling.tolerance=0.1"});
+            truth.physics.orientation.turnDeg = {random.uniform(-0.4, 0.4), random.uniform(-0.4, 0.4),
+                                                 random.uniform(0.0, 360.0)};
+            const Rendered image = exposed(truth, 300, 200.0);
+            Scene known = unturned(truth);
+            known.physics.detector.distanceMm = 600.0 * random.uniform(0.98, 1.02);
+            const std::optional<Fitted> found = fitted(known, photograph(image, 3.0, random), "detector.distance_mm");
+            if (!found)
+                continue;
+            const BravaisLattice lattice(*image.experiment().sample->lattice());
+            std::vector rotations = found->result.rivals;
+            rotations.insert(rotations.end(), {found->result.rotation, image.experiment().rotation});
+            QVERIFY2(!found->result.zones.empty() &&
+                         distinctZones(lattice, rotations).size() == found->result.zones.size(),
+                     qPrintable(QString::number(trial) + ": " + fitSummary(found->result)));
+            ++right;
+        }
+        QCOMPARE_GE(right, 0.95 * trials());
+    }
+
+    /// A cell that is nearly cubic looks nearly the same along a and along c.
+    void zonesThatLookAlikeAreListed()
+    {
+        Random random(12);
+        const Scene truth = with(siliconSlab({1, 0, 0}),
+                                 {"crystal.structure=builtin:perovskite", "crystal.cell=[3.9,3.9,3.93,90,90,90]",
+                                  "detector.pixels=512", "detector.distance_mm=600", "exposure.point_spread_px=3"});
+        const FitResult result = fitOf(unturned(truth), photograph(exposed(truth, 300, 200.0), 3.0, random)).result;
+        QCOMPARE(result.zones.size(), size_t(2));
+        VERIFY_CONTAINS(fitSummary(result), "cannot tell it from");
+    }
+
+    void discsGiveThicknessAndTilt_data()
+    {
+        QTest::addColumn<QStringList>("settings");
+        QTest::newRow("silicon") << QStringList{"crystal.thickness_nm=87"};
+        QTest::newRow("a polar crystal") << QStringList{"crystal.structure=builtin:zinc-blende",
+                                                        "crystal.thickness_nm=46"};
+    }
+
+    void discsGiveThicknessAndTilt()
+    {
+        QFETCH(const QStringList, settings);
+        Random random(13);
+        const Scene truth =
+            with(siliconSlab({1, 1, 0}),
+                 settings + QStringList{"beam.convergence_mrad=3.5", "detector.pixels=600", "detector.distance_mm=1100",
+                                        "crystal.absorption=true", "orientation.turn_deg=[0.1,-0.06,25]",
+                                        "sampling.tolerance=0.05"});
+        const Rendered image = exposed(truth, 3000, 1000.0);
+        const auto [scene, result] =
+            fitOf(with(unturned(truth), {"crystal.thickness_nm=60", "detector.distance_mm=1110"}),
+                  photograph(image, 10.0, random), "detector.distance_mm, crystal.thickness_nm");
+
+        COMPARE_WITHIN(crystalIn(scene).thicknessNm, crystalIn(truth).thicknessNm, 0.02);
+        QCOMPARE_LT(rootError(render(scene).data, render(truth).data), 0.15);
+    }
+
     void theTurnsAlignTheNearestZone()
     {
         const Matrix3 aligned =
@@ -362,5 +433,4 @@ const bool enrolledFit = enroll<TestFit>("fit");
 } // namespace
 } // namespace fringelight
 
-#include "engine/base/text.h"
 #include "test_fit.moc"

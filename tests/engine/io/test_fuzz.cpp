@@ -164,7 +164,8 @@ private slots:
         Random random(qChecksum(sound));
         int accepted = 0;
         int refused = 0;
-        for (int round = 0; round < std::max(qEnvironmentVariableIntValue("FRINGELIGHT_FUZZ_ROUNDS"), 200); ++round) {
+        const int rounds = std::max(qEnvironmentVariableIntValue("FRINGELIGHT_FUZZ_ROUNDS"), 200);
+        for (int round = 0; round < (accepted > 0 ? rounds : 5 * rounds); ++round) {
             const QByteArray content = mutated(sound, random);
             try {
                 const Experiment experiment = read(content);

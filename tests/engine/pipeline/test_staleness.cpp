@@ -3,6 +3,7 @@
 #include "engine/studies/spots.h"
 #include "tests/support/measured.h"
 #include "tests/support/particles.h"
+#include "tests/support/slabs.h"
 
 namespace fringelight {
 namespace {
@@ -21,7 +22,9 @@ std::vector<Scene> variedScenes()
     return {with(smallScene(), {"beam.spectrum=two_color"}),
             automatic(atoms),
             with(coarsened(newScene(), 40), {"orientation.quaternion=[4,3,2,1]"}),
-            with(coarsened(examples().back(), 40), {"orientation.quaternion=[4,3,2,1]"}),
+            with(coarsened(examples()[11], 40), {"orientation.quaternion=[4,3,2,1]"}), // the sieve
+            with(molecule, {"beam.radiation=neutron", "beam.moderator_kelvin=300"}),
+            with(siliconSlab({1, 2, 4}), {"overlay.beams=[[2,-1,0]]"}),
             with(molecule, {"beam.divergence_mrad=1"}),
             with(sphere, {"view.plane=slice", "particle.shape=two_spheres", "particle.substrate.index=[1.5,0]"}),
             with(sphere, {"view.plane=microscope", "particle.shape=coated_sphere", "particle.index=[[1.5,0],[1.2,0]]"}),
@@ -52,7 +55,7 @@ Value changedValue(const Parameter& row, const Scene& scene, Random& random)
         return nudged(*numbers);
     if (const auto* rows = std::get_if<Rows>(&old)) {
         Rows changed = *rows;
-        changed.back() = nudged(changed.back());
+        changed.back() = row.key == "overlay.beams" ? Numbers{0, 2, -1} : nudged(changed.back());
         return changed;
     }
     Numbers fresh(row.field.count);

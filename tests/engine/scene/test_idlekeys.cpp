@@ -2,6 +2,7 @@
 #include "engine/pipeline/export.h"
 #include "engine/samples/aperture/settings.h"
 #include "tests/support/particles.h"
+#include "tests/support/slabs.h"
 
 namespace fringelight {
 namespace {
@@ -21,27 +22,31 @@ std::vector<Scene> scenesOfEveryKind()
     const Scene slits =
         with(sceneOf(ApertureSettings()), {"beam.wavelength_nm=500", "detector.pixels=[16,8]", "detector.pixel_mm=0.2",
                                            "detector.distance_mm=100", "aperture.shape=grating"});
-    return {crystal,
-            with(atoms, {"air.upstream_mm=5", "beam_stop.diameter_mm=1", "beam_stop.distance_mm=10",
-                         "beam_stop.arm_mm=1", "detector.sensor=si", "exposure.powder=builtin:ice"}),
-            with(automatic(atoms, 0.3),
-                 {"crystal.size_um=50", "crystal.mosaic_deg=1", "crystal.twin_law=-h,-k,l", "crystal.twin_fraction=0.3",
-                  "crystal.second_turn_deg=[1,2,3]", "beam.anode=cu", "beam.tube_kv=9.5", "beam.filter=ni"}),
-            with(automatic(atoms, 0.1), {"crystal.powder=true", "beam.spectrum=two_color"}),
-            with(crystal, {"series.frames=2", "series.orientation=random", "beam.spectrum=sase",
-                           "beam.spike_width=0.002", "goniometer.range_deg=1", "sampling.tilts=2"}),
-            with(molecule, {"series.frames=3", "series.sweep=detector.two_theta_deg", "series.sweep_range=[1,5]",
-                            "beam.polarization_factor=false"}),
-            with(sphere, {"particle.method=mie", "particle.index_file=builtin:gold", "output.spectrum=true",
-                          "series.frames=2"}),
-            with(sphere, {"particle.shape=two_spheres", "particle.grid=8", "particle.substrate.index=[1.5,0]",
-                          "view.plane=slice", "slice.pixels=[4,4]", "particle.substrate.height_um=0.5"}),
-            with(sphere, {"particle.shape=coated_sphere", "particle.grid=6", "particle.index=[[1.5,0],[1.2,0]]",
-                          "view.plane=microscope", "microscope.pixels=4", "condenser.aperture=0.3"}),
-            with(sphere,
-                 {"particle.dipoles=" + writeFile("idle.geom", "0 0 0\n1 0 0\n1 1 0\n"), "particle.dipole_um=0.02"}),
-            slits,
-            with(slits, {"aperture.drawing='#. ##'", "aperture.repeat=2", "beam.white_kelvin=5000"})};
+    return {
+        crystal,
+        with(atoms, {"air.upstream_mm=5", "beam_stop.diameter_mm=1", "beam_stop.distance_mm=10", "beam_stop.arm_mm=1",
+                     "detector.sensor=si", "exposure.powder=builtin:ice"}),
+        with(automatic(atoms, 0.3),
+             {"crystal.size_um=50", "crystal.mosaic_deg=1", "crystal.twin_law=-h,-k,l", "crystal.twin_fraction=0.3",
+              "crystal.second_turn_deg=[1,2,3]", "beam.anode=cu", "beam.tube_kv=9.5", "beam.filter=ni"}),
+        with(automatic(atoms, 0.1), {"crystal.powder=true", "beam.spectrum=two_color"}),
+        with(crystal, {"series.frames=2", "series.orientation=random", "beam.spectrum=sase", "beam.spike_width=0.002",
+                       "goniometer.range_deg=1", "sampling.tilts=2"}),
+        with(molecule, {"series.frames=3", "series.sweep=detector.two_theta_deg", "series.sweep_range=[1,5]",
+                        "beam.polarization_factor=false"}),
+        with(atoms, {"beam.radiation=neutron", "beam.wavelength_angstrom=1.4", "beam.fluence_per_m2=1e30"}),
+        with(siliconSlab({1, 1, 0}), {"crystal.thickness_nm=2", "crystal.resolution_angstrom=0.8", "detector.pixels=16",
+                                      "detector.pixel_mm=1", "sampling.tolerance=0.1", "beam.convergence_mrad=1"}),
+        with(sphere,
+             {"particle.method=mie", "particle.index_file=builtin:gold", "output.spectrum=true", "series.frames=2"}),
+        with(sphere, {"particle.shape=two_spheres", "particle.grid=8", "particle.substrate.index=[1.5,0]",
+                      "view.plane=slice", "slice.pixels=[4,4]", "particle.substrate.height_um=0.5"}),
+        with(sphere, {"particle.shape=coated_sphere", "particle.grid=6", "particle.index=[[1.5,0],[1.2,0]]",
+                      "view.plane=microscope", "microscope.pixels=4", "condenser.aperture=0.3"}),
+        with(sphere,
+             {"particle.dipoles=" + writeFile("idle.geom", "0 0 0\n1 0 0\n1 1 0\n"), "particle.dipole_um=0.02"}),
+        slits,
+        with(slits, {"aperture.drawing='#. ##'", "aperture.repeat=2", "beam.white_kelvin=5000"})};
 }
 
 /// A value that is clearly another; nothing for free text and for lists of lines or panels.
