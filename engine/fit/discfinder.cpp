@@ -19,6 +19,7 @@ Vector2 towardsRim(int i)
 Eigen::ArrayXXf rimFalls(const Eigen::ArrayXXf& roots, double radius)
 {
     std::vector<std::array<Eigen::Array2i, 2>> pairs;
+    pairs.reserve(rimPoints);
     for (int i = 0; i < rimPoints; ++i)
         pairs.push_back({((radius - 1.2) * towardsRim(i)).array().round().cast<int>(),
                          ((radius + 1.2) * towardsRim(i)).array().round().cast<int>()});

@@ -130,7 +130,7 @@ std::vector<SlabBeam> Slab::beams() const
     for (int h = -shell.highestH(); h <= shell.highestH(); ++h)
         shell.forEachWith(h, [&](const Miller& hkl, const Vector3& g) {
             const auto forbids = [&](const Vector3& shift) {
-                return int(std::abs(shift.dot(hkl.cast<double>())) * 12.0 + 0.5) % 12 != 0;
+                return std::lround(12.0 * shift.dot(hkl.cast<double>())) % 12 != 0;
             };
             if (std::ranges::none_of(centering, forbids))
                 all.push_back(fedBy(direct, hkl, g));

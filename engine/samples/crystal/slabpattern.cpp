@@ -101,7 +101,8 @@ void SlabPattern::start(const Setup& setup, const DeviceTarget& target, Quality 
     const bool isDraft = quality == Quality::Draft;
     const bool sweeps = m_slab->sweep() > 0.0;
     const double draftNodes = m_compute.isGpu() ? 20.0 : 8.0;
-    const double mostNodes = isDraft ? (sweeps ? 0.0 : draftNodes) : 32.0;
+    const double inDraft = sweeps ? 0.0 : draftNodes;
+    const double mostNodes = isDraft ? inDraft : 32.0;
     const double nodes = std::min(std::max(std::ceil(12.0 * m_slab->cone * m_slab->thickness), 4.0), mostNodes);
     m_side = m_slab->cone > 0.0 && nodes > 0.0 ? int(nodes) + 3 : 1;
     m_sweeps =

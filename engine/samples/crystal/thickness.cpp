@@ -12,7 +12,8 @@ constexpr size_t plottedDepths = 200;
 double plottedAngstrom(double thickness)
 {
     const double decade = std::pow(10.0, std::floor(std::log10(thickness)));
-    return std::max(1000.0, decade * (thickness > 4.5 * decade ? 10.0 : thickness > 1.8 * decade ? 5.0 : 2.0));
+    const double lower = thickness > 1.8 * decade ? 5.0 : 2.0;
+    return std::max(1000.0, decade * (thickness > 4.5 * decade ? 10.0 : lower));
 }
 
 /// Those that the user has chosen, or else the weightiest of different spacings.

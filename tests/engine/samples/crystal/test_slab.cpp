@@ -248,7 +248,7 @@ private slots:
                                         {"beam.moderator_kelvin=300", "beam.radiation"},
                                         {"beam.radiation=neutron", "beam.radiation"},
                                         {"goniometer.range_deg=20", "series.frames"}})
-            VERIFY_CONTAINS(refusal([&, given = setting] { resolved(with(siliconSlab({0, 0, 1}), {given})); }), said);
+            VERIFY_CONTAINS(refusal([&given = setting] { resolved(with(siliconSlab({0, 0, 1}), {given})); }), said);
     }
 };
 
